@@ -1,0 +1,166 @@
+"""What a space asks of an engine, and what the engine gives back.
+
+An engine sees only clean input. A board is the bytes of its tiles, and a node of a graph or
+a cell of a grid is its index. Parsing, labels and messages belong to the spaces.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.options import Options
+
+Boards = NDArray[np.uint8]
+"""C-contiguous, with shape (boards, cells)."""
+
+Successors = Callable[[Any], Iterable[tuple[Any, float]]]
+
+
+class Ending(IntEnum):
+    """How a search ended. The limits are named after their options."""
+
+    SOLVED = 0
+    RULED_OUT = 1  # with no search: an unsolvable board, or an end that lies in a wall
+    EXHAUSTED = 2
+    STUCK = 3
+    MAX_EXPANSIONS = 4
+    MAX_COST = 5
+    TIMEOUT = 6
+    MAX_MEMORY = 7
+
+
+class RecordedNode(NamedTuple):
+    """A node that entered OPEN or, when deepening, the path."""
+
+    state: Any
+    parent: int  # an index into `Record.nodes`; the start is its own parent
+    g: float
+    h: float
+    key: tuple[float, ...]  # OPEN gives up its least key first; when deepening, (bound,)
+
+
+class Record(NamedTuple):
+    """The events of a search, from which every list in its trace can be derived."""
+
+    nodes: list[RecordedNode]  # in the order they entered
+    taken: list[int]
+
+
+class Outcome(NamedTuple):
+    """One search. Steps are move codes on a puzzle, and otherwise the states of the path."""
+
+    ending: int
+    cost: float = 0.0
+    expanded: int = 0
+    generated: int = 0
+    steps: Any = None
+    closest: Any = None
+    largest_open: int = 0
+    record: Record | None = None
+
+
+class Outcomes(NamedTuple):
+    """Many searches. The steps of search `i` are `steps[offsets[i]:offsets[i + 1]]`."""
+
+    ending: NDArray[np.uint8]
+    cost: NDArray[np.float64]
+    expanded: NDArray[np.int64]
+    generated: NDArray[np.int64]
+    offsets: NDArray[np.int64] | None
+    steps: NDArray[Any] | None
+
+
+class Routes(NamedTuple):
+    """A batch on a graph or grid. Query `i` ends at any of `goals[slice(*spans[i])]`.
+
+    The goals of one query are sorted. A query with none is ruled out.
+    """
+
+    starts: NDArray[np.uint32]
+    goals: NDArray[np.uint32]
+    spans: NDArray[np.int64]
+
+
+class Adjacency(NamedTuple):
+    """A graph in compressed rows: node `i` has the edges `offsets[i]` to `offsets[i + 1]`."""
+
+    offsets: NDArray[np.uint32]
+    heads: NDArray[np.uint32]
+    costs: NDArray[np.float64]  # finite and not negative
+    positions: NDArray[np.float64] | None  # (nodes, 2)
+    directed: bool  # if not, every edge is listed from both ends
+    whole: bool  # every cost is a whole number
+
+
+class Terrain(NamedTuple):
+    """A grid. Cell (row, column) has the index `row * columns + column`."""
+
+    passable: NDArray[np.bool_]
+    costs: NDArray[np.float64] | None  # None if every open cell costs `least_cost`
+    least_cost: float
+    neighbors: int
+    open_sides: int  # how many of the two cells beside a diagonal step must be open
+    whole: bool
+
+
+class PuzzleSolver(Protocol):
+    def solve(self, board: bytes, options: Options) -> Outcome: ...
+
+    def solve_batch(self, boards: Boards, options: Options) -> Outcomes: ...
+
+    def first_invalid(self, boards: Boards) -> int | None:
+        """The first row that does not hold each tile once. The other methods assume none."""
+
+    def is_solvable(self, boards: Boards) -> NDArray[np.bool_]: ...
+
+    def estimate(self, boards: Boards, heuristic: str) -> NDArray[np.int64]: ...
+
+
+class RouteSolver(Protocol):
+    def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome: ...
+
+    def choose_method(self, routes: Routes, options: Options) -> str:
+        """For `options.method`. With it, a query gets the same path in any part of the batch."""
+
+    def solve_batch(self, routes: Routes, options: Options) -> Outcomes: ...
+
+    def prepare(self, options: Options) -> Any:
+        """What `auto` can work out ahead of the queries, in a form that pickles."""
+
+
+class ProblemSolver(Protocol):
+    def solve(
+        self, start: Hashable, is_goal: Callable[[Any], object], options: Options
+    ) -> tuple[Outcome, bool]:
+        """The outcome, and whether every cost that the search met was an integer."""
+
+
+class Engine(Protocol):
+    def puzzle_solver(self, rows: int, columns: int, goal: bytes) -> PuzzleSolver: ...
+
+    def graph_solver(self, adjacency: Adjacency, prepared: Any) -> RouteSolver: ...
+
+    def grid_solver(self, terrain: Terrain, prepared: Any) -> RouteSolver: ...
+
+    def problem_solver(self, successors: Successors) -> ProblemSolver: ...
+
+
+def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcomes:
+    """Put searches that ran one at a time into arrays."""
+    offsets: NDArray[np.int64] | None = None
+    steps: NDArray[Any] | None = None
+    if paths:
+        found = [() if outcome.steps is None else outcome.steps for outcome in outcomes]
+        offsets = np.cumsum([0, *map(len, found)], dtype=np.int64)
+        steps = np.fromiter((step for path in found for step in path), step_type, int(offsets[-1]))
+    return Outcomes(
+        np.array([outcome.ending for outcome in outcomes], np.uint8),
+        np.array([outcome.cost for outcome in outcomes], np.float64),
+        np.array([outcome.expanded for outcome in outcomes], np.int64),
+        np.array([outcome.generated for outcome in outcomes], np.int64),
+        offsets,
+        steps,
+    )

@@ -1,0 +1,43 @@
+"""Checks whole arrays of costs by the rules of `fastsearch.values`."""
+
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.values import EXACT_INTEGERS, LARGEST_COST, checked_cost
+
+
+def checked_costs(
+    costs: NDArray[Any] | list[Any], name: Callable[[int], str]
+) -> tuple[NDArray[np.float64], bool]:
+    """A flat float64 copy, and whether the costs were integers. `name(i)` names cost `i`."""
+    if not isinstance(costs, list) and costs.dtype.kind not in "biuf":
+        costs = costs.ravel().tolist()
+    if isinstance(costs, list):
+        kinds = set(map(type, costs))
+        integers = all(issubclass(kind, Integral) for kind in kinds)
+        given: Any = costs
+        try:
+            if not all(issubclass(kind, int | float | np.integer | np.floating) for kind in kinds):
+                raise OverflowError
+            floats = np.array(costs, np.float64)
+        except OverflowError:
+            floats = np.array([checked_cost(cost, name(at)) for at, cost in enumerate(costs)])
+    else:
+        integers = costs.dtype.kind != "f"
+        given = costs.flat
+        floats = costs.astype(np.float64, order="C").ravel()
+    if floats.size and not (floats.min() >= 0 and floats.max() <= EXACT_INTEGERS - 1):
+        may_round = integers or isinstance(costs, list)
+        largest = EXACT_INTEGERS - 1 if may_round else LARGEST_COST
+        suspects = ~(floats >= 0) | ((floats > largest) & (floats != np.inf))
+        for at in np.flatnonzero(suspects).tolist():
+            checked_cost(given[at], name(at))
+    return floats, integers
+
+
+def are_whole(costs: NDArray[np.float64]) -> bool:
+    return bool((costs == np.floor(costs)).all())

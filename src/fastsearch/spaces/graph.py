@@ -1,0 +1,204 @@
+"""Graphs with costs on their edges."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastsearch.engine import Adjacency, RouteSolver
+from fastsearch.options import Vocabulary, checked_flag
+from fastsearch.spaces import edges as reading
+from fastsearch.spaces.costs import are_whole, checked_costs
+from fastsearch.spaces.edges import Edges
+from fastsearch.spaces.places import Labels
+from fastsearch.spaces.positions import checked_positions, safe_scale
+from fastsearch.spaces.routing import RoutingSpace
+from fastsearch.values import edge_name
+
+Positions = Mapping[Any, Any] | ArrayLike
+
+_MARGIN = 1 - 2**-40  # more than the rounding error of a distance
+_LARGEST_SCALE = 1e150  # so that no estimate overflows, and reads as a dead end
+
+
+class _DefaultName(str):
+    """Tells the default `weight` from the same word passed on purpose."""
+
+
+_WEIGHT = _DefaultName("weight")
+
+
+class Graph(RoutingSpace):
+    """A graph whose nodes have any hashable labels. Make one with a `from_` method.
+
+    Parallel edges are kept, and an edge that costs `inf` is left out. Positions are (x, y),
+    or (longitude, latitude) in degrees for `haversine`. They are a mapping from the labels,
+    or rows in the order of `nodes`.
+    """
+
+    _vocabulary = Vocabulary(
+        "graph",
+        ("manhattan", "euclidean", "octile", "haversine", "zero"),
+        ties=("low-h", "fifo", "lifo", "label"),
+    )
+    _places: Labels
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("use Graph.from_edges, from_arrays, from_scipy or from_networkx")
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Iterable[Any],
+        *,
+        directed: bool,
+        positions: Positions | None = None,
+        nodes: Iterable[Hashable] = (),
+    ) -> Self:
+        """From (from, to, cost) items or the rows of an array. (from, to) alone costs 1.
+
+        `nodes`, and the keys of `positions`, may add nodes that no edge touches.
+        """
+        if hasattr(edges, "itertuples"):  # a DataFrame, whose columns keep their own types
+            columns = [column.to_numpy() for _, column in edges.items()]  # type: ignore[attr-defined]
+        elif isinstance(edges, np.ndarray) and edges.ndim == 2:
+            columns = list(edges.T)
+        else:
+            found = reading.listed_edges(edges, _with_keys(nodes, positions))
+            return cls._build(found, directed, not directed, positions)
+        if not 2 <= len(columns) <= 3:
+            raise ValueError(f"edges must have 2 or 3 columns, not {len(columns)}")
+        return cls.from_arrays(*columns, directed=directed, positions=positions, nodes=nodes)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        tails: ArrayLike,
+        heads: ArrayLike,
+        costs: ArrayLike | None = None,
+        *,
+        directed: bool,
+        positions: Positions | None = None,
+        nodes: Iterable[Hashable] = (),
+    ) -> Self:
+        """Edge `i` leads from `tails[i]` to `heads[i]`. Integer labels are the fastest way in."""
+        found = reading.array_edges(tails, heads, costs, _with_keys(nodes, positions))
+        return cls._build(found, directed, not directed, positions)
+
+    @classmethod
+    def from_scipy(cls, matrix: Any, *, positions: Positions | None = None) -> Self:
+        """From a sparse matrix. It is directed, and a stored zero is an edge."""
+        return cls._build(reading.scipy_edges(matrix), True, False, positions)
+
+    @classmethod
+    def from_networkx(
+        cls, graph: Any, weight: Hashable = _WEIGHT, *, positions: Positions | None = None
+    ) -> Self:
+        """A copy of a NetworkX graph of any kind.
+
+        Every edge must have the attribute `weight`. Each costs 1 if that is None, or if it is
+        left at its default and no edge has it. Positions default to the nodes' `x` and `y`,
+        or their `pos`.
+        """
+        found = reading.networkx_edges(graph, weight, optional=weight is _WEIGHT)
+        if positions is None:
+            positions = reading.networkx_positions(graph)
+        return cls._build(found, graph.is_directed(), False, positions)
+
+    @classmethod
+    def _build(cls, edges: Edges, directed: bool, mirror: bool, positions: Any) -> Self:
+        """`mirror` lists each edge from its other end too."""
+        directed = checked_flag("directed", directed)
+        labels, tails, heads, given = edges
+
+        def name(at: int) -> str:
+            ends = labels.state(int(tails[at])), labels.state(int(heads[at]))
+            return f"the cost of edge {edge_name(*ends)}"
+
+        costs, integers = checked_costs(given, name)
+        reading.check_size(len(labels.labels), len(costs) * (1 + mirror))
+        points = None if positions is None else checked_positions(positions, labels)
+        rows = _compressed(len(labels.labels), *_usable(tails, heads, costs, mirror))
+
+        graph = object.__new__(cls)
+        graph._places = labels
+        graph._integer_costs = integers
+        graph._uniform = not len(rows[2]) or bool(rows[2].min() == rows[2].max())
+        graph._adjacency = Adjacency(*rows, points, directed, integers or are_whole(rows[2]))
+        graph._scales = {}
+        return graph
+
+    _adjacency: Adjacency
+    _scales: dict[str, float]
+
+    @property
+    def nodes(self) -> list[Any]:
+        """The labels: in rising order if they came as integer arrays, else as first met."""
+        return self._places.labels.tolist()  # type: ignore[no-any-return]
+
+    @property
+    def directed(self) -> bool:
+        return self._adjacency.directed
+
+    def __len__(self) -> int:
+        return len(self._places.labels)
+
+    def __contains__(self, label: object) -> bool:
+        return label in self._places
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"Graph({len(self):,} nodes, {len(self._adjacency.heads):,} arcs, {kind})"
+
+    def _make_solver(self) -> RouteSolver:
+        return self._engine.graph_solver(self._adjacency, self._prepared)
+
+    def _safe_scale(self, metric: str) -> float:
+        if metric not in self._scales:
+            self._scales[metric] = safe_scale(self._adjacency, metric)
+        return self._scales[metric]
+
+    def _default_heuristic(self) -> tuple[str, float]:
+        if self._adjacency.positions is None:
+            return "zero", 1.0
+        scale = self._safe_scale("euclidean")
+        return ("euclidean", scale * _MARGIN) if 0 < scale < _LARGEST_SCALE else ("zero", 1.0)
+
+    def _is_admissible(self, heuristic: str) -> bool:
+        # Lengths that were measured with the same formula differ from ours in the last bit.
+        return self._safe_scale(heuristic) >= 1 - 2**-50
+
+
+def _with_keys(nodes: Iterable[Hashable], positions: Positions | None) -> Iterable[Hashable]:
+    return [*nodes, *positions] if isinstance(positions, Mapping) else nodes
+
+
+def _usable(
+    tails: NDArray[Any], heads: NDArray[Any], costs: NDArray[np.float64], mirror: bool
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+    """The arcs that a search may follow, still in the order given."""
+    tails, heads = tails.astype(np.uint32), heads.astype(np.uint32)
+    usable = costs != np.inf
+    if mirror:
+        usable = np.column_stack([usable, usable & (tails != heads)]).ravel()
+        ends = np.column_stack([tails, heads])
+        tails, heads, costs = ends.ravel(), ends[:, ::-1].ravel(), costs.repeat(2)
+    return (tails, heads, costs) if usable.all() else (tails[usable], heads[usable], costs[usable])
+
+
+def _compressed(
+    nodes: int, tails: NDArray[Any], heads: NDArray[Any], costs: NDArray[np.float64]
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]:
+    if (tails[1:] < tails[:-1]).any():
+        # Sorting (tail, place) as one integer is stable, and far faster than a stable argsort.
+        keys = tails.astype(np.int64)
+        keys <<= 32
+        keys |= np.arange(len(keys), dtype=np.uint32)
+        keys.sort()
+        tails = keys >> 32
+        keys &= 0xFFFFFFFF
+        heads, costs = heads[keys], costs[keys]
+    offsets = np.zeros(nodes + 1, np.uint32)
+    np.cumsum(np.bincount(tails, minlength=nodes), out=offsets[1:])
+    return offsets, heads, costs

@@ -1,0 +1,137 @@
+"""Grids of cells, each with a cost to enter."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastsearch.engine import RouteSolver, Terrain
+from fastsearch.options import Vocabulary, checked_integer, checked_name
+from fastsearch.spaces.costs import are_whole, checked_costs
+from fastsearch.spaces.places import Cells
+from fastsearch.spaces.routing import RoutingSpace
+from fastsearch.values import GRID_BITS, is_masked
+
+OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
+MAX_SIDE = 2**24 - 1
+MAX_GRID_CELLS = 2**31 - 1
+
+
+class Grid(RoutingSpace):
+    """A map of cells, which are written (row, column).
+
+    Args:
+        costs: The cost of entering each cell, times √2 on a diagonal; `inf` is a wall.
+            In a boolean array, True is open and costs 1.
+        neighbors: 4, or 8 to allow diagonal steps.
+        corners: A diagonal step needs both cells beside it open (`"avoid"`), one of them
+            (`"cut"`), or neither (`"squeeze"`).
+    """
+
+    _vocabulary = Vocabulary("grid", ("manhattan", "euclidean", "octile", "zero"))
+    _rounding = 2.0 ** (3 - GRID_BITS)
+
+    def __init__(
+        self,
+        costs: ArrayLike,
+        neighbors: Literal[4, 8] = 4,
+        corners: Literal["avoid", "cut", "squeeze"] = "avoid",
+    ) -> None:
+        if checked_integer("neighbors", neighbors, 4) not in (4, 8):
+            raise ValueError(f"neighbors must be 4 or 8, not {neighbors}")
+        self._corners = checked_name("corners", corners, OPEN_SIDES)
+        array = _checked_array(costs)
+        self._places = Cells(*array.shape)
+        if array.dtype == np.bool_:
+            # Any byte but 0 is True to NumPy, and the engine counts on 1.
+            passable, cell_costs, least = (
+                np.not_equal(array.view(np.uint8), 0, order="C"),
+                None,
+                1.0,
+            )
+            self._integer_costs, whole = False, True
+        else:
+            floats, integers = checked_costs(array, self._name_cost)
+            passable, cell_costs, least = self._split_walls(floats.reshape(array.shape))
+            self._integer_costs = integers and neighbors == 4
+            whole = integers or are_whole(np.array(least) if cell_costs is None else cell_costs)
+        self._terrain = Terrain(
+            passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners], whole
+        )
+        self._uniform = cell_costs is None and neighbors == 4
+
+    def _name_cost(self, index: int) -> str:
+        return f"the cost of cell {self._places.state(index)}"
+
+    def _split_walls(
+        self, costs: NDArray[np.float64]
+    ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float]:
+        least = float(costs.min())
+        if least == 0:
+            raise ValueError(
+                f"{self._name_cost(int(costs.argmin()))} is zero, which some tools read as a wall "
+                "and others as free; use inf for a wall, or a boolean array in which True is open"
+            )
+        passable = costs != math.inf
+        if least == math.inf:
+            return passable, None, 1.0
+        uniform = np.count_nonzero(costs == least) == np.count_nonzero(passable)
+        return passable, None if uniform else costs, least
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._terrain.passable.shape
+
+    @property
+    def neighbors(self) -> int:
+        return self._terrain.neighbors
+
+    @property
+    def corners(self) -> str:
+        return self._corners
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """A new array of the costs, with `inf` for the walls."""
+        terrain = self._terrain
+        costs = terrain.least_cost if terrain.costs is None else terrain.costs
+        return np.where(terrain.passable, costs, math.inf)
+
+    def __repr__(self) -> str:
+        rows, columns = self.shape
+        return f"Grid({rows}x{columns}, neighbors={self.neighbors}, corners={self.corners!r})"
+
+    def _make_solver(self) -> RouteSolver:
+        return self._engine.grid_solver(self._terrain, self._prepared)
+
+    def _default_heuristic(self) -> tuple[str, float]:
+        return "manhattan" if self.neighbors == 4 else "octile", self._terrain.least_cost
+
+    def _is_admissible(self, heuristic: str) -> bool:
+        needed = math.sqrt(2) if heuristic == "manhattan" and self.neighbors == 8 else 1
+        return self._terrain.least_cost >= needed
+
+    def _is_open(self, indices: Any) -> Any:
+        return self._terrain.passable.ravel()[indices]
+
+
+def _checked_array(costs: ArrayLike) -> NDArray[Any]:
+    if is_masked(costs):
+        raise ValueError("the costs have masked cells; use costs.filled(numpy.inf) to make walls")
+    try:
+        array = np.asarray(costs)
+    except ValueError:
+        raise ValueError("the rows of the grid differ in length") from None
+    if array.ndim != 2 or not array.size:
+        raise ValueError(f"a grid has rows and columns, but these costs have shape {array.shape}")
+    if max(array.shape) > MAX_SIDE or array.size > MAX_GRID_CELLS:
+        raise ValueError(
+            f"a grid of shape {array.shape} is past the limit of {MAX_SIDE:,} cells a side "
+            f"and {MAX_GRID_CELLS:,} in all"
+        )
+    if array.dtype.kind == "f" and isinstance(costs, list | tuple):
+        finite = array[np.isfinite(array)]
+        if finite.max(initial=0) >= 2**53:
+            return np.array(costs, object)  # NumPy may have rounded an integer
+    return array

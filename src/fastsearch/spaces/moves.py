@@ -1,0 +1,90 @@
+"""Moves on a board: their letters, and the boards that they pass through."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.spaces.boards import Shape
+from fastsearch.spaces.goals import GOALS, named_goal
+
+if TYPE_CHECKING:
+    from fastsearch.spaces.puzzle import Puzzle
+
+LETTERS = "ULRD"
+"""By move code. Move `3 - code` undoes move `code`."""
+
+_LETTER_OF_CODE = bytes.maketrans(bytes(range(4)), LETTERS.encode())
+
+
+def walk(board: bytes, shape: Shape, codes: Iterable[int]) -> list[tuple[int, ...]]:
+    """The board, and the board after each move."""
+    columns = shape[1]
+    shifts = -columns, -1, 1, columns
+    tiles, blank = list(board), board.index(0)
+    path = [tuple(tiles)]
+    for code in codes:
+        cell = blank + shifts[code]
+        if not 0 <= cell < len(tiles) or (0 < code < 3 and cell // columns != blank // columns):
+            raise ValueError(
+                f"move {len(path)} is {LETTERS[code]}, which takes the blank off the board"
+            )
+        tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
+        path.append(tuple(tiles))
+    return path
+
+
+def board_text(tiles: Iterable[int], shape: Shape) -> str:
+    """As in `"2 8 3/1 6 4/7 0 5"`."""
+    words = list(map(str, tiles))
+    return "/".join(" ".join(words[at : at + shape[1]]) for at in range(0, len(words), shape[1]))
+
+
+class MoveNotation:
+    """On a puzzle an engine's steps are move codes."""
+
+    def __init__(self, kind: "type[Puzzle]", shape: Shape, goal: bytes) -> None:
+        self._kind: type = kind
+        self.shape = shape
+        self.goal = goal
+
+    def state(self, state: Any) -> Any:
+        return state
+
+    def path(self, start: bytes | None, steps: Any) -> list[Any]:
+        codes = bytes(steps)
+        if start is not None:
+            return walk(start, self.shape, codes)
+        return walk(self.goal, self.shape, [3 - code for code in reversed(codes)])[::-1]
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        return steps
+
+    def moves(self, steps: Any) -> str:
+        return bytes(steps).translate(_LETTER_OF_CODE).decode()
+
+    def goal_name(self) -> str:
+        names = (name for name in GOALS if named_goal(name, self.shape) == self.goal)
+        return next(names, None) or board_text(self.goal, self.shape)
+
+    def why_ruled_out(self, start: bytes) -> str:
+        # A board of two rows and columns or more reaches whatever the goal does not.
+        witness = start if min(self.shape) == 1 else _unsolvable_twin(self.goal)
+        reachable = _reachable_goals(self._kind, self.shape, witness)
+        hint = f"; it can reach {' and '.join(reachable)}" if reachable else ""
+        return f"the board cannot reach the goal {self.goal_name()}{hint}"
+
+
+SWAP_FIRST_TILES = bytes.maketrans(b"\1\2", b"\2\1")
+
+
+def _unsolvable_twin(goal: bytes) -> bytes:
+    return goal.translate(SWAP_FIRST_TILES)
+
+
+@lru_cache(maxsize=64)
+def _reachable_goals(kind: "type[Puzzle]", shape: Shape, board: bytes) -> list[str]:
+    tiles = np.frombuffer(board, np.uint8)
+    return [name for name in GOALS if kind(shape, name).is_solvable(tiles)]

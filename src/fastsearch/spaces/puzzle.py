@@ -1,0 +1,194 @@
+"""Sliding-tile puzzles."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.batch import BatchResult
+from fastsearch.engine import Boards, PuzzleSolver
+from fastsearch.options import (
+    BatchOptions,
+    Heuristic,
+    Options,
+    SolveOptions,
+    Vocabulary,
+    checked_heuristic,
+    checked_options,
+    proves_optimal,
+)
+from fastsearch.result import Result
+from fastsearch.spaces import boards as reading
+from fastsearch.spaces.boards import Board, Shape
+from fastsearch.spaces.goals import is_goal_name, named_goal
+from fastsearch.spaces.moves import LETTERS, MoveNotation, walk
+from fastsearch.spaces.space import Space
+from fastsearch.values import checked_estimate, show
+
+ManyBoards = Board | Iterable[Board]
+
+
+class Puzzle(Space):
+    """A sliding-tile puzzle of up to 256 cells.
+
+    A board is a flat or nested sequence, an array, or text such as `"283164705"` or
+    `"2 8 3/1 6 4/7 0 5"`. 0 is the blank, and a move is the way that the blank goes.
+
+    Args:
+        shape: (rows, columns).
+        goal: `"blank-last"`, `"blank-first"`, `"spiral"` or any board.
+    """
+
+    _vocabulary = Vocabulary("puzzle", ("hamming", "manhattan", "linear-conflict", "zero"))
+
+    def __init__(self, shape: Shape | int = (3, 3), goal: Board = "blank-last") -> None:
+        self._shape = reading.checked_shape(shape)
+        if is_goal_name(goal):
+            self._goal = named_goal(str(goal), self._shape)
+        else:
+            self._goal = reading.board_of_shape(goal, self._shape, "the goal")
+        self._notation = MoveNotation(type(self), self._shape, self._goal)
+
+    @property
+    def shape(self) -> Shape:
+        return self._shape
+
+    @property
+    def goal(self) -> tuple[int, ...]:
+        return tuple(self._goal)
+
+    def __repr__(self) -> str:
+        return f"Puzzle({self._shape}, goal={self._notation.goal_name()!r})"
+
+    @cached_property
+    def _solver(self) -> PuzzleSolver:
+        return self._engine.puzzle_solver(*self._shape, self._goal)
+
+    def solve(self, board: Board, **options: Unpack[SolveOptions]) -> Result:
+        """Solve one board: by default, with the first shortest solution in U, L, R, D order."""
+        return self._solve(reading.board_of_shape(board, self._shape), options)
+
+    def solve_batch(self, boards: ManyBoards, **options: Unpack[BatchOptions]) -> BatchResult:
+        """Solve an array of shape (n, cells) or (n, rows, columns), or any iterable of boards."""
+        plan, proved = self._plan(options, batch=True)
+        rows, _ = self._rows(boards)
+        return BatchResult(self._run_batch(rows, plan), self._notation, plan, proved, rows)
+
+    def heuristic(self, boards: ManyBoards, heuristic: Heuristic = "manhattan") -> Any:
+        """A heuristic's value for one board, or an array of them for many."""
+        function: Any = checked_heuristic("heuristic", heuristic, self._vocabulary)
+        rows, single = self._rows(boards)
+        if isinstance(function, str):
+            values: NDArray[Any] = self._solver.estimate(rows, function)
+        else:
+            states = map(tuple, rows.tolist())
+            values = np.array([checked_estimate(function(state), state) for state in states])
+        return values.item() if single else values
+
+    def is_solvable(self, boards: ManyBoards) -> Any:
+        """Whether one board can reach the goal, or an array of answers for many."""
+        rows, single = self._rows(boards)
+        answers = self._solver.is_solvable(rows)
+        return answers.item() if single else answers
+
+    def apply(self, board: Board, moves: str) -> tuple[int, ...]:
+        """The board after the moves, as a flat tuple. A move off the board is an error."""
+        if not isinstance(moves, str):
+            raise TypeError(f"moves must be a string of U, L, R and D, not {show(moves)}")
+        codes = list(map(LETTERS.find, moves))
+        if -1 in codes:
+            place = codes.index(-1)
+            raise ValueError(f"move {place + 1} is {show(moves[place])}, not one of U, L, R and D")
+        return walk(reading.board_of_shape(board, self._shape), self._shape, codes)[-1]
+
+    def random(self, count: int, *, seed: int | None = None) -> NDArray[np.uint8]:
+        """Solvable boards, drawn uniformly with replacement, as uint8 (count, rows, columns)."""
+        from fastsearch.spaces.sampling import random_boards
+
+        return random_boards(self._solver, self._shape, self._goal, count, seed)
+
+    def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
+        """The options for the engine, and whether they prove a solution optimal."""
+        options = checked_options(given, self._vocabulary, batch)
+        if options.heuristic is None:
+            options = options._replace(heuristic="manhattan")
+        return options, proves_optimal(options, isinstance(options.heuristic, str), uniform=True)
+
+    def _solve(self, tiles: bytes, given: SolveOptions) -> Result:
+        options, proved = self._plan(given, batch=False)
+        return Result(self._solver.solve(tiles, options), tiles, self._notation, options, proved)
+
+    def _rows(self, boards: object) -> tuple[Boards, bool]:
+        """Checked boards as an array, and whether just one was given."""
+        boards = reading.listed(boards)
+        if reading.is_one_board(boards, self._shape):
+            tiles = reading.board_of_shape(boards, self._shape)
+            return np.frombuffer(tiles, np.uint8).reshape(1, -1), True
+        rows = reading.board_array(boards, self._shape)
+        if (row := self._solver.first_invalid(rows)) is not None:
+            reading.read_board(rows[row], f"board {row}")
+        return rows, False
+
+    @classmethod
+    def _solve_any(
+        cls,
+        board: Board,
+        *,
+        goal: Board = "blank-last",
+        shape: Shape | None = None,
+        **options: Unpack[SolveOptions],
+    ) -> Result:
+        """Solve one sliding puzzle: by default, with a shortest solution.
+
+        A flat board is square, unless `shape` or a goal written in rows says otherwise.
+        """
+        tiles, written = reading.read_board(board)
+        puzzle = cls._fitting(goal, shape, written, len(tiles))
+        return puzzle._solve(reading.fitted(tiles, written, puzzle._shape, "the board"), options)
+
+    @classmethod
+    def _solve_any_batch(
+        cls,
+        boards: ManyBoards,
+        *,
+        goal: Board = "blank-last",
+        shape: Shape | None = None,
+        **options: Unpack[BatchOptions],
+    ) -> BatchResult:
+        """Solve many sliding puzzles of one shape, on all cores, in input order."""
+        batch = reading.listed(boards)
+        written, cells = None, 9
+        if shape is None:
+            if reading.is_one_board(batch, None):
+                tiles, written = reading.read_board(batch)
+            elif len(batch):
+                tiles, written = reading.read_board(batch[0], "board 0")
+            elif np.ndim(batch) > 1:
+                tiles, written = reading.read_board(
+                    np.arange(np.prod(batch.shape[1:])).reshape(batch.shape[1:])
+                )
+            else:
+                tiles = bytes(cells) if is_goal_name(goal) else reading.read_board(goal)[0]
+            cells = len(tiles)
+        return cls._fitting(goal, shape, written, cells).solve_batch(batch, **options)
+
+    @classmethod
+    def _fitting(
+        cls, goal: Any, shape: Shape | None, written: Shape | None, cells: int
+    ) -> "Puzzle":
+        """The puzzle that a board of `cells` tiles, written in that shape or flat, belongs to."""
+        kind: type = cls
+        shape = written if shape is None else reading.checked_shape(shape)
+        if is_goal_name(goal):
+            return _shared_puzzle(kind, shape or reading.square_shape(cells), goal)
+        tiles, goal_shape = reading.read_board(goal, "the goal")
+        shape = shape or goal_shape or reading.square_shape(cells)
+        return _shared_puzzle(kind, shape, reading.fitted(tiles, goal_shape, shape, "the goal"))
+
+
+@lru_cache(maxsize=16)
+def _shared_puzzle(kind: type[Puzzle], shape: Shape, goal: str | bytes) -> Puzzle:
+    """A loop over `solve` reuses one puzzle, and with it the engine's scratch memory."""
+    return kind(shape, goal)

@@ -1,0 +1,193 @@
+"""What graphs and grids share: searching from a start to the nearest of some goals."""
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Self, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.batch import BatchResult
+from fastsearch.engine import Ending, Outcome, Routes, RouteSolver
+from fastsearch.options import (
+    BatchOptions,
+    Options,
+    SolveOptions,
+    checked_options,
+    proves_optimal,
+)
+from fastsearch.result import Result
+from fastsearch.spaces.places import Places
+from fastsearch.spaces.space import Space, refuse_inexact_total, refuse_several_goals
+from fastsearch.values import EXACT_INTEGERS, checked_estimate
+
+MAX_GUIDING_GOALS = 32
+"""A heuristic measures to every goal. With more than this, `auto` does without."""
+
+
+class RoutingSpace(Space):
+    """A space whose states are numbered. A subclass says how, and which heuristics are safe."""
+
+    _places: Places
+    _integer_costs: bool
+    _uniform: bool  # every step costs the same
+    _prepared: Any = None
+    _rounding = 0.0  # by what share a search's g may exceed the true cost
+
+    def _make_solver(self) -> RouteSolver:
+        raise NotImplementedError
+
+    def _default_heuristic(self) -> tuple[str, float]:
+        """A name and a scale that cannot overestimate."""
+        raise NotImplementedError
+
+    def _is_admissible(self, heuristic: str) -> bool:
+        """Whether the raw distance of this name is known never to overestimate."""
+        raise NotImplementedError
+
+    def _is_open(self, indices: Any) -> Any:
+        """For an index or an array of them, whether a path may start or end there."""
+        return True
+
+    @cached_property
+    def _solver(self) -> RouteSolver:
+        return self._make_solver()
+
+    def prepared(self, *, workers: int | None = None, progress: bool | None = None) -> Self:
+        """The same space with its precomputation done, for fast queries one at a time.
+
+        It pickles with that work, so that other processes need not repeat it.
+        """
+        given = {"workers": workers, "progress": progress}
+        options = checked_options(given, self._vocabulary, batch=False)
+        if self._prepared is not None:
+            return self
+        space = copy.copy(self)
+        space._prepared = self._solver.prepare(options)
+        return space
+
+    def solve(self, start: Any, goal: Any, **options: Unpack[SolveOptions]) -> Result:
+        """Find a path, by default a shortest one. A `set` as the goal means the nearest of them."""
+        origin = self._places.index(start, "the start")
+        goals = self._goal_indices(goal, "the goal")
+        plan, proved = self._plan(options, len(goals), batch=False)
+        if goals and self._is_open(origin):
+            outcome = self._solver.solve(origin, goals, self._with_slack(plan))
+            if outcome.cost > plan.max_cost and not outcome.ending:
+                outcome = outcome._replace(ending=Ending.MAX_COST)
+            self._check_total(outcome)
+        else:
+            outcome = Outcome(Ending.RULED_OUT)
+        return Result(outcome, origin, self._places, plan, proved)
+
+    def solve_batch(self, starts: Any, goals: Any, **options: Unpack[BatchOptions]) -> BatchResult:
+        """Find a path for each start and goal, on all cores, in input order.
+
+        One start, one goal or one set of goals serves every query.
+        """
+        routes = self._routes(starts, goals)
+        sizes = routes.spans[:, 1] - routes.spans[:, 0]
+        plan, proved = self._plan(options, int(sizes.max(initial=0)), batch=True)
+        if callable(plan.heuristic):
+            spans = set(map(tuple, routes.spans[sizes > 0].tolist()))
+            if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
+                refuse_several_goals()
+        if plan.algorithm == "auto":
+            plan = plan._replace(method=self._solver.choose_method(routes, plan))
+        outcomes = self._run_batch(routes, self._with_slack(plan))
+        outcomes.ending[(outcomes.cost > plan.max_cost) & (outcomes.ending == 0)] = Ending.MAX_COST
+        if self._integer_costs:
+            for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
+                targets = routes.goals[slice(*routes.spans[row])].tolist()
+                again = plan._replace(paths=True)
+                self._check_total(self._solver.solve(int(routes.starts[row]), targets, again))
+        return BatchResult(outcomes, self._places, plan, proved)
+
+    def _with_slack(self, options: Options) -> Options:
+        """Rounding must not drop a path that costs exactly `max_cost`."""
+        if options.max_cost == math.inf:
+            return options
+        return options._replace(max_cost=options.max_cost * (1 + self._rounding))
+
+    def _check_total(self, outcome: Outcome) -> None:
+        if outcome.cost >= EXACT_INTEGERS and self._integer_costs and not outcome.ending:
+            refuse_inexact_total(outcome.cost, len(outcome.steps) - 1)
+
+    def _goal_indices(self, goal: Any, what: str) -> list[int]:
+        if isinstance(goal, set):
+            indices = np.unique(self._places.indices(list(goal), f"{what}'s member"))
+            return indices[np.broadcast_to(self._is_open(indices), indices.shape)].tolist()  # type: ignore[no-any-return]
+        index = self._places.index(goal, what)
+        return [index] if self._is_open(index) else []
+
+    def _routes(self, starts: Any, goals: Any) -> Routes:
+        places = self._places
+        one_start, one_goal = places.is_one(starts), isinstance(goals, set) or places.is_one(goals)
+        if one_start:
+            origins = np.array([places.index(starts, "the start")], np.uint32)
+        else:
+            origins = places.indices(_in_order(starts, "starts"), "start")
+        targets, spans = self._goal_spans([goals] if one_goal else _in_order(goals, "goals"))
+        if one_goal:
+            spans = spans.repeat(len(origins), axis=0)
+        elif one_start:
+            origins = origins.repeat(len(spans))
+        elif len(origins) != len(spans):
+            raise ValueError(f"there are {len(origins)} starts, but {len(spans)} goals")
+        spans[:, 1] = np.where(self._is_open(origins), spans[:, 1], spans[:, 0])
+        return Routes(origins, targets, spans)
+
+    def _goal_spans(self, goals: Any) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+        plain = isinstance(goals, np.ndarray) and goals.dtype != object
+        if plain or not any(issubclass(kind, set) for kind in set(map(type, goals))):
+            targets = self._places.indices(goals, "goal")
+            begins = np.arange(len(targets), dtype=np.int64)
+            return targets, np.column_stack([begins, begins + self._is_open(targets)])
+        flat: list[int] = []
+        span_of: dict[int, tuple[int, int]] = {}  # by identity, so a shared set is stored once
+        for row, goal in enumerate(goals):
+            if id(goal) not in span_of:
+                begin = len(flat)
+                flat += self._goal_indices(goal, f"goal {row}")
+                span_of[id(goal)] = begin, len(flat)
+        return np.array(flat, np.uint32), np.array([span_of[id(goal)] for goal in goals], np.int64)
+
+    def _plan(self, given: Any, goal_count: int, batch: bool) -> tuple[Options, bool]:
+        """The options for the engine, and whether they prove a path optimal."""
+        options = checked_options(given, self._vocabulary, batch)
+        heuristic = options.heuristic
+        admissible = not callable(heuristic)
+        if heuristic is None or options.algorithm == "auto":
+            name, scale = self._default_heuristic()
+            if goal_count > MAX_GUIDING_GOALS and options.algorithm == "auto":
+                name = "zero"
+            options = options._replace(heuristic=name, scale=scale)
+        elif callable(heuristic):
+            options = options._replace(heuristic=_ByIndex(heuristic, self._places))
+        elif heuristic != "zero":
+            admissible = self._is_admissible(heuristic)
+        if options.ties == "label":
+            options = options._replace(label_ranks=self._places.text_ranks)  # type: ignore[attr-defined]
+        return options, proves_optimal(options, admissible, self._uniform)
+
+
+class _ByIndex:
+    """The user's heuristic, as a function of a state's index."""
+
+    def __init__(self, heuristic: Callable[[Any], float], places: Places) -> None:
+        self._heuristic = heuristic
+        self._places = places
+
+    def __call__(self, index: int) -> float:
+        state = self._places.state(index)
+        return checked_estimate(self._heuristic(state), state)
+
+
+def _in_order(states: Any, what: str) -> Sequence[Any] | NDArray[Any]:
+    if isinstance(states, set):
+        raise TypeError(f"{what} must be in an order, which a set is not")
+    if hasattr(states, "__array__"):
+        return np.asarray(states)
+    return states if isinstance(states, list | tuple) else list(states)

@@ -1,0 +1,39 @@
+"""What all spaces share."""
+
+from typing import Any, ClassVar
+
+from fastsearch.engine import Engine, Outcomes
+from fastsearch.options import Options, Vocabulary
+from fastsearch.values import EXACT_INTEGERS
+
+
+class Space:
+    """An immutable search space. A subclass binds it to an engine."""
+
+    _engine: Engine
+    _vocabulary: ClassVar[Vocabulary]
+
+    def _run_batch(self, queries: Any, options: Options) -> Outcomes:
+        return self._solve_here(queries, options)
+
+    def _solve_here(self, queries: Any, options: Options) -> Outcomes:
+        return self._solver.solve_batch(queries, options)  # type: ignore[attr-defined, no-any-return]
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The solver holds scratch memory, and is made again on first use.
+        return {name: value for name, value in vars(self).items() if name != "_solver"}
+
+
+def refuse_inexact_total(cost: float, steps: int) -> None:
+    """For a path whose costs are integers. One step has no sum to round."""
+    if cost >= EXACT_INTEGERS and steps > 1:
+        raise ValueError(
+            f"the path costs about {cost:.4g}, and float64 cannot hold integer totals from "
+            "2**53 up exactly; use smaller units, or pass the costs as floats"
+        )
+
+
+def refuse_several_goals() -> None:
+    raise ValueError(
+        "a function or mapping as the heuristic describes one goal, but this batch has several"
+    )
