@@ -1,0 +1,73 @@
+"""Best-first search: greedy, A*, Dijkstra, branch and bound, breadth-first and depth-first.
+
+The six differ only in how OPEN is ordered, and in whether a cheaper route to a known state counts.
+"""
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
+from fastsearch.engine import Ending
+from fastsearch.reference.domain import Node
+from fastsearch.reference.search import Search
+
+PRIORITIES: dict[str, Callable[[Node, float], float]] = {
+    "greedy": lambda node, weight: node.h,
+    "astar": lambda node, weight: node.g + weight * node.h,
+    "dijkstra": lambda node, weight: node.g,
+    "branch-and-bound": lambda node, weight: node.g,
+    "bfs": lambda node, weight: node.depth,
+    "dfs": lambda node, weight: -node.depth,
+}
+TAKES_CHEAPER_ROUTES = {"astar", "dijkstra", "branch-and-bound"}
+
+
+def best_first(search: Search) -> Node | Ending:
+    domain, algorithm = search.domain, search.options.algorithm
+    heap: list[tuple[tuple[float, float, int], Node]] = []
+    reached: dict[Any, Node] = {}  # OPEN and CLOSED: the best node so far for each state
+    open_states: set[Any] = set()
+    numbers = itertools.count()
+    incumbent = math.inf  # for branch and bound: the cheapest goal generated so far
+
+    def enter(node: Node) -> None:
+        number = next(numbers)
+        key = search.order(node, PRIORITIES[algorithm](node, search.options.weight), number)
+        search.note_entry(node, key, held=number + 1)
+        reached[node.state] = node
+        open_states.add(node.state)
+        heapq.heappush(heap, (key, node))
+
+    def path_to(node: Node) -> list[Node]:
+        """An ancestor may have taken a new parent since it was expanded."""
+        path = [reached[node.state]]
+        while path[-1].parent is not None:
+            path.append(reached[path[-1].parent.state])
+        return path[::-1]
+
+    search.path_to = path_to
+    if (root := search.root()).h < math.inf:
+        enter(root)
+    while heap:
+        _, node = heapq.heappop(heap)
+        if reached[node.state] is not node:
+            continue  # a cheaper node has superseded it
+        open_states.remove(node.state)
+        if search.take(node):
+            return node
+        for child in search.expand(node):
+            if child.g >= incumbent:
+                continue
+            known = reached.get(child.state)
+            if known is not None and not (algorithm in TAKES_CHEAPER_ROUTES and child.g < known.g):
+                continue
+            child.h = domain.estimate(child.state)
+            if child.h == math.inf:
+                continue  # a dead end
+            enter(child)
+            if algorithm == "branch-and-bound" and domain.is_goal(child.state):
+                incumbent = child.g
+        search.largest_open = max(search.largest_open, len(open_states))
+    return Ending.EXHAUSTED

@@ -1,0 +1,65 @@
+"""What the search loops need to know about one task."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from fastsearch.options import Options
+from fastsearch.values import checked_estimate
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A state, and one way of getting there."""
+
+    state: Any
+    parent: "Node | None" = None
+    step: float = 0.0  # the cost from the parent
+    g: float = 0.0
+    h: float = 0.0
+    depth: int = 0
+
+    def child(self, state: Any, step: float) -> "Node":
+        return Node(state, self, step, self.g + step, depth=self.depth + 1)
+
+    def path(self) -> "list[Node]":
+        nodes = [self]
+        while nodes[-1].parent is not None:
+            nodes.append(nodes[-1].parent)
+        return nodes[::-1]
+
+
+class Domain:
+    """A start, a goal test, successors and a heuristic."""
+
+    start: Any
+    avoids_own_path = True
+    """Whether a deepening search skips the states on its path."""
+
+    def __init__(self, options: Options) -> None:
+        self.heuristic = options.heuristic
+
+    def is_goal(self, state: Any) -> bool:
+        raise NotImplementedError
+
+    def successors(self, node: Node) -> Iterable[tuple[Any, float]]:
+        """(state, cost) pairs, in a fixed order."""
+        raise NotImplementedError
+
+    def named_estimate(self, state: Any) -> float:
+        raise NotImplementedError
+
+    def estimate(self, state: Any) -> float:
+        if callable(self.heuristic):
+            return checked_estimate(self.heuristic(state), state)
+        return 0.0 if self.heuristic == "zero" else self.named_estimate(state)
+
+    def steps(self, path: list[Node]) -> Any:
+        """The path as an engine reports it."""
+        return [node.state for node in path]
+
+    def cost(self, path: list[Node]) -> float:
+        total = 0.0
+        for node in path:  # not sum(), which adds in another way from Python 3.12
+            total += node.step
+        return total

@@ -1,0 +1,78 @@
+"""Grids. A state is the index of a cell: `row * columns + column`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from fastsearch.engine import Terrain
+from fastsearch.options import Options
+from fastsearch.reference.domain import Domain, Node
+from fastsearch.reference.graph import distance
+from fastsearch.values import ROOT_TWO, rounding_offset
+
+DIRECTIONS = (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)
+
+
+class GridRoute(Domain):
+    def __init__(
+        self, terrain: Terrain, start: int, goals: Sequence[int], options: Options
+    ) -> None:
+        super().__init__(options)
+        self.terrain = terrain
+        self.rows, self.columns = terrain.passable.shape
+        self.start = start
+        self.goals = set(goals)
+        self.scale = options.scale
+        self.offset = rounding_offset(terrain.least_cost)
+
+    def is_goal(self, state: int) -> bool:
+        return state in self.goals
+
+    def successors(self, node: Node) -> Iterator[tuple[int, float]]:
+        row, column = divmod(node.state, self.columns)
+        for down, right in DIRECTIONS[: self.terrain.neighbors]:
+            if not self._is_open(row + down, column + right):
+                continue
+            cell = node.state + down * self.columns + right
+            cost = self._rounded(self._entry_cost(cell))
+            if not (down and right):
+                yield cell, cost
+                continue
+            sides = self._is_open(row + down, column) + self._is_open(row, column + right)
+            if sides >= self.terrain.open_sides:
+                yield cell, self._rounded(cost * ROOT_TWO)
+
+    def named_estimate(self, state: int) -> float:
+        here = divmod(state, self.columns)
+        return min(self._distance(here, divmod(goal, self.columns)) for goal in self.goals)
+
+    def cost(self, path: list[Node]) -> float:
+        """The true cost, with nothing rounded."""
+        total = 0.0
+        for old, new in pairwise(divmod(node.state, self.columns) for node in path):
+            cost = self._entry_cost(new[0] * self.columns + new[1])
+            total += cost * math.sqrt(2) if old[0] != new[0] and old[1] != new[1] else cost
+        return total
+
+    def _distance(self, here: tuple[int, int], there: tuple[int, int]) -> float:
+        if self.scale == 1:
+            return distance(self.heuristic, here, there)
+        # The default heuristic: the way across an empty grid, in steps of the least cost.
+        straight = self._rounded(self.scale)
+        diagonal = (
+            self._rounded(straight * ROOT_TWO) if self.heuristic == "octile" else 2 * straight
+        )
+        across, along = abs(here[0] - there[0]), abs(here[1] - there[1])
+        return straight * abs(across - along) + diagonal * min(across, along)
+
+    def _rounded(self, cost: float) -> float:
+        """Rounded steps add up exactly, so routes with the same steps in any order tie."""
+        return (cost + self.offset) - self.offset
+
+    def _is_open(self, row: int, column: int) -> bool:
+        inside = 0 <= row < self.rows and 0 <= column < self.columns
+        return inside and self.terrain.passable.item(row, column)
+
+    def _entry_cost(self, cell: int) -> float:
+        costs = self.terrain.costs
+        return self.terrain.least_cost if costs is None else costs.item(cell)

@@ -1,0 +1,34 @@
+"""The user's own problem. A state is whatever the user's callbacks take."""
+
+from collections.abc import Callable, Iterator
+from numbers import Integral
+from typing import Any
+
+from fastsearch.engine import Successors
+from fastsearch.options import Options
+from fastsearch.reference.domain import Domain, Node
+from fastsearch.values import checked_iterator, checked_step, checked_successor, refuse_unhashable
+
+
+class Callbacks(Domain):
+    def __init__(
+        self, successors: Successors, start: Any, is_goal: Callable[[Any], object], options: Options
+    ) -> None:
+        super().__init__(options)
+        self._successors = successors
+        self._is_goal = is_goal
+        self.start = start
+        self.integer_costs = True
+
+    def is_goal(self, state: Any) -> bool:
+        return bool(self._is_goal(state))
+
+    def successors(self, node: Node) -> Iterator[tuple[Any, float]]:
+        for item in checked_iterator(self._successors(node.state), node.state):
+            state, cost = checked_successor(item, node.state)
+            step = checked_step(cost, node.state, state)
+            if step == float("inf"):
+                continue
+            refuse_unhashable(state, "a successor")
+            self.integer_costs = self.integer_costs and isinstance(cost, int | Integral)
+            yield state, step

@@ -1,0 +1,111 @@
+"""The bookkeeping around a search: counts, limits, the trace and the outcome."""
+
+import time
+from collections.abc import Callable, Iterator
+
+from fastsearch.engine import Ending, Outcome, Record, RecordedNode
+from fastsearch.options import TUNING, Options
+from fastsearch.progress import Progress
+from fastsearch.reference.domain import Domain, Node
+
+NODE_BYTES = 500
+"""About what Python needs for a node, its state, and its places in OPEN and CLOSED."""
+
+
+class LimitReached(Exception):
+    def __init__(self, ending: Ending) -> None:
+        self.ending = ending
+
+
+class Search:
+    """One run of a loop. The loop returns a path, or how it ended without one."""
+
+    def __init__(self, domain: Domain, options: Options) -> None:
+        self.domain = domain
+        self.options = options
+        self.expanded = 0
+        self.generated = 1
+        self.largest_open = 1
+        self.dropped = False  # whether max_cost has hidden anything
+        self.closest: Node | None = None
+        self._deadline = time.monotonic() + options.timeout
+        self._progress = Progress(options.progress, "searching", None, "nodes")
+        self._record = Record([], []) if options.trace else None
+        self._numbers: dict[Node, int] = {}
+        self.path_to: Callable[[Node], list[Node]] = Node.path
+
+    def run(self, loop: "Callable[[Search], Node | Ending]") -> Outcome:
+        try:
+            with self._progress:
+                end = loop(self)
+        except LimitReached as limit:
+            end = limit.ending
+        counts = self.expanded, self.generated
+        if isinstance(end, Node):
+            path = self.path_to(end)
+            steps, cost = self.domain.steps(path), self.domain.cost(path)
+            return Outcome(Ending.SOLVED, cost, *counts, steps, None, *self._extras())
+        if self.dropped and end in (Ending.EXHAUSTED, Ending.STUCK):
+            end = Ending.MAX_COST
+        closest = None
+        if self.closest is not None and "heuristic" in TUNING[self.options.algorithm]:
+            closest = self.domain.steps(self.path_to(self.closest))
+        return Outcome(end, 0.0, *counts, None, closest, *self._extras())
+
+    def _extras(self) -> tuple[int, Record | None]:
+        return self.largest_open, self._record
+
+    def root(self) -> Node:
+        return Node(self.domain.start, h=self.domain.estimate(self.domain.start))
+
+    def order(self, node: Node, priority: float, number: int) -> tuple[float, float, int]:
+        """Where the `number`th node to enter OPEN stands in it. States are never compared."""
+        match self.options.ties:
+            case "low-h":
+                return priority, node.h, number
+            case "label":
+                return priority, int(self.options.label_ranks[node.state]), number
+            case "lifo":
+                return priority, 0, -number
+        return priority, 0, number
+
+    def note_entry(self, node: Node, key: tuple[float, ...], held: int) -> None:
+        """A node has entered OPEN or the path, and the search now holds `held` nodes."""
+        if node.parent is not None and held * NODE_BYTES > self.options.max_memory:
+            raise LimitReached(Ending.MAX_MEMORY)
+        if self._record is not None:
+            self._numbers[node] = len(self._record.nodes)
+            parent = self._numbers[node.parent or node]
+            self._record.nodes.append(RecordedNode(node.state, parent, node.g, node.h, key))
+
+    def take(self, node: Node) -> bool:
+        """Make `node` the current one, and say whether it is a goal."""
+        if self._record is not None:
+            self._record.taken.append(self._numbers[node])
+        if self.closest is None or node.h < self.closest.h:
+            self.closest = node
+        return self.domain.is_goal(node.state)
+
+    def expand(self, node: Node) -> Iterator[Node]:
+        """The children that `max_cost` allows, one at a time, without their h."""
+        if self.expanded >= self.options.max_expansions:
+            raise LimitReached(Ending.MAX_EXPANSIONS)
+        self._check_clock()
+        self.expanded += 1
+        return self._children(node)
+
+    def _children(self, node: Node) -> Iterator[Node]:
+        for state, step in self.domain.successors(node):
+            self.generated += 1
+            if self.generated % 1024 == 0:  # one state may have successors without end
+                self._check_clock()
+                self._progress.reach(self.generated)
+            child = node.child(state, step)
+            if child.g > self.options.max_cost:
+                self.dropped = True
+            else:
+                yield child
+
+    def _check_clock(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise LimitReached(Ending.TIMEOUT)
