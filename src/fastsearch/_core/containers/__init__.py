@@ -1,0 +1,1 @@
+"""Memory and the data structures in it. Their bodies are inline, and so in .pxd files."""

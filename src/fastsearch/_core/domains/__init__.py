@@ -1,0 +1,1 @@
+"""The spaces as the loops see them. `domain.pxd` has the contract."""

@@ -1,0 +1,13 @@
+from collections.abc import Callable, Hashable
+from typing import Any, final
+
+from fastsearch._core.domains.domain import Domain
+from fastsearch.engine import Successors
+
+@final
+class Callbacks(Domain):
+    def __init__(
+        self, successors: Successors, start: Hashable, is_goal: Callable[[Any], object]
+    ) -> None: ...
+    @property
+    def integer_costs(self) -> bool: ...

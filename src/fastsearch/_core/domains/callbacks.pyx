@@ -1,0 +1,136 @@
+"""The user's own problem, through Python callbacks.
+
+A state is an index into a list of the user's states. A node's note is the index of the cost
+of the step that led to it.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport uint32_t
+
+from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.domains.domain cimport Domain, Node, checked_float
+from fastsearch._core.searcher cimport Query
+from fastsearch._core.watch cimport MAX_MEMORY, halt
+
+import sys
+from numbers import Integral
+
+from fastsearch.values import checked_iterator, checked_step, checked_successor, refuse_unhashable
+
+cdef object FINISHED = object()
+
+
+@cython.final
+cdef class Callbacks(Domain):
+    """One search, since it holds the start and the goal."""
+
+    cdef object successors, start, goal_test
+    cdef list states, iterators, shown
+    cdef dict index_of
+    cdef Buffer costs
+    cdef size_t cost_count
+    cdef uint32_t unpolled
+    cdef readonly bint integer_costs
+
+    def __init__(self, successors, start, is_goal):
+        self.own(&self.costs)
+        self.calls_python = self.integer_costs = True
+        self.successors, self.start, self.goal_test = successors, start, is_goal
+        self.shown = []
+        # The start stands in for every state. The rest is for its places in a list and a dict.
+        self.state_bytes = shallow_size(start) + 160
+
+    cdef int begin(self, const Query* query, Node* root) except -1 with gil:
+        self.states, self.index_of, self.iterators = [self.start], {self.start: 0}, []
+        self.cost_count = 1
+        root.state = root.note = 0
+        root.h = self.ask(root) if self.has_custom else 0
+        return 1
+
+    cdef int is_goal(self, const Node* node) except -1 with gil:
+        return <bint>self.goal_test(self.states[node.state])
+
+    cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU with gil:
+        state = self.states[node.state]
+        items = self.successors(state)
+        try:
+            self.iterators.append(iter(items))
+        except TypeError:
+            checked_iterator(items, state)
+            raise
+        return 0xFFFFFFFEU
+
+    cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 with gil:
+        cdef double step = INFINITY
+        iterator = self.iterators[len(self.iterators) - 1]
+        while step == INFINITY:
+            item = next(iterator, FINISHED)
+            if item is FINISHED:
+                self.iterators.pop()
+                return 0
+            self.unpolled += 1
+            if self.unpolled % 64 == 0:  # one state may have successors without end
+                self.watch.poll()
+            if type(item) is not tuple or len(<tuple>item) != 2:
+                item = checked_successor(item, self.states[parent.state])
+            state, cost = (<tuple>item)[0], (<tuple>item)[1]
+            step = checked_float(cost)
+            if step < 0:
+                step = checked_step(cost, self.states[parent.state], state)
+        if self.integer_costs and type(cost) is not int:
+            self.integer_costs = isinstance(cost, Integral)
+        child.state = self.intern(state)
+        child.g = parent.g + step
+        # Steps mostly cost what the last one did, and can then share its entry.
+        if self.cost_count == 1 or (<double*>self.costs.data)[self.cost_count - 1] != step:
+            if self.cost_count >= min(8 * self.state_limit, <size_t>0xFFFFFFFFU):
+                halt(MAX_MEMORY)
+            reserve(&self.costs, (self.cost_count + 1) * sizeof(double))
+            (<double*>self.costs.data)[self.cost_count] = step
+            self.cost_count += 1
+        child.note = self.cost_count - 1
+        return 1
+
+    cdef size_t intern(self, state) except? 0xFFFFFFFFU:
+        cdef size_t count = len(self.states), index
+        try:
+            index = self.index_of.setdefault(state, count)
+        except TypeError:
+            refuse_unhashable(state, "a successor")
+            raise
+        if index == count:
+            self.states.append(state)
+            if count >= self.state_limit:
+                halt(MAX_MEMORY)
+        return index
+
+    cdef int forget_after(self, const Node* node) except -1 with gil:
+        while <size_t>len(self.states) > node.state + 1:
+            del self.index_of[self.states.pop()]
+        self.cost_count = node.note + 1
+        return 0
+
+    cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
+        return (<double*>self.costs.data)[child.note]
+
+    cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU with gil:
+        # The state may be forgotten before the path is read.
+        self.shown.append(self.states[node.state])
+        return len(self.shown) - 1
+
+    cdef object export(self, object steps):
+        return [self.shown[index] for index in steps.tolist()]
+
+    cdef object describe(self, const Node* node):
+        return self.states[node.state]
+
+
+cdef size_t shallow_size(state) except 0:
+    """With the parts of a tuple or frozenset, except the small integers that Python shares."""
+    cdef size_t size = sys.getsizeof(state)
+    if isinstance(state, (tuple, frozenset)):
+        for part in state:
+            if type(part) is not int or not -5 <= part <= 256:
+                size += sys.getsizeof(part)
+    return size

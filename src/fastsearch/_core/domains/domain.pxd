@@ -1,0 +1,57 @@
+# The contract between a search space and the loops. `domain.pyx` says what each method does.
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from fastsearch._core.containers.memory cimport Owner
+from fastsearch._core.searcher cimport Query
+from fastsearch._core.watch cimport Watch
+
+
+cdef struct Node:
+    uint64_t state  # a packed board, or else a dense index
+    double g
+    double h
+    uint32_t parent  # the loop's own
+    uint32_t note  # the domain's own
+
+
+# The domains for which each loop is compiled apart, with their hot methods inline.
+# Any other is called through the methods of `Domain`, and needs no change to a loop.
+cdef enum Kind:
+    GENERAL
+    PACKED_TILES
+    GRAPH
+    GRID
+
+
+cdef class Domain(Owner):
+    cdef char padding[64]  # keeps two threads' domains out of one cache line
+    cdef Kind kind
+    cdef bint has_moves  # a path is its moves, and deepening prunes only the undoing one
+    cdef bint calls_python
+    cdef size_t size  # how many indices there are, if known
+    cdef size_t state_bytes  # what the domain stores for each state that it meets
+    cdef double whole_ceiling  # if every cost and h is whole, the largest h; otherwise -1
+    cdef object custom  # the user's heuristic, or None
+    cdef bint has_custom
+
+    # The loop sets these before `begin`.
+    cdef Watch watch
+    cdef size_t state_limit
+    cdef bint keeps_only_path
+
+    cdef int configure(self, options) except -1
+    cdef int begin(self, const Query* query, Node* root) except -1 nogil
+    cdef int is_goal(self, const Node* node) except -1 nogil
+    cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil
+    cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil
+    cdef double estimate(self, const Node* parent, Node* child) except -1 nogil
+    cdef int forget_after(self, const Node* node) except -1 nogil
+    cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil
+    cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil
+    cdef object export(self, object steps)
+    cdef object describe(self, const Node* node)
+    cdef double ask(self, const Node* node) except -1 with gil
+
+
+cdef double checked_float(object value) noexcept

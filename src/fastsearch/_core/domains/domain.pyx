@@ -1,0 +1,76 @@
+from fastsearch.values import EXACT_INTEGERS, checked_estimate
+
+cdef extern from "Python.h":
+    # It gives -1 for a number that is too long, and sets no error.
+    long long PyLong_AsLongLongAndOverflow(object value, int* overflow)
+
+cdef double LARGEST_PLAIN = EXACT_INTEGERS
+
+
+cdef class Domain(Owner):
+    """One thread's view of a space. The bodies here are the defaults."""
+
+    cdef int configure(self, options) except -1:
+        """Take the heuristic for the searches that follow."""
+        heuristic = options.heuristic
+        self.has_custom = callable(heuristic)
+        self.custom = heuristic if self.has_custom else None
+        self.whole_ceiling = -1
+        return 0
+
+    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
+        """Set the root's state, note and h. Return 0 if the query is ruled out with no search."""
+        return 0
+
+    cdef int is_goal(self, const Node* node) except -1 nogil:
+        return 0
+
+    cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
+        """Get ready to expand a node, and return the most successors that it can have."""
+        return 0
+
+    cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil:
+        """Set the state, g and note of a successor. Return 0 if there are no more."""
+        return 0
+
+    cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
+        """The h of the successor last produced. It is asked only if the loop needs it."""
+        return self.ask(child) if self.has_custom else 0
+
+    cdef int forget_after(self, const Node* node) except -1 nogil:
+        """When only the path is kept: the states met since `node` are no longer needed."""
+        return 0
+
+    cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
+        """The true cost of a step, to sum along a path."""
+        return 1
+
+    cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil:
+        """What stands for a node in a path: the move that led to it, or an index."""
+        return <uint32_t>node.state
+
+    cdef object export(self, object steps):
+        """A path as the engine reports it."""
+        return steps
+
+    cdef object describe(self, const Node* node):
+        """A node's state as Python sees it."""
+        return node.state
+
+    cdef double ask(self, const Node* node) except -1 with gil:
+        """The user's heuristic."""
+        state = self.describe(node)
+        value = self.custom(state)
+        cdef double estimate = checked_float(value)
+        return estimate if estimate >= 0 else checked_estimate(value, state)
+
+
+cdef double checked_float(object value) noexcept:
+    """A cost or h of the usual kind, or -1 to leave it to `fastsearch.values`."""
+    cdef double number = -1
+    cdef int overflow
+    if type(value) is float:
+        number = <double>value + 0.0
+    elif type(value) is int:
+        number = <double>PyLong_AsLongLongAndOverflow(value, &overflow)
+    return number if 0 <= number < LARGEST_PLAIN else -1

@@ -1,0 +1,74 @@
+# A grid. A state is the index of a cell, and a node's note is `row << 8 | exits`.
+#
+# Exits are one bit for each direction that is open, in the order U, L, R, D, UL, UR, DL, DR.
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+
+from fastsearch._core.containers.memory cimport Buffer
+from fastsearch._core.domains.domain cimport Domain, Node
+from fastsearch._core.domains.targets cimport NO_METRIC, Metric, is_target, plane_distance
+from fastsearch._core.searcher cimport Query
+
+
+cdef struct Direction:
+    int64_t shift  # in the index
+    int rows  # in the note
+    double uniform_cost  # rounded
+    double length  # 1, or the rounded root of 2
+
+
+@cython.final
+cdef class GridDomain(Domain):
+    cdef object terrain, exit_array  # keep the arrays alive
+    cdef const uint8_t* exits  # by cell
+    cdef const double* costs  # NULL if uniform
+    cdef int64_t rows, columns
+    cdef double least_cost, offset
+    cdef Direction directions[8]
+    cdef uint8_t counts[256]
+    cdef uint8_t chosen[256][8]  # by exits: the directions in order
+    cdef Metric metric
+    cdef double straight, diagonal
+    cdef Query query
+    cdef Buffer places  # the row and column of each goal, as doubles
+
+    cdef inline double rounded(self, double cost) noexcept nogil:
+        """Rounded steps add up exactly, so routes with the same steps in any order tie."""
+        return (cost + self.offset) - self.offset
+
+    cdef inline int is_goal(self, const Node* node) except -1 nogil:
+        return is_target(&self.query, node.state)
+
+    cdef inline uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
+        return self.counts[node.note & 0xFF]
+
+    cdef inline int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil:
+        cdef const Direction* direction = &self.directions[self.chosen[parent.note & 0xFF][index]]
+        child.state = parent.state + direction.shift
+        child.note = (parent.note & ~0xFF) + direction.rows + self.exits[child.state]
+        if self.costs == NULL:
+            child.g = parent.g + direction.uniform_cost
+        else:
+            child.g = parent.g + self.rounded(
+                self.rounded(self.costs[child.state]) * direction.length
+            )
+        return 1
+
+    cdef inline double estimate(self, const Node* parent, Node* child) except -1 nogil:
+        if self.metric == NO_METRIC:
+            return self.ask(child) if self.has_custom else 0
+        cdef const double* place = <double*>self.places.data
+        cdef int64_t row = child.note >> 8
+        cdef int64_t column = <int64_t>child.state - row * self.columns
+        cdef double nearest = self.distance(row, column, place)
+        cdef size_t index
+        for index in range(1, self.query.goal_count):
+            nearest = min(nearest, self.distance(row, column, place + 2 * index))
+        return nearest
+
+    cdef inline double distance(self, double row, double column, const double* goal) noexcept nogil:
+        return plane_distance(
+            self.metric, fabs(row - goal[0]), fabs(column - goal[1]), self.straight, self.diagonal
+        )

@@ -1,0 +1,105 @@
+cimport cython
+from libc.math cimport sqrt
+
+from fastsearch._core.containers.memory cimport address, reserve
+from fastsearch._core.domains.domain cimport GRID
+from fastsearch._core.domains.targets cimport MANHATTAN, metric_named
+
+import numpy as np
+
+from fastsearch.values import ROOT_TWO, rounding_offset
+
+DIRECTIONS = (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)
+
+
+@cython.final
+cdef class GridDomain(Domain):
+    def __init__(self, terrain, exits):
+        cdef int index, bits
+        self.own(&self.places)
+        self.kind = GRID
+        self.terrain, self.exit_array = terrain, exits
+        self.rows, self.columns = terrain.passable.shape
+        self.size = self.rows * self.columns
+        self.exits = <uint8_t*>address(exits, 1)
+        self.costs = <double*>address(terrain.costs, 8)
+        self.least_cost = terrain.least_cost
+        self.offset = rounding_offset(self.least_cost)
+        for index, (down, right) in enumerate(DIRECTIONS):
+            length = ROOT_TWO if down and right else 1
+            self.directions[index] = Direction(
+                down * self.columns + right,
+                down * 256,
+                self.rounded(self.rounded(self.least_cost) * length),
+                length,
+            )
+            for bits in range(256):
+                if bits >> index & 1:
+                    self.chosen[bits][self.counts[bits]] = index
+                    self.counts[bits] += 1
+
+    cdef int configure(self, options) except -1:
+        Domain.configure(self, options)
+        self.metric = metric_named(options.heuristic)
+        self.straight, self.diagonal = 1, ROOT_TWO
+        if options.scale != 1:  # the default heuristic, in steps of the least cost
+            self.straight = self.directions[0].uniform_cost
+            self.diagonal = self.directions[7].uniform_cost
+        if self.terrain.whole and self.terrain.neighbors == 4 and not self.has_custom:
+            if self.metric == NO_METRIC:
+                self.whole_ceiling = 0
+            elif self.metric == MANHATTAN:
+                self.whole_ceiling = self.straight * (self.rows + self.columns)
+        return 0
+
+    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
+        cdef size_t index
+        self.query = query[0]
+        reserve(&self.places, 2 * query.goal_count * sizeof(double))
+        for index in range(query.goal_count):
+            (<double*>self.places.data)[2 * index] = query.goals[index] // self.columns
+            (<double*>self.places.data)[2 * index + 1] = query.goals[index] % self.columns
+        root.state = query.start
+        root.note = query.start // self.columns << 8 | self.exits[query.start]
+        root.h = self.estimate(NULL, root)
+        return 1
+
+    cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
+        cdef double cost = self.least_cost if self.costs == NULL else self.costs[child.state]
+        cdef int64_t down = <int64_t>(child.note >> 8) - <int64_t>(parent.note >> 8)
+        cdef int64_t right = <int64_t>(child.state - parent.state) - down * self.columns
+        return cost * sqrt(2) if down and right else cost
+
+
+def find_exits(terrain):
+    """For each cell, one bit for each direction in which a step is allowed."""
+    cdef size_t row, rows = terrain.passable.shape[0], columns = terrain.passable.shape[1]
+    cdef size_t stride = columns + 2
+    framed = np.zeros((rows + 2, stride), np.uint8)
+    framed[1:rows + 1, 1:columns + 1] = terrain.passable
+    exits = np.empty((rows, columns), np.uint8)
+    cdef const uint8_t* cells = <uint8_t*>address(framed, 1)
+    cdef uint8_t* out = <uint8_t*>address(exits, 1)
+    cdef uint8_t needed = terrain.open_sides if terrain.neighbors == 8 else 3
+    with nogil:
+        for row in range(rows):
+            find_row_exits(cells + row * stride, stride, needed, out + row * columns)
+    return exits
+
+
+cdef void find_row_exits(
+    const uint8_t* above, size_t stride, uint8_t needed, uint8_t* out
+) noexcept nogil:
+    cdef const uint8_t* level = above + stride
+    cdef const uint8_t* below = level + stride
+    cdef uint8_t up, left, right, down
+    cdef size_t at
+    for at in range(stride - 2):
+        up, left, right, down = above[at + 1], level[at], level[at + 2], below[at + 1]
+        out[at] = (
+            up | left << 1 | right << 2 | down << 3
+            | (above[at] & (<uint8_t>(up + left) >= needed)) << 4
+            | (above[at + 2] & (<uint8_t>(up + right) >= needed)) << 5
+            | (below[at] & (<uint8_t>(down + left) >= needed)) << 6
+            | (below[at + 2] & (<uint8_t>(down + right) >= needed)) << 7
+        )

@@ -1,0 +1,8 @@
+from typing import final
+
+from fastsearch._core.domains.domain import Domain
+from fastsearch._core.domains.layout import Layout
+
+@final
+class WideTiles(Domain):
+    def __init__(self, layout: Layout) -> None: ...

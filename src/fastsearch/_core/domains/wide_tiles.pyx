@@ -1,0 +1,162 @@
+"""Boards of any size, a byte a cell, with any heuristic.
+
+A state is an index into a store of boards. A node's note is `blank << 3 | last move`.
+"""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from fastsearch._core.containers.hash_set cimport (
+    BYTES_PER_ITEM,
+    HashSet,
+    Slot,
+    empty_set,
+    fill,
+    first_slot,
+    grow_set,
+    next_slot,
+    number_in,
+    room_in,
+    tag_of,
+)
+from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.containers.stamped_array cimport ABSENT
+from fastsearch._core.domains.domain cimport Domain, Node
+from fastsearch._core.domains.layout cimport (
+    LINEAR_CONFLICT,
+    MAX_CELLS,
+    NO_CELL,
+    NO_MOVE,
+    ZERO,
+    Layout,
+    TileHeuristic,
+    Tiles,
+    conflict_change,
+    find_blank,
+    heuristic_named,
+)
+from fastsearch._core.searcher cimport Query
+from fastsearch._core.watch cimport MAX_MEMORY, halt
+
+
+@cython.final
+cdef class WideTiles(Domain):
+    cdef Layout layout
+    cdef TileHeuristic heuristic
+    cdef Buffer boards
+    cdef size_t stride  # whole words, for the hash
+    cdef uint32_t count, most
+    cdef HashSet known
+    cdef uint8_t counts[MAX_CELLS << 3]
+    cdef uint8_t moves[MAX_CELLS << 3][4]  # by note
+
+    def __init__(self, Layout layout not None):
+        cdef int blank, last, move, note
+        self.own(&self.boards)
+        self.own(&self.known.slots)
+        self.own(&self.known.spare)
+        self.has_moves = True
+        self.layout = layout
+        self.stride = (layout.cells + 7) // 8 * 8
+        self.state_bytes = 2 * self.stride + BYTES_PER_ITEM
+        for blank in range(layout.cells):
+            for last in range(NO_MOVE + 1):
+                note = blank << 3 | last
+                for move in range(4):
+                    if layout.neighbors[blank][move] != NO_CELL and move != 3 - last:
+                        self.moves[note][self.counts[note]] = move
+                        self.counts[note] += 1
+
+    cdef int configure(self, options) except -1:
+        Domain.configure(self, options)
+        self.heuristic = ZERO if self.has_custom else heuristic_named(options.heuristic)
+        if not self.has_custom:
+            self.whole_ceiling = self.layout.cells * (self.layout.rows + self.layout.columns + 4)
+        return 0
+
+    cdef inline uint8_t* board(self, uint64_t state) noexcept nogil:
+        return <uint8_t*>self.boards.data + state * self.stride
+
+    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
+        if not self.layout.can_solve(query.board):
+            return 0
+        empty_set(&self.known, self.most)
+        self.count = self.most = 0
+        reserve(&self.boards, self.stride)
+        memset(self.board(0), 0, self.stride)
+        memcpy(self.board(0), query.board, self.layout.cells)
+        root.state = self.intern()
+        root.note = find_blank(query.board) << 3 | NO_MOVE
+        root.h = self.ask(root) if self.has_custom else self.layout.measure(
+            query.board, self.heuristic
+        )
+        return 1
+
+    cdef int is_goal(self, const Node* node) except -1 nogil:
+        return memcmp(self.board(node.state), self.layout.goal, self.layout.cells) == 0
+
+    cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
+        return self.counts[node.note]
+
+    cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil:
+        cdef int move = self.moves[parent.note][index], blank = parent.note >> 3
+        cdef int cell = self.layout.neighbors[blank][move]
+        if self.count >= self.state_limit:
+            halt(MAX_MEMORY)
+        reserve(&self.boards, (self.count + <size_t>1) * self.stride)
+        cdef uint8_t* board = self.board(self.count)
+        memcpy(board, self.board(parent.state), self.stride)
+        board[blank], board[cell] = board[cell], 0
+        child.state = self.intern()
+        child.note = cell << 3 | move
+        child.g = parent.g + 1
+        return 1
+
+    cdef uint32_t intern(self) except? 0xFFFFFFFFU nogil:
+        """The index of the board just past the last, which is kept unless it is known."""
+        cdef const uint8_t* board = self.board(self.count)
+        cdef uint64_t mixed = 0, word
+        cdef uint32_t tag, number
+        cdef size_t place
+        cdef Slot* slot
+        if not self.keeps_only_path:
+            if self.count >= room_in(&self.known):
+                grow_set(&self.known, self.count, self.watch)
+            for place in range(self.stride // 8):
+                memcpy(&word, board + 8 * place, 8)
+                mixed = (mixed ^ word) * 0xFF51AFD7ED558CCDULL
+                mixed ^= mixed >> 32
+            tag = tag_of(mixed)
+            slot = first_slot(&self.known, tag)
+            while (number := number_in(&self.known, slot)) < ABSENT:
+                if slot.tag == tag and memcmp(self.board(number), board, self.stride) == 0:
+                    return number
+                slot = next_slot(&self.known, slot)
+            fill(&self.known, slot, tag, self.count)
+            self.most = self.count + 1
+        self.count += 1
+        return self.count - 1
+
+    cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
+        if self.has_custom:
+            return self.ask(child)
+        cdef Tiles before = self.board(parent.state), after = self.board(child.state)
+        cdef int source = child.note >> 3, target = parent.note >> 3
+        cdef int change = (
+            self.layout.tile_cost(self.heuristic, after[target], target)
+            - self.layout.tile_cost(self.heuristic, after[target], source)
+        )
+        if self.heuristic == LINEAR_CONFLICT:
+            change += conflict_change(self.layout, before, after, source, target)
+        return parent.h + change
+
+    cdef int forget_after(self, const Node* node) except -1 nogil:
+        self.count = <uint32_t>node.state + 1
+        return 0
+
+    cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil:
+        return node.note & 7
+
+    cdef object describe(self, const Node* node):
+        return tuple(<bytes>self.board(node.state)[:self.layout.cells])

@@ -1,0 +1,1 @@
+"""The three search loops, of which every named algorithm is a setting."""

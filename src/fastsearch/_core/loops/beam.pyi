@@ -1,0 +1,6 @@
+from typing import final
+
+from fastsearch._core.loops.loop import Loop
+
+@final
+class Beam(Loop): ...

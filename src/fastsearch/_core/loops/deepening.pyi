@@ -1,0 +1,7 @@
+from typing import final
+
+from fastsearch._core.loops.loop import Loop
+
+@final
+class Deepening(Loop):
+    stops_at_max_cost: bool

@@ -1,0 +1,69 @@
+from fastsearch._core.containers.stamped_array cimport ABSENT
+from fastsearch._core.containers.steps cimport append
+
+from fastsearch.options import TUNING
+
+cdef size_t RECORD_BYTES = 400  # the Python objects for one node of a trace
+
+
+cdef class Loop(Searcher):
+    def __init__(self, Domain domain not None):
+        self.own(&self.closest.buffer)
+        self.domain = domain
+        self.steps.width = self.closest.width = 1 if domain.has_moves else 4
+        domain.watch = self.watch
+
+    def configure(self, options):
+        Searcher.configure(self, options)
+        self.domain.configure(options)
+        self.calls_python = self.domain.calls_python or self.domain.has_custom
+        self.weight = options.weight
+        self.is_informed = "heuristic" in TUNING[options.algorithm]
+        self.traces = options.trace
+        self.max_expansions = options.max_expansions
+        self.poll_interval = 1 if self.calls_python else 1 << 13
+
+    def finish(self):
+        Searcher.finish(self)
+        self.domain.custom = None
+
+    @property
+    def held_bytes(self):
+        return super().held_bytes + self.domain.held_bytes
+
+    cdef int set_node_bytes(self, size_t size) except -1:
+        """Turn `max_memory` into a count of nodes, which owes nothing to earlier searches."""
+        size += self.domain.state_bytes + (RECORD_BYTES if self.traces else 0)
+        self.node_limit = max(min(self.max_memory // size, <size_t>ABSENT // 2), <size_t>1)
+        self.domain.state_limit = self.node_limit
+        return 0
+
+    cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
+        """Make the root. Return 0 if the query is ruled out."""
+        root[0] = Node(0, 0, 0, 0, 0)
+        self.closest.count = self.next_poll = 0
+        if not self.domain.begin(query, root):
+            return 0
+        tally[0] = Tally(0, 0, 1, 1)
+        return 1
+
+    cdef int poll(self, const Tally* tally) except -1 nogil:
+        self.next_poll = tally.generated + tally.expanded + self.poll_interval
+        self.watch.work = tally.generated
+        return self.watch.poll()
+
+    cdef int write(self, Steps* steps, const Node* path, size_t begin, size_t end) except -1 nogil:
+        """Add the nodes `begin` to `end` of a path. No move leads to the root."""
+        cdef size_t index
+        for index in range(max(begin, <size_t>self.domain.has_moves), end):
+            append(steps, self.domain.step(path + index))
+        return 0
+
+    cdef int write_solution(self, const Node* path, size_t length, Tally* tally) except -1 nogil:
+        cdef size_t index
+        for index in range(1, length):
+            tally.cost += self.domain.step_cost(path + index - 1, path + index)
+        return self.write(&self.steps, path, 0, length) if self.wants_path else 0
+
+    cdef object export(self, const Steps* steps):
+        return self.domain.export(Searcher.export(self, steps))

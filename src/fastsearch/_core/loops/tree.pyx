@@ -1,0 +1,126 @@
+from fastsearch._core.containers.hash_set cimport BYTES_PER_ITEM, empty_set, grow_set, room_in
+from fastsearch._core.containers.memory cimport address, reserve, resize
+from fastsearch._core.containers.stamped_array cimport empty_array
+from fastsearch._core.domains.domain cimport PACKED_TILES
+from fastsearch._core.watch cimport EXHAUSTED, MAX_MEMORY, SOLVED, halt
+
+from fastsearch._core.watch import Halt
+from fastsearch.engine import Record, RecordedNode
+
+
+cdef class Tree(Loop):
+    def __cinit__(self):
+        self.own(&self.nodes)
+        self.own(&self.heap)
+        self.own(&self.path)
+        self.own(&self.taken)
+        self.own(&self.hashed.slots)
+        self.own(&self.hashed.spare)
+        self.own(&self.indexed.entries)
+
+    def configure(self, options):
+        Loop.configure(self, options)
+        self.label_ranks = options.label_ranks
+        self.order.label_ranks = <uint32_t*>address(self.label_ranks, 4)
+        self.order.tie_factor = options.ties == "low-h"
+        self.order.flip = 0xFFFFFFFFU if options.ties == "lifo" else 0
+        closed_bytes = BYTES_PER_ITEM if self.domain.kind == PACKED_TILES else 8
+        self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + closed_bytes)
+
+    cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
+        cdef uint32_t used = self.count
+        self.count = self.room = self.taken_count = 0
+        self.closest_number = ABSENT
+        if self.domain.kind == PACKED_TILES:
+            empty_set(&self.hashed, used)
+        else:
+            empty_array(&self.indexed, used, self.domain.size)
+        self.grow()
+        return Loop.begin(self, query, root, tally)
+
+    cdef int grow(self) except -1 nogil:
+        if self.count >= self.node_limit:
+            halt(MAX_MEMORY)
+        cdef size_t room = max(self.nodes.capacity // sizeof(Node), <size_t>256)
+        if room <= self.count:
+            room *= 2
+        room = min(room, self.node_limit)
+        if room * sizeof(Node) > self.nodes.capacity:
+            resize(&self.heap, (room + 2) * sizeof(WideKey))
+            resize(&self.nodes, room * sizeof(Node))
+        if self.domain.kind == PACKED_TILES:
+            if self.count >= room_in(&self.hashed):
+                grow_set(&self.hashed, self.count, self.watch)
+            room = min(room, room_in(&self.hashed))
+        self.room = room
+        return 0
+
+    cdef uint32_t latest(self, uint32_t number) noexcept nogil:
+        """The node that stands for this one's state now, which may have a new parent."""
+        cdef uint64_t state = (<Node*>self.nodes.data)[number].state
+        cdef Slot* place
+        if self.domain.kind == PACKED_TILES:
+            return look_up(self, <PackedTiles>self.domain, state, &place)
+        return number_at(&self.indexed, state)
+
+    cdef size_t trace_back(self, uint32_t number) except 0 nogil:
+        """Copy the nodes from the root to this one into `path`, and return how many they are."""
+        cdef const Node* nodes = <Node*>self.nodes.data
+        cdef size_t index, length = 0
+        cdef Node* path
+        while True:
+            number = self.latest(number)
+            reserve(&self.path, (length + 1) * sizeof(Node))
+            path = <Node*>self.path.data
+            path[length] = nodes[number]
+            length += 1
+            if number == 0:
+                break
+            number = nodes[number].parent & ~SETTLED
+        for index in range(length // 2):
+            path[index], path[length - 1 - index] = path[length - 1 - index], path[index]
+        return length
+
+    cdef int succeed(self, uint32_t number, Tally* tally) except -1 nogil:
+        cdef size_t length = self.trace_back(number)
+        self.write_solution(<Node*>self.path.data, length, tally)
+        return SOLVED
+
+    cdef int note_taken(self, uint32_t number) except -1 nogil:
+        reserve(&self.taken, (self.taken_count + 1) * sizeof(uint32_t))
+        (<uint32_t*>self.taken.data)[self.taken_count] = number
+        self.taken_count += 1
+        return 0
+
+    cdef tuple explain(self, int ending):
+        closest = None
+        if ending > EXHAUSTED and self.is_informed and self.closest_number != ABSENT:
+            try:
+                length = self.trace_back(self.closest_number)
+                self.write(&self.closest, <Node*>self.path.data, 0, length)
+                closest = self.export(&self.closest)
+            except Halt:
+                pass  # the system is out of memory, which the ending already says
+        return closest, record_of(self) if self.traces else None
+
+
+cdef object record_of(Tree tree):
+    """The nodes already hold the whole trace, but for the order in which they were taken."""
+    cdef const Node* node
+    cdef WideKey key
+    cdef size_t index
+    nodes = []
+    for index in range(tree.count):
+        node = <Node*>tree.nodes.data + index
+        make_key(&tree.order, node, index, &key)
+        nodes.append(
+            RecordedNode(
+                tree.domain.describe(node),
+                node.parent & ~SETTLED,
+                node.g,
+                0.0 if tree.by_depth else node.h,
+                (key.priority, key.tie, key.order),
+            )
+        )
+    taken = [(<uint32_t*>tree.taken.data)[index] for index in range(tree.taken_count)]
+    return Record(nodes, taken)

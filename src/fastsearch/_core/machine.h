@@ -1,0 +1,61 @@
+/* All that differs between compilers and systems. */
+#ifndef FASTSEARCH_MACHINE_H
+#define FASTSEARCH_MACHINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#define NOMINMAX
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#include <time.h>
+#endif
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#define fs_prefetch(address) PreFetchCacheLine(PF_TEMPORAL_LEVEL_1, address)
+#define fs_rarely(condition) (condition)
+static inline int fs_lowest_bit(uint64_t bits) {
+    unsigned long place;
+    _BitScanForward64(&place, bits);
+    return (int)place;
+}
+static inline int fs_highest_bit(uint64_t bits) {
+    unsigned long place;
+    _BitScanReverse64(&place, bits);
+    return (int)place;
+}
+#else
+#define fs_prefetch(address) __builtin_prefetch(address)
+#define fs_rarely(condition) __builtin_expect(!!(condition), 0)
+#define fs_lowest_bit(bits) __builtin_ctzll(bits)
+#define fs_highest_bit(bits) (63 - __builtin_clzll(bits))
+#endif
+
+static inline double fs_seconds(void) {
+#ifdef _WIN32
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+#else
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+#endif
+}
+
+static inline void fs_ask_for_huge_pages(void *data, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    /* Whole pages around the block, so that its mapping is not split and can still be resized. */
+    size_t lead = (uintptr_t)data % 4096;
+    madvise((char *)data - lead, bytes + lead, MADV_HUGEPAGE);
+#else
+    (void)data, (void)bytes;
+#endif
+}
+
+#endif

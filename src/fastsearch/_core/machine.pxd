@@ -1,0 +1,10 @@
+from libc.stdint cimport uint64_t
+
+
+cdef extern from "machine.h" nogil:
+    void prefetch "fs_prefetch"(const void* address)
+    bint rarely "fs_rarely"(bint condition)
+    int lowest_bit "fs_lowest_bit"(uint64_t bits)  # bits must not be 0
+    int highest_bit "fs_highest_bit"(uint64_t bits)
+    double seconds "fs_seconds"()
+    void ask_for_huge_pages "fs_ask_for_huge_pages"(void* data, size_t size)

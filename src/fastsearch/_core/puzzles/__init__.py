@@ -1,0 +1,1 @@
+"""Solving sliding puzzles: the choice of a method, and the methods behind `auto`."""

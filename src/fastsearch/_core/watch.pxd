@@ -1,0 +1,30 @@
+# What can end a search from outside: the clock, Ctrl-C, and the memory that it may use.
+
+from libc.stdint cimport int64_t
+
+
+# The values of `fastsearch.engine.Ending`.
+cdef enum:
+    SOLVED
+    RULED_OUT
+    EXHAUSTED
+    STUCK
+    MAX_EXPANSIONS
+    MAX_COST
+    TIMEOUT
+    MAX_MEMORY
+
+
+cdef int halt(int ending) except -1 nogil
+
+
+cdef class Watch:
+    cdef double timeout, deadline, next_tick
+    cdef public object on_tick
+
+    # For progress bars.
+    cdef readonly int64_t work
+    cdef readonly double bound
+
+    cdef void start(self) noexcept nogil
+    cdef int poll(self) except -1 nogil

@@ -1,0 +1,47 @@
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+
+from fastsearch._core.machine cimport seconds
+
+cdef double TICK = 0.03  # seconds between visits to the GIL, which may have to be waited for
+
+
+class Halt(Exception):
+    """Ends one search with a limit, from however deep in it."""
+
+    def __init__(self, ending):
+        self.ending = ending
+
+
+cdef int halt(int ending) except -1 nogil:
+    with gil:
+        raise Halt(ending)
+
+
+cdef class Watch:
+    """Long work calls `poll` every millisecond or so.
+
+    Signals reach only the main thread. Any other is stopped by an exception from `on_tick`.
+    """
+
+    def __init__(self, on_tick=None):
+        self.on_tick = on_tick
+        self.timeout = self.deadline = INFINITY
+        self.next_tick = seconds() + TICK
+
+    cdef void start(self) noexcept nogil:
+        """Begin a new search, with all of `timeout` before it."""
+        self.deadline = self.timeout if self.timeout == INFINITY else seconds() + self.timeout
+        self.bound = 0
+
+    cdef int poll(self) except -1 nogil:
+        cdef double now = seconds()
+        if now >= self.deadline:
+            halt(TIMEOUT)
+        if now >= self.next_tick:
+            self.next_tick = now + TICK
+            with gil:
+                PyErr_CheckSignals()
+                if self.on_tick is not None:
+                    self.on_tick(self)
+        return 0
