@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import fastsearch
+import fastsearch.reference
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), max_examples=5000, derandomize=False
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=[fastsearch, fastsearch.reference], ids=["compiled", "reference"])
+def fs(request):
+    """Each engine in turn."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data with known answers."""
+    if not os.environ.get("FASTSEARCH_DATA"):
+        pytest.skip("FASTSEARCH_DATA is not set")
+    return Path(os.environ["FASTSEARCH_DATA"])
