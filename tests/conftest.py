@@ -28,3 +28,11 @@ def data():
     if not os.environ.get("FASTSEARCH_DATA"):
         pytest.skip("FASTSEARCH_DATA is not set")
     return Path(os.environ["FASTSEARCH_DATA"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """No test reads or writes the user's own tables."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FASTSEARCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
