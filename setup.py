@@ -29,14 +29,19 @@ DIRECTIVES = {
 
 # A fused multiply-add rounds differently, and would order ties unlike the reference engine.
 GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-Wno-unused-function"]
+# Packing a node's fields into vector registers lengthens the loops' critical paths.
+GNU_FLAGS += ["-fno-tree-slp-vectorize"]
 MSVC_FLAGS = ["/O2", "/fp:precise"]
+
+# Unlike CFLAGS, these come last and so prevail.
+LAST_FLAGS = os.environ.get("FASTSEARCH_CFLAGS", "").split()
 
 
 class BuildExtensions(build_ext):
     def build_extensions(self) -> None:
         flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS
         for extension in self.extensions:
-            extension.extra_compile_args = flags
+            extension.extra_compile_args = flags + LAST_FLAGS
         self.parallel = self.parallel or os.cpu_count()
         super().build_extensions()
 
