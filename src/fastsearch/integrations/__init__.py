@@ -1,0 +1,1 @@
+"""Faster searches behind the interfaces of other libraries."""
