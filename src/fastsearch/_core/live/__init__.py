@@ -1,0 +1,1 @@
+"""Searching a NetworkX graph where it lies, in NetworkX's own order."""
