@@ -1,0 +1,23 @@
+# Distances from every cell to a few far-flung ones. By the triangle inequality, the difference
+# between two cells' distances to one landmark cannot overestimate the way between them.
+
+from libc.stdint cimport int32_t
+
+cdef enum:
+    LANDMARKS = 8
+    FAR = 1 << 30  # no distance is stored as more
+
+
+cdef struct GoalDistances:
+    # For each landmark, the range of the goals' distances to it.
+    int32_t least[LANDMARKS]
+    int32_t most[LANDMARKS]
+
+
+cdef inline int32_t lower_bound(const int32_t* own, const GoalDistances* goals) noexcept nogil:
+    cdef int32_t bound = 0
+    cdef int landmark
+    for landmark in range(LANDMARKS):
+        bound = max(bound, own[landmark] - goals.most[landmark])
+        bound = max(bound, goals.least[landmark] - own[landmark])
+    return bound

@@ -1,0 +1,285 @@
+"""A* for `auto` on a grid: by jumps where the costs are uniform, and otherwise by steps."""
+
+cimport cython
+from libc.math cimport INFINITY, sqrt
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+
+from fastsearch._core.containers.heap cimport PairKey, exchange, precedes, rise
+from fastsearch._core.containers.memory cimport Buffer, address, reserve
+from fastsearch._core.containers.stamped_array cimport (
+    ABSENT,
+    StampedArray,
+    empty_array,
+    number_at,
+    set_number,
+)
+from fastsearch._core.containers.steps cimport extend
+from fastsearch._core.domains.targets cimport is_target
+from fastsearch._core.machine cimport lowest_bit, rarely, seconds
+from fastsearch._core.routes.grids.components cimport Run, component_of
+from fastsearch._core.routes.grids.guide cimport Guide
+from fastsearch._core.routes.grids.jumps cimport MOST_SUCCESSORS, Jumps
+from fastsearch._core.routes.grids.open_list cimport key_for
+from fastsearch._core.routes.grids.stop cimport NOWHERE, SUPERSEDED, Stop
+from fastsearch._core.searcher cimport Query, Searcher, Tally
+from fastsearch._core.watch cimport (
+    EXHAUSTED,
+    MAX_COST,
+    MAX_EXPANSIONS,
+    MAX_MEMORY,
+    SOLVED,
+    Watch,
+)
+
+from fastsearch._core.domains.grid import DIRECTIONS
+from fastsearch.values import ROOT_TWO, rounding_offset
+
+cdef enum:
+    NO_STOP = 0  # stands for every cell not yet reached, at an infinite g
+    ROOT = 1
+    POLL_INTERVAL = 512  # expansions
+    STOP_BYTES = sizeof(Stop) + sizeof(PairKey) + 8
+
+cdef int32_t DOWNS[8]
+cdef int32_t RIGHTS[8]
+DOWNS = [down for down, _ in DIRECTIONS]
+RIGHTS = [right for _, right in DIRECTIONS]
+cdef double DIAGONAL = ROOT_TWO
+
+
+@cython.final
+cdef class GridSearch(Searcher):
+    """`landmarks` may be None. With uniform costs, g counts in steps of that cost."""
+
+    cdef object tables, run_array
+    cdef Jumps jumps
+    cdef Guide guide
+    cdef const uint8_t* exits
+    cdef const double* costs  # NULL if uniform
+    cdef double least_cost, offset
+    cdef size_t columns, size
+    cdef bint has_diagonals
+    cdef const Run* runs  # NULL until a search needs them
+    cdef size_t run_count
+    cdef const uint32_t* aimed_goals
+    cdef size_t aimed_count
+    cdef double ceiling
+    cdef int64_t max_expansions, patience
+    cdef size_t stop_limit
+    cdef Buffer stops, heap
+    cdef uint32_t count
+    cdef StampedArray numbers
+    cdef Stop successors[MOST_SUCCESSORS]
+
+    def __init__(self, tables, landmarks):
+        self.own(&self.stops)
+        self.own(&self.heap)
+        self.own(&self.numbers.entries)
+        self.steps.width = 4
+        self.tables, terrain = tables, tables.terrain
+        self.size, self.columns = terrain.passable.size, terrain.passable.shape[1]
+        self.has_diagonals = terrain.neighbors == 8
+        self.least_cost = terrain.least_cost
+        self.patience = POLL_INTERVAL if landmarks is None else 0
+        if terrain.costs is None:
+            self.jumps = Jumps(terrain, tables.bitmaps)
+            self.guide = Guide(terrain, landmarks, 1, DIAGONAL)
+        else:
+            self.exits = <uint8_t*>address(tables.exits, 1)
+            self.costs = <double*>address(terrain.costs, 8)
+            self.offset = rounding_offset(self.least_cost)
+            straight = self.rounded(self.least_cost)
+            self.guide = Guide(terrain, landmarks, straight, self.rounded(straight * DIAGONAL))
+
+    def configure(self, options):
+        Searcher.configure(self, options)
+        self.aimed_goals = NULL
+        self.max_expansions = options.max_expansions
+        self.ceiling = self.max_cost / self.least_cost if self.costs == NULL else self.max_cost
+        self.stop_limit = min(self.max_memory // STOP_BYTES, <uint64_t>ABSENT // 2)
+
+    cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
+        if query.goals != self.aimed_goals or query.goal_count != self.aimed_count:
+            self.aimed_goals = NULL  # in case this fails halfway
+            self.guide.aim(query)
+            if self.costs == NULL:
+                self.jumps.aim(query)
+            self.aimed_goals, self.aimed_count = query.goals, query.goal_count
+        if self.patience == 0 and not self.is_joined(query):
+            return EXHAUSTED
+        cdef int ending = self.run(query, tally)
+        return EXHAUSTED if ending == MAX_COST and not self.is_joined(query) else ending
+
+    cdef int run(self, const Query* query, Tally* tally) except -1 nogil:
+        cdef PairKey no_key = PairKey(<uint64_t>-1 >> 1, 0)
+        cdef PairKey key, held = key_for(0, 0, ROOT)  # the best child stays out of the heap
+        cdef size_t cell, heap_size = 0, columns = self.columns
+        cdef uint32_t number
+        cdef int ending = EXHAUSTED
+        cdef double h
+        cdef Stop parent
+        cdef Stop* child
+        cdef Stop* end
+
+        empty_array(&self.numbers, self.count, self.size)
+        self.count = 0
+        self.make_room()
+        cdef Stop* stops = <Stop*>self.stops.data
+        cdef PairKey* heap = <PairKey*>self.heap.data
+        stops[<int>NO_STOP].g = INFINITY
+        stops[<int>ROOT] = Stop(0, query.start // columns, query.start % columns, NO_STOP, NOWHERE)
+        self.count = ROOT + 1
+        set_number(&self.numbers, query.start, ROOT)
+        tally.generated = 1
+
+        while True:
+            if not precedes(held, no_key):
+                if not heap_size:
+                    return ending
+                heap_size -= 1
+                key = exchange(heap, heap_size, heap[heap_size + 1])
+            elif heap_size and precedes(heap[1], held):
+                key = exchange(heap, heap_size, held)
+            else:
+                key = held
+            held = no_key
+            number = ~<uint32_t>key.order
+            parent = stops[number]
+            if parent.direction == SUPERSEDED:
+                continue
+            cell = parent.row * columns + parent.column
+            if rarely(key.order >> 32 == 0) and is_target(query, cell):  # h is 0 at a goal
+                self.write_path(number, tally)
+                return SOLVED
+            if rarely(tally.expanded % POLL_INTERVAL == 0):
+                self.watch.work = tally.generated
+                self.watch.poll()
+                if tally.expanded == POLL_INTERVAL == self.patience and not self.is_joined(query):
+                    return EXHAUSTED
+            if rarely(tally.expanded == self.max_expansions):
+                return MAX_EXPANSIONS
+            tally.expanded += 1
+
+            if self.costs == NULL:
+                end = self.jumps.expand(&parent, self.successors)
+            else:
+                end = self.step(&parent, cell, self.successors)
+            tally.generated += end - self.successors
+            end = self.keep_cheaper(self.successors, end)
+            if rarely(self.count + <size_t>(end - self.successors) > self.stop_limit):
+                return MAX_MEMORY
+            self.make_room()
+            stops, heap = <Stop*>self.stops.data, <PairKey*>self.heap.data
+            child = self.successors
+            while child != end:
+                cell = child.row * columns + child.column
+                h = self.guide.estimate(child.row, child.column, cell)
+                if rarely(child.g + h > self.ceiling):
+                    ending = MAX_COST
+                else:
+                    stops[child.parent].direction = SUPERSEDED
+                    child.parent = number
+                    stops[self.count] = child[0]
+                    set_number(&self.numbers, cell, self.count)
+                    key = key_for(child.g + h, h, self.count)
+                    self.count += 1
+                    if precedes(key, held):
+                        key, held = held, key
+                    if precedes(key, no_key):
+                        heap_size += 1
+                        rise(heap, heap_size, key)
+                child += 1
+
+    cdef inline int make_room(self) except -1 nogil:
+        """For one more expansion."""
+        reserve(&self.stops, (self.count + MOST_SUCCESSORS) * sizeof(Stop))
+        return reserve(&self.heap, (self.count + MOST_SUCCESSORS) * sizeof(PairKey))
+
+    cdef inline double rounded(self, double cost) noexcept nogil:
+        return (cost + self.offset) - self.offset
+
+    cdef inline Stop* step(self, const Stop* stop, size_t cell, Stop* out) noexcept nogil:
+        cdef uint32_t way, exits = self.exits[cell]
+        cdef double cost
+        while exits:
+            way = lowest_bit(exits)
+            exits &= exits - 1
+            out.row, out.column = stop.row + DOWNS[way], stop.column + RIGHTS[way]
+            cost = self.rounded(self.costs[out.row * self.columns + out.column])
+            out.g = stop.g + (cost if way < 4 else self.rounded(cost * DIAGONAL))
+            out.direction = way
+            out += 1
+        return out
+
+    cdef inline Stop* keep_cheaper(self, Stop* child, const Stop* end) noexcept nogil:
+        """Keep those that beat the stop known for their cell, with its number as their parent."""
+        cdef const Stop* stops = <Stop*>self.stops.data
+        cdef Stop* out = child
+        cdef uint32_t known
+        while child != end:
+            known = number_at(&self.numbers, child.row * self.columns + child.column)
+            known &= -<uint32_t>(known < ABSENT)
+            out[0] = Stop(child.g, child.row, child.column, known, child.direction)
+            out += child.g < stops[known].g
+            child += 1
+        return out
+
+    cdef int is_joined(self, const Query* query) except -1 nogil:
+        """Whether any goal is in the start's component."""
+        cdef double began
+        cdef size_t index
+        if self.runs == NULL:
+            began = seconds()
+            with gil:
+                self.run_array = self.tables.runs(Watch(self.watch.on_tick))
+                self.runs, self.run_count = <Run*>address(self.run_array, 4), len(self.run_array)
+            self.watch.deadline += seconds() - began  # a timeout leaves table builds aside
+        cdef uint32_t home = component_of(self.runs, self.run_count, query.start)
+        for index in range(query.goal_count):
+            if component_of(self.runs, self.run_count, query.goals[index]) == home:
+                return True
+        return False
+
+    cdef int write_path(self, uint32_t number, Tally* tally) except -1 nogil:
+        """Every cell from the start to this stop, and the true cost summed along them."""
+        cdef Stop* stops = <Stop*>self.stops.data
+        cdef uint32_t after = NO_STOP
+        cdef int64_t down, right, sweep_right, swept
+        while number != NO_STOP:  # turn the links round
+            stops[number].parent, after, number = after, number, stops[number].parent
+        cdef const Stop* here = stops + <int>ROOT
+        cdef const Stop* there
+        cdef int64_t cell = here.row * self.columns + here.column
+        (<uint32_t*>extend(&self.steps, 1))[0] = cell
+        while here.parent != NO_STOP:
+            there = stops + here.parent
+            down, right = there.row - here.row, there.column - here.column
+            swept = min(size_of(down), size_of(right)) if self.has_diagonals else size_of(down)
+            sweep_right = sign_of(right) if self.has_diagonals else 0
+            cell = self.walk(cell, sign_of(down), sweep_right, swept, tally)
+            down, right = down - swept * sign_of(down), right - swept * sweep_right
+            cell = self.walk(cell, sign_of(down), sign_of(right), size_of(down + right), tally)
+            here = there
+        return 0
+
+    cdef inline int64_t walk(
+        self, int64_t cell, int64_t down, int64_t right, size_t count, Tally* tally
+    ) except -1 nogil:
+        cdef uint32_t* out = <uint32_t*>extend(&self.steps, count)
+        cdef int64_t shift = down * <int64_t>self.columns + right
+        cdef double total = tally.cost, length = sqrt(2) if down * right else 1
+        cdef size_t index
+        for index in range(count):
+            cell += shift
+            out[index] = cell
+            total += (self.least_cost if self.costs == NULL else self.costs[cell]) * length
+        tally.cost = total
+        return cell
+
+
+cdef inline int64_t sign_of(int64_t value) noexcept nogil:
+    return (value > 0) - (value < 0)
+
+
+cdef inline int64_t size_of(int64_t value) noexcept nogil:
+    return max(value, -value)

@@ -1,0 +1,19 @@
+# A cell at which a search stops, and how it got there.
+
+from libc.stdint cimport int32_t, uint32_t
+
+# The straight directions are those of `DIRECTIONS`, where 4 to 7 are the diagonals.
+cdef enum:
+    UP
+    LEFT
+    RIGHT
+    DOWN
+    NOWHERE = 8  # how the start was entered
+    SUPERSEDED = 9
+
+
+cdef struct Stop:
+    double g
+    int32_t row, column
+    uint32_t parent
+    uint32_t direction  # of the last step
