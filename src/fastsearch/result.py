@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from numpy.typing import NDArray
 
-from fastsearch.engine import Ending, Outcome
+from fastsearch.engine import Ending, Outcome, Record
 from fastsearch.options import Options
 
 if TYPE_CHECKING:
@@ -47,6 +47,33 @@ class Notation(Protocol):
     def why_ruled_out(self, start: Any) -> str: ...
 
 
+class StateNotation:
+    """For steps that are the user's own states."""
+
+    def state(self, state: Any) -> Any:
+        return state
+
+    def path(self, start: Any, steps: Any) -> list[Any]:
+        return list(steps)
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        return steps
+
+    def moves(self, steps: Any) -> None:
+        return None
+
+    def why_ruled_out(self, start: Any) -> str:
+        return "the set of goals is empty"
+
+
+STATES = StateNotation()
+
+
+def board_shape(notation: Notation) -> tuple[int, int] | None:
+    """(rows, columns) if the states are boards, as they are wherever a path has moves."""
+    return None if notation.moves(b"") is None else notation.shape  # type: ignore[attr-defined]
+
+
 class Result:
     """The answer to one search.
 
@@ -82,24 +109,25 @@ class Result:
         self, outcome: Outcome, start: Any, notation: Notation, options: Options, proved: bool
     ) -> None:
         ending, cost, expanded, generated, steps, closest, largest_open, record = outcome
-        solved = ending == 0
         self.status: Status = STATUS_OF_ENDING[ending]
-        self.cost: float = cost if solved else COST_OF_STATUS[self.status]
-        self.optimal: bool | None = True if solved and proved else None
         self.expanded: int = expanded
         self.generated: int = generated
         self.largest_open: int = largest_open
-        self.reason: str | None = None if solved else _reason(ending, start, notation, options)
-        self.trace: Trace | None = None
-        if options.trace:
-            from fastsearch import trace
-
-            self.trace = trace.Trace(record, solved, notation, options)
         self._notation = notation
         self._start = start
-        self._steps = steps if solved else None
-        self._closest = closest if self.status >= Status.LIMIT else None
         self._path: list[Any] | None = None
+        if not ending:
+            self.cost: float = cost
+            self.optimal: bool | None = True if proved else None
+            self.reason: str | None = None
+            self._steps, self._closest = steps, None
+        else:
+            self.cost, self.optimal = COST_OF_STATUS[self.status], None
+            self.reason = _reason(ending, start, notation, options)
+            self._steps, self._closest = None, closest if ending >= Ending.STUCK else None
+        self.trace: Trace | None = None
+        if options.trace:
+            self.trace = _trace(record, not ending, notation, options)
 
     @property
     def solved(self) -> bool:
@@ -130,13 +158,39 @@ class Result:
     def __eq__(self, other: object) -> bool:
         return self._facts() == other._facts() if isinstance(other, Result) else NotImplemented
 
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        slots = {name: getattr(self, name) for name in Result.__slots__} | {"_path": None}
+        if board_shape(self._notation) is None:
+            # A graph's notation holds all its labels, and a result needs only those on its path.
+            slots |= {"_notation": STATES, "_steps": self.path, "_closest": self.closest}
+        return None, slots
+
+    def _repr_html_(self) -> str:
+        from fastsearch.explain.display import result_html
+
+        return result_html(self)
+
     def __repr__(self) -> str:
         facts: dict[str, object] = {"reason": self.reason}
         if self.solved:
-            facts = {"cost": self.cost, "moves": self.moves, "optimal": self.optimal}
+            moves = self.moves and shortened(self.moves)
+            facts = {"cost": self.cost, "moves": moves, "optimal": self.optimal}
         facts |= {"expanded": self.expanded, "generated": self.generated}
         shown = ", ".join(f"{name}={value!r}" for name, value in facts.items() if value is not None)
         return f"Result({self.status.name}, {shown})"
+
+
+def shortened(moves: str, most: int = 60) -> str:
+    """Less the middle, if there are more than `most`."""
+    kept = max(most // 3, 1)
+    return moves if len(moves) <= most else f"{moves[:kept]}...{moves[-kept:]}"
+
+
+def _trace(record: Record | None, solved: bool, notation: Notation, options: Options) -> "Trace":
+    from fastsearch.history import History
+    from fastsearch.trace import Trace
+
+    return Trace(History(record, solved, notation, options), board_shape(notation))
 
 
 def _reason(ending: int, start: Any, notation: Notation, options: Options) -> str:

@@ -1,0 +1,119 @@
+"""A result and its boards, for a terminal and for a notebook."""
+
+import html
+import shutil
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from fastsearch.explain.tables import MAX_ENTRIES, NO_MATHEMATICS, checked_most
+from fastsearch.explain.text import ends, number, route
+from fastsearch.options import checked_integer
+from fastsearch.result import Result, board_shape, shortened
+from fastsearch.spaces.boards import Shape
+from fastsearch.values import show
+
+MAX_NOTEBOOK_TILES = 600
+
+_GAP = "   "
+
+
+class Frame(NamedTuple):
+    """One board of a solution."""
+
+    caption: str
+    rows: list[tuple[int, ...]]
+    moved: int  # the tile that has just slid, or 0
+
+
+def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
+    """The boards of a solution, or else of `closest`. None stands for those that are left out."""
+    shape = board_shape(checked_result(result)._notation)
+    if shape is None:
+        raise ValueError("only the result of a puzzle has boards")
+    steps = result._steps if result.solved else result._closest
+    if steps is None:
+        why = result.reason or "it was solved with paths=False"
+        raise ValueError(f"the result has no boards to draw: {why}")
+    path, moves = result.path or result.closest or [], result._notation.moves(steps) or ""
+
+    def frame(at: int) -> Frame:
+        if at == 0:
+            return Frame("start", _rows(path[0], shape), 0)
+        moved = path[at][path[at - 1].index(0)]
+        return Frame(f"{at}: {moves[at - 1]}", _rows(path[at], shape), moved)
+
+    shown = ends(len(path), checked_most("max_boards", max_boards))
+    return [None if at is None else frame(at) for at in shown]
+
+
+def checked_result(result: object) -> Result:
+    if not isinstance(result, Result):
+        raise TypeError(f"this takes the Result of one search, not {show(result)}")
+    return result
+
+
+def _rows(board: tuple[int, ...], shape: Shape) -> list[tuple[int, ...]]:
+    return [board[begin:end] for begin, end in pairwise(range(0, len(board) + 1, shape[1]))]
+
+
+def draw_boards(result: Result, width: int | None = None, max_boards: int | None = None) -> str:
+    """The boards of a puzzle's solution side by side, as text. The blank is a dot.
+
+    Where a search gave up, they are the boards of `result.closest`.
+
+    Args:
+        width: Of a line; by default the terminal's.
+        max_boards: Leave out the middle of a solution that has more.
+    """
+    width = shutil.get_terminal_size().columns if width is None else width
+    blocks = [["..."] if frame is None else _block(frame) for frame in frames(result, max_boards)]
+    height = len(blocks[0])
+    side = max(len(line) for block in blocks for line in block)
+    across = max(1, (checked_integer("width", width, 1) + len(_GAP)) // (side + len(_GAP)))
+    blocks = [block + [""] * (height - len(block)) for block in blocks]
+    strips = (zip(*blocks[at : at + across], strict=True) for at in range(0, len(blocks), across))
+    return "\n\n".join(
+        "\n".join(_GAP.join(part.ljust(side) for part in line).rstrip() for line in strip)
+        for strip in strips
+    )
+
+
+def _block(frame: Frame) -> list[str]:
+    digits = len(str(max(map(max, frame.rows))))
+    rows = (" ".join(str(tile or ".").rjust(digits) for tile in row) for row in frame.rows)
+    return [frame.caption, *rows]
+
+
+def result_html(result: Result) -> str:
+    facts = [result.reason or f"cost {number(result.cost)}"]
+    facts += ["optimal"] if result.optimal else []
+    facts += [f"{result.expanded:,} expanded", f"{result.generated:,} generated"]
+    parts = [f"<p><b>{result.status.name}</b>: {html.escape(', '.join(facts))}</p>"]
+    if path := result.path or result.closest:
+        shape = board_shape(result._notation)
+        words = route(path, MAX_ENTRIES) if shape is None else [shortened(result.moves or "")]
+        title = "" if result.solved else "closest: "
+        parts.append(f"<p>{title}<code>{html.escape(' '.join(words))}</code></p>")
+        if shape is not None:
+            parts.append(_boards_html(frames(result, max(2, MAX_NOTEBOOK_TILES // len(path[0])))))
+    return f"<div {NO_MATHEMATICS}>{''.join(parts)}</div>"
+
+
+def _boards_html(boards: Sequence[Frame | None]) -> str:
+    parts = ("<div>...</div>" if frame is None else _frame_html(frame) for frame in boards)
+    return f'<div style="display:flex;flex-wrap:wrap;gap:1em">{"".join(parts)}</div>'
+
+
+def _frame_html(frame: Frame) -> str:
+    def tile_html(tile: int) -> str:
+        if not tile:
+            return "<div></div>"
+        # See-through colours suit both a light and a dark page.
+        colour = "#f59e0b80" if tile == frame.moved else "#8884"
+        return f'<div style="background:{colour}">{tile}</div>'
+
+    tiles = "".join(tile_html(tile) for row in frame.rows for tile in row)
+    columns = f"grid-template-columns:repeat({len(frame.rows[0])},2em)"
+    grid = f'<div style="display:grid;{columns};gap:2px;line-height:2em">{tiles}</div>'
+    return f'<div style="text-align:center">{frame.caption}{grid}</div>'

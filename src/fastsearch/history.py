@@ -1,0 +1,212 @@
+"""When each node of a traced search entered OPEN and left it. Every list of a trace follows."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.engine import Record
+from fastsearch.options import TUNING, Options
+from fastsearch.result import Notation
+
+Numbers = NDArray[np.intp]
+
+NEVER = np.iinfo(np.intp).max
+"""As a step, later than any. As a node, none."""
+
+
+class History:
+    """Arrays by node. Nodes are numbered as they entered, and steps from 1.
+
+    A state that enters anew is a new node, so the nodes form a tree.
+    """
+
+    def __init__(
+        self, record: Record | None, solved: bool, notation: Notation, options: Options
+    ) -> None:
+        nodes, taken = record or Record([], [])
+        self.algorithm, self.weight, self.width = options.algorithm, options.weight, options.width
+        self.solved = solved
+        self.states: list[Any] = [notation.state(node.state) for node in nodes]
+        self.parents = np.array([node.parent for node in nodes], np.intp)
+        self.g = np.array([node.g for node in nodes], np.float64)
+        self.h = np.array([node.h for node in nodes], np.float64)
+        self.keys = np.array([node.key for node in nodes]).T
+        self.taken = np.array(taken, np.intp)
+
+    @property
+    def deepens(self) -> bool:
+        return self.algorithm in ("idastar", "dfid")
+
+    @property
+    def has_layers(self) -> bool:
+        return self.algorithm in ("beam", "hill-climbing")
+
+    @property
+    def adds_g_and_h(self) -> bool:
+        return "weight" in TUNING[self.algorithm]
+
+    @cached_property
+    def depths(self) -> Numbers:
+        # Each round doubles how far up every node has looked.
+        above = self.parents
+        depths: Numbers = (above != np.arange(len(above))).astype(np.intp)
+        while (more := depths[above]).any():
+            depths, above = depths + more, above[above]
+        return depths
+
+    @cached_property
+    def f(self) -> NDArray[np.float64]:
+        """What the algorithm goes by."""
+        if self.adds_g_and_h:
+            return self.g + self.weight * self.h
+        if self.algorithm in ("bfs", "dfs", "dfid"):
+            return self.depths.astype(np.float64)
+        return self.h if "heuristic" in TUNING[self.algorithm] else self.g
+
+    @cached_property
+    def taken_at(self) -> Numbers:
+        steps = np.full(len(self.states), NEVER)
+        steps[self.taken] = np.arange(1, len(self.taken) + 1)
+        return steps
+
+    @cached_property
+    def entered_at(self) -> Numbers:
+        """It never falls, unless the search deepens."""
+        steps = self.taken_at[self.parents]
+        steps[:1] = 0
+        return steps
+
+    @cached_property
+    def earlier(self) -> Numbers:
+        """The last node before this one with the same state, if this one supersedes it."""
+        earlier = np.full(len(self.states), NEVER)
+        if self.algorithm in ("astar", "dijkstra", "branch-and-bound"):
+            latest: dict[Any, int] = {}
+            for node, state in enumerate(self.states):
+                if (known := latest.setdefault(state, node)) != node:
+                    earlier[node], latest[state] = known, node
+        return earlier
+
+    @cached_property
+    def later(self) -> Numbers:
+        later = np.full(len(self.states), NEVER)
+        nodes = np.flatnonzero(self.earlier != NEVER)
+        later[self.earlier[nodes]] = nodes
+        return later
+
+    @cached_property
+    def superseded_at(self) -> Numbers:
+        return np.where(self.later == NEVER, NEVER, self.entered_at.take(self.later, mode="clip"))
+
+    @cached_property
+    def cut_at(self) -> Numbers:
+        """A beam drops all but the best of a layer once it has taken the whole layer before."""
+        steps = np.full(len(self.states), NEVER)
+        if self.has_layers and self.states:
+            sizes = np.bincount(self.depths)
+            order = self.in_order(np.arange(len(steps)))
+            places = np.arange(len(steps)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+            cut = order[places >= self.width]
+            steps[cut] = np.cumsum(np.minimum(sizes, self.width))[self.depths[cut] - 1]
+            steps[steps > len(self.taken) - self.solved] = NEVER
+        return steps
+
+    @cached_property
+    def left_at(self) -> Numbers:
+        return np.minimum(np.minimum(self.taken_at, self.superseded_at), self.cut_at)
+
+    def in_order(self, nodes: Numbers) -> Numbers:
+        """As OPEN would give them up."""
+        if len(nodes) < 2:
+            return nodes
+        keys = [*self.keys[::-1, nodes], *([self.depths[nodes]] if self.has_layers else [])]
+        return nodes[np.lexsort(keys)]
+
+    def _entered(self, after: int, until: int) -> Numbers:
+        return np.arange(*self.entered_at.searchsorted([after, until], "right"))
+
+    def successors(self, step: int) -> Numbers:
+        """Of two parallel edges that both entered, only the cheaper shows."""
+        nodes = self._entered(step - 1, step)
+        return nodes[self.superseded_at[nodes] > step]
+
+    _last_open: tuple[int, Numbers] = -1, np.empty(0, np.intp)
+
+    def open(self, step: int) -> Numbers:
+        """It goes on from the last answer, so a walk through the steps costs only their lists."""
+        known, nodes = self._last_open
+        if known > step:
+            known, nodes = History._last_open
+        nodes = np.concatenate([nodes, self._entered(known, step)])
+        nodes = self.in_order(nodes[self.left_at[nodes] > step])
+        self._last_open = step, nodes
+        return nodes
+
+    def closed(self, step: int) -> Numbers:
+        nodes = self.taken[:step]
+        return nodes[self.superseded_at[nodes] > step]
+
+    def _displaced(self, node: int) -> int:
+        """The node that stood for this one's state before the step in which it entered."""
+        other: int = self.earlier.item(node)
+        while other != NEVER and self.entered_at[other] == self.entered_at[node]:
+            other = self.earlier.item(other)
+        return other
+
+    def renewed(self, step: int) -> tuple[list[int], list[int]]:
+        """The successors that were in OPEN already, and those that were in CLOSED."""
+        in_open: list[int] = []
+        in_closed: list[int] = []
+        for node in self.successors(step).tolist():
+            if (other := self._displaced(node)) != NEVER:
+                (in_open if self.taken_at[other] == NEVER else in_closed).append(node)
+        return in_open, in_closed
+
+    def dropped(self, step: int) -> Numbers:
+        if not self.has_layers:
+            return np.empty(0, np.intp)
+        depth = self.depths[self.taken[step - 1]] + 1
+        layer = np.arange(*self.depths.searchsorted([depth, depth + 1]))
+        return self.in_order(layer[self.cut_at[layer] == step])
+
+    def path(self, step: int) -> list[int]:
+        """To the node taken, through the parents that its ancestors have by then."""
+        path = [self.taken.item(step - 1)]
+        while (node := self.parents.item(path[-1])) != path[-1]:
+            while self.superseded_at.item(node) < step:
+                node = self.later.item(node)
+            path.append(node)
+        return path[::-1]
+
+    def sizes(self) -> tuple[Numbers, Numbers]:
+        """Of OPEN and of CLOSED, after each step."""
+        steps = len(self.taken)
+
+        def so_far(events: Numbers) -> Numbers:
+            return np.cumsum(np.bincount(events[events <= steps], minlength=steps + 1))[1:]
+
+        closed = so_far(self.taken_at) - so_far(self.superseded_at[self.taken])
+        return so_far(self.entered_at) - so_far(self.left_at), closed
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Whatever the class itself defines is worked out again on first use.
+        return {
+            name: value for name, value in dict(vars(self)).items() if name not in vars(History)
+        }
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, History):
+            return NotImplemented
+        return self._facts() == other._facts() and all(
+            map(np.array_equal, self._arrays(), other._arrays())
+        )
+
+    def _facts(self) -> tuple[object, ...]:
+        return self.algorithm, self.weight, self.width, self.solved, self.states
+
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
+        # The engines' keys differ, but put the nodes in the same order.
+        order = self.keys if self.deepens else self.in_order(np.arange(len(self.states)))
+        return self.parents, self.g, self.h, self.taken, order
