@@ -27,6 +27,7 @@ cdef struct Entry:
     Amount g
     uint32_t label
     uint32_t parent  # an entry; the root is its own
+    bint is_warm
 
 
 # One for each node.
@@ -47,6 +48,8 @@ cdef class Front(Owner):
     cdef Label* labels
     cdef PairKey* heap
     cdef uint32_t entry_count, label_count, heap_size, room
+    cdef uint32_t expanded
+    cdef bint is_beyond_cache
     cdef HashSet table
     cdef Watch watch
 
@@ -55,6 +58,8 @@ cdef class Front(Owner):
     cdef uint32_t enter(
         self, node, uint32_t tag, uint32_t label, Amount g, double h, uint32_t parent
     ) except ABSENT
+    cdef int warm_open(self, int levels) except -1
+    cdef list rows_of(self, uint32_t begin, uint32_t end)
     cdef list trace_back(self, uint32_t entry, bint as_taken)
 
     cdef inline uint32_t find(self, node, uint32_t tag) except? 0xFFFFFFFFU:

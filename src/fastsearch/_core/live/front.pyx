@@ -2,7 +2,14 @@ cimport cython
 
 from fastsearch._core.containers.hash_set cimport empty_set, fill, grow_set, room_in, tag_of
 from fastsearch._core.containers.memory cimport reserve
+from fastsearch._core.live.warming cimport warm
 from fastsearch._core.watch cimport MAX_MEMORY, halt
+
+cdef enum:
+    CACHED_NODES = 8000  # a smaller graph gains nothing from `warm`
+    HEAP_TOP = 64
+
+cdef size_t TABLE_OFFSET = dict.__basicsize__ - 2 * sizeof(void*)
 
 
 @cython.final
@@ -19,7 +26,8 @@ cdef class Front(Owner):
         """Forget the last search, and put the root in OPEN as entry 0."""
         empty_set(&self.table, self.label_count)
         self.rows, self.nodes = rows, []
-        self.entry_count = self.label_count = self.heap_size = self.room = 0
+        self.entry_count = self.label_count = self.heap_size = self.room = self.expanded = 0
+        self.is_beyond_cache = type(rows) is dict and len(rows) > CACHED_NODES
         self.push(self.enter(root, tag_of(hash(root)), ABSENT, Amount(0, 0), 0, 0), 0)
         return 0
 
@@ -57,9 +65,29 @@ cdef class Front(Owner):
             self.labels[label] = Label(<PyObject*>node, 0, h, 0, ABSENT)
         self.labels[label].g = g.value
         self.labels[label].latest = entry
-        self.entries[entry] = Entry(g, label, parent)
+        self.entries[entry] = Entry(g, label, parent, False)
         self.entry_count += 1
         return entry
+
+    cdef int warm_open(self, int levels) except -1:
+        """The top of the heap is what will be expanded next, more or less."""
+        cdef uint32_t place, entry
+        rows = []
+        for place in range(1, min(self.heap_size + 1, <uint32_t>HEAP_TOP)):
+            entry = <uint32_t>self.heap[place].order
+            if not self.entries[entry].is_warm:
+                self.entries[entry].is_warm = True
+                rows.append(self.rows[self.nodes[entry]])
+        warm(rows, levels, TABLE_OFFSET)
+        return 0
+
+    cdef list rows_of(self, uint32_t begin, uint32_t end):
+        """The neighbours of each of a few entries."""
+        cdef uint32_t entry
+        rows = [self.rows[self.nodes[entry]] for entry in range(begin, end)]
+        if self.is_beyond_cache:
+            warm(rows, 1, TABLE_OFFSET)
+        return rows
 
     cdef list trace_back(self, uint32_t entry, bint as_taken):
         """The nodes before an entry's, back to the root.

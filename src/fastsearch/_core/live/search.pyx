@@ -14,7 +14,7 @@ from libc.stdint cimport uint32_t
 from fastsearch._core.containers.hash_set cimport tag_of
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.live.front cimport Amount, Front, Label
-from fastsearch._core.machine cimport prefetch, rarely
+from fastsearch._core.machine cimport rarely
 from fastsearch._core.watch cimport Watch
 
 import numpy as np
@@ -28,6 +28,9 @@ cdef enum:
     FLOAT = 1
     NUMPY = 2
     HIDDEN = 4  # a weight of None
+
+cdef enum:
+    BURST = 16  # nodes whose dicts are fetched together
 
 cdef object FLOAT64 = np.float64, INT64 = np.int64
 cdef tuple TYPE_OF_KIND = (int, float, INT64, FLOAT64)
@@ -73,7 +76,7 @@ def let_others_run(watch):
 cdef class LiveSearch:
     """Scratch memory for one search at a time. Each method gives (length, path), or None.
 
-    The source and the target are different nodes of the graph.
+    The source and the target are different nodes of the graph. `finish` follows every search.
     """
 
     cdef Front forward, backward
@@ -136,7 +139,6 @@ cdef class LiveSearch:
         cdef uint32_t entry, across
         cdef Label* label
         self.configure(graph, weight, None, None, True)
-        self.meeting = None
         is_directed = graph.is_directed()
         self.forward.begin(graph._succ if is_directed else graph._adj, source)
         self.backward.begin(graph._pred if is_directed else graph._adj, target)
@@ -157,37 +159,39 @@ cdef class LiveSearch:
 
     def by_layers(self, graph, source, target, successors, predecessors):
         """Breadth-first search from both ends, a layer at a time from the one with fewer nodes."""
-        cdef Front front, other
-        cdef uint32_t entry, tag
-        cdef uint32_t[2] done = [0, 0]  # how many entries each front has expanded
-        cdef bint is_backward
-        self.forward.begin(successors, source)
-        self.backward.begin(predecessors, target)
-        while done[0] < self.forward.entry_count and done[1] < self.backward.entry_count:
-            is_backward = self.forward.entry_count - done[0] > self.backward.entry_count - done[1]
-            front = self.backward if is_backward else self.forward
-            other = self.forward if is_backward else self.backward
-            for entry in range(done[is_backward], front.entry_count):
-                done[is_backward] += 1
-                for node in front.rows[front.nodes[entry]]:
+        cdef Front forward = self.forward, backward = self.backward
+        forward.begin(successors, source)
+        backward.begin(predecessors, target)
+        while self.meeting is None:
+            ahead = forward.entry_count - forward.expanded
+            behind = backward.entry_count - backward.expanded
+            if not ahead or not behind:
+                return None
+            if ahead <= behind:
+                self.expand_layer(forward, backward)
+            else:
+                self.expand_layer(backward, forward)
+        path = self.path_through(self.meeting)
+        return len(path) - 1, path
+
+    cdef int expand_layer(self, Front front, Front other) except -1:
+        """Stop at the first node that the other front has reached."""
+        cdef uint32_t tag, end = front.entry_count
+        while front.expanded < end:
+            for row in front.rows_of(front.expanded, min(front.expanded + BURST, end)):
+                for node in row:
                     self.poll()
                     tag = tag_of(hash(node))
                     if front.find(node, tag) == ABSENT:
-                        front.enter(node, tag, ABSENT, Amount(0, 0), 0, entry)
+                        front.enter(node, tag, ABSENT, Amount(0, 0), 0, front.expanded)
                         if other.find(node, tag) != ABSENT:
-                            path = self.path_through(node)
-                            return len(path) - 1, path
-        return None
+                            self.meeting = node
+                            return 0
+                front.expanded += 1
+        return 0
 
     cdef list path_through(self, node):
-        cdef uint32_t tag = tag_of(hash(node))
-        before, after = [
-            (<Front>front).trace_back(
-                (<Front>front).labels[(<Front>front).find(node, tag)].latest, False
-            )
-            for front in (self.forward, self.backward)
-        ]
-        return [*reversed(before), node, *after]
+        return [*reversed(trail(self.forward, node)), node, *trail(self.backward, node)]
 
     cdef inline int poll(self) except -1:
         self.unpolled += 1
@@ -203,12 +207,10 @@ cdef class LiveSearch:
             for neighbor, attributes in row.items():
                 self.relax(front, entry, node, neighbor, attributes)
             return 0
+        front.expanded += 1
+        if front.is_beyond_cache and front.expanded % BURST == 0:
+            front.warm_open(3 if self.is_multigraph else 2)
         with cython.critical_section(row):
-            # Most of the time goes in waiting for memory, so ask for the whole row at once.
-            while PyDict_Next(row, &place, &head, &data):
-                prefetch(head)
-                prefetch(data)
-            place = 0
             while PyDict_Next(row, &place, &head, &data):
                 neighbor, attributes = <object>head, <object>data
                 self.relax(front, entry, node, neighbor, attributes)
@@ -265,6 +267,10 @@ cdef class LiveSearch:
             if step.kind == HIDDEN or parallel.value < step.value:
                 step[0] = parallel
         return 0
+
+
+cdef list trail(Front front, node):
+    return front.trace_back(front.labels[front.find(node, tag_of(hash(node)))].latest, False)
 
 
 cdef inline int read_weight(value, Amount* step) except -1:
