@@ -16,6 +16,9 @@ from fastsearch.options import Options
 Boards = NDArray[np.uint8]
 """C-contiguous, with shape (boards, cells)."""
 
+MAX_PATTERN_CELLS = 25
+"""The largest board that has pattern databases."""
+
 Successors = Callable[[Any], Iterable[tuple[Any, float]]]
 
 

@@ -1,6 +1,7 @@
 """The reference engine, as the spaces see it: it picks a domain and a loop for each task."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,13 @@ from fastsearch.progress import Progress
 from fastsearch.reference.beam import beam
 from fastsearch.reference.best_first import PRIORITIES, best_first
 from fastsearch.reference.deepening import deepening
-from fastsearch.reference.domain import Domain
+from fastsearch.reference.domain import Domain, Node
 from fastsearch.reference.graph import GraphRoute
 from fastsearch.reference.grid import GridRoute
 from fastsearch.reference.problem import Callbacks
+from fastsearch.reference.quick import FreeTiles, quick
 from fastsearch.reference.search import Search
-from fastsearch.reference.tiles import Rules, Tiles
+from fastsearch.reference.tiles import Board, Rules, Tiles
 
 LOOPS = {
     **dict.fromkeys(PRIORITIES, best_first),
@@ -53,6 +55,18 @@ def _run_each(
     return gather(outcomes, step_type, options.paths)
 
 
+class _PrunedTiles(Tiles):
+    """`auto` knows that h never overestimates, and so when `max_cost` is out of reach."""
+
+    def __init__(self, rules: Rules, start: Board, options: Options) -> None:
+        super().__init__(rules, start, options)
+        self._max_cost = options.max_cost
+
+    def successors(self, node: Node) -> Iterator[tuple[Board, float]]:
+        if node.g + node.h <= self._max_cost:
+            yield from super().successors(node)
+
+
 class PuzzleSolver:
     def __init__(self, rows: int, columns: int, goal: bytes) -> None:
         self._rules = Rules(rows, columns, tuple(goal))
@@ -60,10 +74,15 @@ class PuzzleSolver:
     def solve(self, board: bytes, options: Options) -> Outcome:
         if not self._rules.is_solvable(tuple(board)):
             return Outcome(Ending.RULED_OUT)
+        if options.algorithm == "quick":
+            search = Search(FreeTiles(self._rules, tuple(board), options), options)
+            return search.run(partial(quick, self._rules))
         if options.algorithm != "auto":
             return _run(Tiles(self._rules, tuple(board), options), options)
         options = options._replace(algorithm="idastar", heuristic="linear-conflict")
-        return _run(Tiles(self._rules, tuple(board), options), options)._replace(closest=None)
+        outcome = _run(_PrunedTiles(self._rules, tuple(board), options), options)
+        ending = Ending.MAX_COST if outcome.ending == Ending.EXHAUSTED else outcome.ending
+        return outcome._replace(ending=ending, closest=None)
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
         return _run_each(self.solve, [(row.tobytes(),) for row in boards], np.uint8, options)

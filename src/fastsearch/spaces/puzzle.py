@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Boards, PuzzleSolver
+from fastsearch.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
 from fastsearch.options import (
+    ALGORITHMS,
     BatchOptions,
     Heuristic,
     Options,
     SolveOptions,
     Vocabulary,
     checked_heuristic,
+    checked_integer,
     checked_options,
     proves_optimal,
 )
@@ -41,7 +43,11 @@ class Puzzle(Space):
         goal: `"blank-last"`, `"blank-first"`, `"spiral"` or any board.
     """
 
-    _vocabulary = Vocabulary("puzzle", ("hamming", "manhattan", "linear-conflict", "zero"))
+    _vocabulary = Vocabulary(
+        "puzzle",
+        heuristics=("hamming", "manhattan", "linear-conflict", "pdb", "zero"),
+        algorithms=(*ALGORITHMS, "quick"),
+    )
 
     def __init__(self, shape: Shape | int = (3, 3), goal: Board = "blank-last") -> None:
         self._shape = reading.checked_shape(shape)
@@ -79,6 +85,7 @@ class Puzzle(Space):
     def heuristic(self, boards: ManyBoards, heuristic: Heuristic = "manhattan") -> Any:
         """A heuristic's value for one board, or an array of them for many."""
         function: Any = checked_heuristic("heuristic", heuristic, self._vocabulary)
+        self._check_fits(function)
         rows, single = self._rows(boards)
         if isinstance(function, str):
             values: NDArray[Any] = self._solver.estimate(rows, function)
@@ -93,6 +100,20 @@ class Puzzle(Space):
         answers = self._solver.is_solvable(rows)
         return answers.item() if single else answers
 
+    def best_moves(
+        self, boards: ManyBoards, *, workers: int | None = None, progress: bool | None = None
+    ) -> NDArray[np.bool_]:
+        """Which of U, L, R and D begin a shortest solution: shape (4,), or (n, 4) for many.
+
+        All four are false for the goal and for a board that cannot reach it.
+        """
+        from fastsearch.spaces.distances import best_moves
+
+        options, _ = self._plan({"workers": workers, "progress": progress}, batch=True)
+        rows, single = self._rows(boards)
+        answers = best_moves(self._solver, self._shape, rows, options)
+        return answers.reshape(4) if single else answers
+
     def apply(self, board: Board, moves: str) -> tuple[int, ...]:
         """The board after the moves, as a flat tuple. A move off the board is an error."""
         if not isinstance(moves, str):
@@ -103,17 +124,49 @@ class Puzzle(Space):
             raise ValueError(f"move {place + 1} is {show(moves[place])}, not one of U, L, R and D")
         return walk(reading.board_of_shape(board, self._shape), self._shape, codes)[-1]
 
-    def random(self, count: int, *, seed: int | None = None) -> NDArray[np.uint8]:
-        """Solvable boards, drawn uniformly with replacement, as uint8 (count, rows, columns)."""
-        from fastsearch.spaces.sampling import random_boards
+    def random(
+        self,
+        count: int,
+        *,
+        seed: int | None = None,
+        depth: int | None = None,
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> NDArray[np.uint8]:
+        """Solvable boards, drawn uniformly with replacement, as uint8 (count, rows, columns).
 
-        return random_boards(self._solver, self._shape, self._goal, count, seed)
+        With `depth`, each is exactly that many moves from the goal. The draw is then uniform
+        up to 10 cells. Larger boards take searches, to which `workers` and `progress` apply.
+        """
+        from fastsearch.spaces.sampling import boards_at_depth, random_boards
+
+        options, _ = self._plan({"workers": workers, "progress": progress}, batch=True)
+        count = checked_integer("count", count, 0)
+        draw = self._solver, self._shape, self._goal, count, np.random.default_rng(seed)
+        if depth is None:
+            boards = random_boards(*draw)
+        else:
+            boards = boards_at_depth(*draw, checked_integer("depth", depth, 0), options)
+        return boards.reshape(count, *self._shape)
+
+    def _check_fits(self, heuristic: object) -> None:
+        if (
+            len(self._goal) > MAX_PATTERN_CELLS
+            and isinstance(heuristic, str)
+            and heuristic == "pdb"
+        ):
+            raise ValueError(
+                f"the heuristic 'pdb' is for boards of up to {MAX_PATTERN_CELLS} cells, and this "
+                f"one has {len(self._goal)}; the next best is 'linear-conflict'"
+            )
 
     def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
         """The options for the engine, and whether they prove a solution optimal."""
         options = checked_options(given, self._vocabulary, batch)
         if options.heuristic is None:
             options = options._replace(heuristic="manhattan")
+        elif given:
+            self._check_fits(options.heuristic)
         return options, proves_optimal(options, isinstance(options.heuristic, str), uniform=True)
 
     def _solve(self, tiles: bytes, given: SolveOptions) -> Result:

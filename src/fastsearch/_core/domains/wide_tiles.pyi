@@ -1,8 +1,8 @@
-from typing import final
+from typing_extensions import disjoint_base
 
 from fastsearch._core.domains.domain import Domain
 from fastsearch._core.domains.layout import Layout
 
-@final
+@disjoint_base
 class WideTiles(Domain):
     def __init__(self, layout: Layout) -> None: ...

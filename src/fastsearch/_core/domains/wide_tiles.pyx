@@ -3,13 +3,11 @@
 A state is an index into a store of boards. A node's note is `blank << 3 | last move`.
 """
 
-cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from fastsearch._core.containers.hash_set cimport (
     BYTES_PER_ITEM,
-    HashSet,
     Slot,
     empty_set,
     fill,
@@ -20,17 +18,15 @@ from fastsearch._core.containers.hash_set cimport (
     room_in,
     tag_of,
 )
-from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.containers.memory cimport reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport Domain, Node
 from fastsearch._core.domains.layout cimport (
     LINEAR_CONFLICT,
-    MAX_CELLS,
     NO_CELL,
     NO_MOVE,
     ZERO,
     Layout,
-    TileHeuristic,
     Tiles,
     conflict_change,
     find_blank,
@@ -40,17 +36,7 @@ from fastsearch._core.searcher cimport Query
 from fastsearch._core.watch cimport MAX_MEMORY, halt
 
 
-@cython.final
 cdef class WideTiles(Domain):
-    cdef Layout layout
-    cdef TileHeuristic heuristic
-    cdef Buffer boards
-    cdef size_t stride  # whole words, for the hash
-    cdef uint32_t count, most
-    cdef HashSet known
-    cdef uint8_t counts[MAX_CELLS << 3]
-    cdef uint8_t moves[MAX_CELLS << 3][4]  # by note
-
     def __init__(self, Layout layout not None):
         cdef int blank, last, move, note
         self.own(&self.boards)
@@ -74,9 +60,6 @@ cdef class WideTiles(Domain):
         if not self.has_custom:
             self.whole_ceiling = self.layout.cells * (self.layout.rows + self.layout.columns + 4)
         return 0
-
-    cdef inline uint8_t* board(self, uint64_t state) noexcept nogil:
-        return <uint8_t*>self.boards.data + state * self.stride
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         if not self.layout.can_solve(query.board):

@@ -7,11 +7,14 @@ from functools import lru_cache, partial
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.pool import Pool
 from fastsearch._core.puzzles.exact_table import ExactTable, TableSearcher
+from fastsearch._core.puzzles.ladder import plain_footing
 from fastsearch._core.watch import Halt, Watch
+from fastsearch.engine import Boards, Outcome, Outcomes
 from fastsearch.options import Options
 
 _NODES_PER_ENTRY = 3  # what IDA* generates in the time that building takes for one entry
 _ENTRIES_PER_BOARD = 100  # a table has about this many times the nodes of an average search
+_NODES_PER_CALL = 300  # what setting IDA* up costs
 _GRAIN = 1 << 14  # boards; their moves stay in the cache until they are copied out
 _LEAST_MEMORY = 1 << 16  # with this much, IDA* on a small board cannot run short
 
@@ -35,11 +38,23 @@ class SmallBoards:
         self._account = _account(layout.rows, layout.columns, goal.index(0))
         self._entries = math.factorial(layout.cells)
         self._pool: Pool | None = None
+        self._searches = Pool(partial(plain_footing(layout).make, layout), grain=16)
 
-    def charge(self, nodes: int) -> None:
-        self._account.nodes += nodes
+    def solve(self, board: bytes, options: Options) -> Outcome:
+        if pool := self._table_pool(1, options):
+            return pool.solve(board, (0,), options)
+        outcome = self._searches.solve(board, (0,), options)
+        self._account.nodes += outcome.generated + _NODES_PER_CALL
+        return outcome
 
-    def pool_for(self, boards: int, options: Options) -> Pool | None:
+    def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
+        if pool := self._table_pool(len(boards), options):
+            return pool.solve_batch(boards, options)
+        outcomes = self._searches.solve_batch(boards, options)
+        self._account.nodes += int(outcomes.generated.sum())
+        return outcomes
+
+    def _table_pool(self, boards: int, options: Options) -> Pool | None:
         """The table's searchers, unless IDA* is the better way to solve this many boards."""
         # A limit that would stop IDA* at once must give the same answer with a table.
         if options.timeout == 0 or options.max_memory < _LEAST_MEMORY:

@@ -1,0 +1,127 @@
+"""Climbs to stronger tables each time the work done without them would have paid for them.
+
+So the time spent on tables stays in proportion to the time spent searching, whether that comes
+from one hard board, a batch, or a loop of calls.
+"""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastsearch._core.domains.layout import Layout
+from fastsearch._core.puzzles.automaton import Automaton
+from fastsearch._core.puzzles.conflict_search import ConflictSearch
+from fastsearch._core.puzzles.locks import lock_for
+from fastsearch._core.puzzles.shortest import Meter, Shortest
+from fastsearch._core.watch import Halt, Watch
+from fastsearch.engine import MAX_PATTERN_CELLS
+from fastsearch.options import Options
+
+if TYPE_CHECKING:
+    from fastsearch._core.puzzles.tables import TableSet
+
+_SECONDS_PER_NODE = 1e-8
+_SECONDS_PER_RUN = 4e-8  # that an automaton looks at
+_FIRST_PRICE = 300_000  # nodes; even looking for tables takes this long
+
+
+class Rung(NamedTuple):
+    tiles: int  # in the largest group; with 0, there are no tables
+    effort: int  # of the automaton
+
+
+_RUNGS = Rung(4, 30_000), Rung(5, 100_000), Rung(6, 500_000), Rung(7, 1_500_000), Rung(8, 3_000_000)
+_RUNGS_WITHOUT_TABLES = Rung(0, 400_000), Rung(0, 3_000_000)
+
+
+class Footing(NamedTuple):
+    """What the searches on one rung share."""
+
+    make: Callable[[Layout], Shortest]
+    meter: Meter
+    tables: "TableSet | None" = None
+
+
+class Ladder:
+    def __init__(self, rows: int, columns: int, blank: int) -> None:
+        self._board = rows, columns, blank
+        tiles = bytes(range(1, rows * columns))
+        self._layout = Layout(rows, columns, tiles[:blank] + b"\0" + tiles[blank:])
+        self._start_again()
+
+    def _start_again(self) -> None:
+        rungs = _RUNGS if self._layout.cells <= MAX_PATTERN_CELLS else _RUNGS_WITHOUT_TABLES
+        self._above = list(rungs)
+        # In a line, Manhattan distance is exact.
+        price = _FIRST_PRICE if min(self._board[:2]) > 1 else math.inf
+        self._footing = plain_footing(self._layout, 0, price)
+
+    def footing(self, options: Options) -> Footing:
+        """For the next searches. If the meter has fallen due, this takes time."""
+        footing = self._footing
+        if footing.tables is not None and not footing.tables.is_intact():
+            self._start_again()
+        elif footing.meter.is_due:
+            with lock_for(self._board):
+                if self._footing.meter.is_due:
+                    self._climb(options)
+        return self._footing
+
+    def _climb(self, options: Options) -> None:
+        meter = self._footing.meter
+        while True:
+            prices = {rung: self._price(rung) for rung in self._above}
+            # A little over the odds is better than climbing twice.
+            earned = [rung for rung, price in prices.items() if price <= 1.5 * meter.credit]
+            if not earned:
+                meter.postpone(min(prices.values(), default=math.inf))
+                return
+            rung = earned[-1]
+            if not self._fits(rung):
+                self._above.remove(rung)
+                continue
+            meter.reset()  # other threads go on meanwhile, and so do calls after a Ctrl-C
+            try:
+                self._footing = self._footing_on(rung, options)
+                self._above = self._above[self._above.index(rung) + 1 :]
+            except (MemoryError, Halt):
+                self._above.remove(rung)
+            return
+
+    def _price(self, rung: Rung) -> float:
+        """In nodes."""
+        seconds = rung.effort * _SECONDS_PER_RUN
+        if rung.tiles:
+            from fastsearch._core.puzzles import partitions, tables
+
+            seconds += tables.seconds_to_get(partitions.partition(*self._board, rung.tiles))
+        return seconds / _SECONDS_PER_NODE
+
+    def _fits(self, rung: Rung) -> bool:
+        from fastsearch._core.puzzles import partitions, tables
+
+        return not rung.tiles or tables.may_get(partitions.partition(*self._board, rung.tiles))
+
+    def _footing_on(self, rung: Rung, options: Options) -> Footing:
+        if not rung.tiles:
+            return plain_footing(self._layout, rung.effort, _FIRST_PRICE)
+        from fastsearch._core.puzzles import expander, partitions, pattern_search, tables
+
+        found = tables.TableSet(partitions.partition(*self._board, rung.tiles), options)
+        shared = expander.Expander(found.patterns, Automaton(self._layout, rung.effort, Watch()))
+        meter = Meter(_FIRST_PRICE)
+        return Footing(
+            partial(pattern_search.PatternSearch, meter=meter, expander=shared), meter, found
+        )
+
+
+def plain_footing(layout: Layout, effort: int = 0, price: float = math.inf) -> Footing:
+    meter, automaton = Meter(price), Automaton(layout, effort, Watch())
+    return Footing(partial(ConflictSearch, meter=meter, automaton=automaton), meter)
+
+
+@lru_cache(maxsize=8)
+def ladder_for(rows: int, columns: int, blank: int) -> Ladder:
+    """Goals that differ only by the names of their tiles share one."""
+    return Ladder(rows, columns, blank)

@@ -1,0 +1,175 @@
+"""How the tiles are split into groups, and which groups can share a table.
+
+A set of cells is a bit mask, in which cell `row * columns + column` is that bit.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+Turn = tuple[int, ...]
+"""A symmetry: for each cell, the one that it goes to."""
+
+
+class Pattern(NamedTuple):
+    """What a table is built for: the least image of a group, on a board no wider than tall."""
+
+    rows: int
+    columns: int
+    homes: int
+    region: int  # the free cells that the blank can reach once every tile is home
+
+    @property
+    def tiles(self) -> int:
+        return self.homes.bit_count()
+
+
+class Group(NamedTuple):
+    pattern: Pattern
+    cells: Turn  # from the puzzle's board to the pattern's
+
+
+Partition = tuple[tuple[Group, ...], ...]
+"""One or two views, each of which has every tile in one group."""
+
+_KNOWN = {
+    (4, 4, 5): ".aaa bbaa bbcc bccc",
+    (4, 4, 6): ".aaa bbcc bbcc bbcc",
+    (4, 4, 8): ".aaa aaaa bbbb bbbb",
+    (5, 5, 6): ".aabb aaabb ccabb ccddd ccddd",
+}
+"""By shape and largest group, for a blank whose home is a corner."""
+
+_LARGEST_DOUBLED = 6  # up to this size, a board with no mirror gets tables for a second view
+
+
+def largest_group(cells: int) -> int:
+    """With two tiles outside a group, it can reach every placement, even on an unsolvable board."""
+    return min(8, cells - 3)
+
+
+@lru_cache(maxsize=256)
+def partition(rows: int, columns: int, blank: int, size: int) -> Partition:
+    """Groups of up to `size` tiles, for a goal with the blank in this cell."""
+    turns = _turns(rows, columns)
+    corner = min(turn[blank] for turn in turns)
+    shape = max(rows, columns), min(rows, columns)
+    splits = _splits(*shape, corner, size)
+    views: dict[frozenset[int], None] = {}
+    for split in splits:
+        for turn in turns:
+            if turn[blank] == corner:
+                back = sorted(range(len(turn)), key=turn.__getitem__)
+                views[frozenset(_turned(homes, back) for homes in split)] = None
+    return tuple(
+        tuple(_group(rows, columns, homes, blank) for homes in sorted(view))
+        for view in list(views)[:2]
+    )
+
+
+def patterns_of(views: Partition) -> list[Pattern]:
+    """The distinct ones, largest first."""
+    return sorted({group.pattern for view in views for group in view}, key=_largest_first)
+
+
+def _largest_first(pattern: Pattern) -> tuple[int, Pattern]:
+    return -pattern.tiles, pattern
+
+
+@lru_cache(maxsize=32)
+def _turns(rows: int, columns: int) -> list[Turn]:
+    """Every symmetry that takes a board to one that is not wider than tall."""
+    turns = []
+    for downs in range(rows), range(rows)[::-1]:
+        for acrosses in range(columns), range(columns)[::-1]:
+            places = [(down, across) for down in downs for across in acrosses]
+            if rows >= columns:
+                turns.append(tuple(down * columns + across for down, across in places))
+            if rows <= columns:
+                turns.append(tuple(across * rows + down for down, across in places))
+    return turns
+
+
+def _mask(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)
+
+
+def _turned(cells: int, turn: Sequence[int]) -> int:
+    return _mask(to for cell, to in enumerate(turn) if cells >> cell & 1)
+
+
+def _group(rows: int, columns: int, homes: int, blank: int) -> Group:
+    free, inner = ~homes & (1 << rows * columns) - 1, _past_first_column(rows, columns)
+    region = 1 << blank
+    for _ in range(rows * columns):
+        sideways = (region << 1 & inner) | (region & inner) >> 1
+        region = (region | sideways | region << columns | region >> columns) & free
+    shape = max(rows, columns), min(rows, columns)
+    return min(
+        Group(Pattern(*shape, _turned(homes, turn), _turned(region, turn)), turn)
+        for turn in _turns(rows, columns)
+    )
+
+
+def _past_first_column(rows: int, columns: int) -> int:
+    return _mask(cell for cell in range(rows * columns) if cell % columns)
+
+
+def _splits(rows: int, columns: int, blank: int, size: int) -> list[list[int]]:
+    """The best split, and perhaps one that makes up for it.
+
+    Tiles get in each other's way most when their homes touch, so such pairs should share a group.
+    """
+    if blank == 0 and (rows, columns, size) in _KNOWN:
+        letters = _KNOWN[rows, columns, size].replace(" ", "")
+        names = sorted(set(letters) - {"."})
+        return [[_mask(at for at, found in enumerate(letters) if found == name) for name in names]]
+    inner, cells = _past_first_column(rows, columns), rows * columns
+    around = (2 << blank & inner) | (1 << blank & inner) >> 1
+    around = (around | 1 << blank << columns | 1 << blank >> columns) & (1 << cells) - 1
+
+    def pairs(split: Sequence[int]) -> int:
+        found = 0
+        for homes in split:
+            found |= (homes & homes << 1 & inner) | (homes & homes << columns) << cells
+            # A group that surrounds the blank's home knows what the last move must be.
+            found |= (homes & around == around) << 2 * cells
+        return found
+
+    candidates = [(pairs(split), split) for split in _cuts(rows, columns, blank, size)]
+    joined, best = max(candidates, key=lambda candidate: candidate[0].bit_count())
+    if size > _LARGEST_DOUBLED:
+        return [best]
+    _, second = max(
+        candidates, key=lambda other: other[0].bit_count() + (other[0] & ~joined).bit_count()
+    )
+    return [best, second]
+
+
+def _cuts(rows: int, columns: int, blank: int, size: int) -> Iterator[list[int]]:
+    """Snakes along strips of the board, cut into groups. Any one of those may be the short one."""
+    whole, rest = divmod(rows * columns - 1, size)
+    for snake in _snakes(rows, columns):
+        for turn in _turns(rows, columns):
+            firsts = [0]  # the masks of the first so many tiles
+            for cell in snake:
+                if turn[cell] != blank:
+                    firsts.append(firsts[-1] | 1 << turn[cell])
+            for short in range(whole + 1 if rest else 1):
+                ends = [at * size for at in range(short + 1)]
+                ends += [at * size + rest for at in range(short + (not rest), whole + 1)]
+                yield [firsts[end] ^ firsts[begin] for begin, end in pairwise(ends)]
+
+
+def _snakes(rows: int, columns: int) -> Iterator[list[int]]:
+    places = [divmod(cell, columns) for cell in range(rows * columns)]
+    for ways in [places] if rows == columns else [places, [place[::-1] for place in places]]:
+        for width in sorted({2, 3, columns}):
+            keys = []
+            for along, across in ways:
+                strip = across // width
+                keys.append(
+                    (strip, -along if strip % 2 else along, -across if along % 2 else across)
+                )
+            yield sorted(range(len(keys)), key=keys.__getitem__)

@@ -1,0 +1,52 @@
+"""The named algorithms' view of a puzzle, with `heuristic="pdb"`."""
+
+cimport cython
+from libc.string cimport memcpy
+
+from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.domains.domain cimport Node
+from fastsearch._core.domains.wide_tiles cimport WideTiles
+from fastsearch._core.puzzles.patterns cimport MOST_LENSES, Lens, Patterns, Place, settle, slide
+from fastsearch._core.searcher cimport Query
+
+
+@cython.final
+cdef class PatternTiles(WideTiles):
+    cdef Patterns patterns
+    cdef Buffer places  # for each state, one for each lens
+
+    def __init__(self, layout, Patterns patterns not None):
+        WideTiles.__init__(self, layout)
+        self.own(&self.places)
+        self.patterns = patterns
+        self.state_bytes += 2 * patterns.count * sizeof(Place)
+
+    cdef int configure(self, options) except -1:
+        WideTiles.configure(self, options._replace(heuristic="zero"))
+        self.whole_ceiling = MOST_LENSES * 255
+        return 0
+
+    cdef inline Place* places_of(self, const Node* node) except NULL nogil:
+        reserve(&self.places, (node.state + 1) * self.patterns.count * sizeof(Place))
+        return <Place*>self.places.data + node.state * self.patterns.count
+
+    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
+        if not WideTiles.begin(self, query, root):
+            return 0
+        root.h = self.patterns.locate(self.layout, query.board, self.places_of(root))
+        return 1
+
+    cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
+        cdef Place* after = self.places_of(child)
+        cdef const Place* before = self.places_of(parent)
+        cdef int view, source = child.note >> 3, target = parent.note >> 3
+        cdef int home = self.layout.home[self.board(child.state)[target]]
+        cdef const Lens* lens
+        memcpy(after, before, self.patterns.count * sizeof(Place))
+        for view in range(self.patterns.views):
+            lens = self.patterns.lens_of[view][home]
+            settle(
+                after + lens.number,
+                slide(lens, before + lens.number, source, target, after + lens.number),
+            )
+        return self.patterns.estimate(after)
