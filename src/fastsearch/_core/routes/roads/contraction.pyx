@@ -1,0 +1,211 @@
+"""Builds a contraction hierarchy: takes out the least important nodes, and adds shortcuts."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t
+
+from fastsearch._core.containers.memory cimport Buffer, Owner, address, reserve, resize_zeroed
+from fastsearch._core.routes.roads.overlay cimport LONGEST_LIST, Arc, ArcList, Overlay
+from fastsearch._core.routes.roads.rows cimport BACKWARD, FORWARD, poll_at
+from fastsearch._core.routes.roads.witness cimport Shortcut, Witnesses
+from fastsearch._core.watch cimport Watch
+
+import numpy as np
+
+from fastsearch._core.routes.roads.tables import Hierarchy
+
+# Priorities, in levels. The values were tuned on road maps and lattices.
+cdef float ARC_WEIGHT = 6  # of the ratio of arcs added to arcs removed
+cdef float LENGTH_WEIGHT = 3  # the same, counting the graph's own arcs that they stand for
+cdef float STALE_BURDEN = 5  # the most that a node is taken to have once a neighbour has gone
+cdef float STEP = 3  # from one sweep to the next
+
+cdef double MOST_GROWTH = 1.5  # of the arcs that are left, over the fewest that there have been
+
+cdef enum:
+    MOST_SHORTCUTS_PER_ARC = 4  # that contracting one node may add, for each that it removes
+    MOST_SHORTCUTS = 0x7F000000  # so that pieces and offsets fit 32 bits
+    VISIT_WORK = 30  # what looking at a node costs, in arcs
+    POLL_INTERVAL = 1 << 16
+
+
+cdef struct Standing:
+    # A node's priority is the sum. The lowest go first.
+    float level  # one more than that of any contracted neighbour, which keeps climbs short
+    float burden  # what its shortcuts would add against what it removes, when last worked out
+
+
+def contract(adjacency, numbering, int64_t budget, Watch watch not None):
+    """The hierarchy that `budget` work makes, and the least budget that makes the same one.
+
+    `numbering` gives near numbers to near nodes. `watch.work` counts the nodes contracted.
+    """
+    cdef Contraction contraction = Contraction(adjacency, budget, watch)
+    cdef const uint32_t* numbers = <uint32_t*>address(numbering, 4)
+    with nogil:
+        contraction.overlay.fill(numbers)
+        contraction.run()
+    return contraction.export(numbers), contraction.overlay.work
+
+
+@cython.final
+cdef class Contraction(Owner):
+    cdef Overlay overlay
+    cdef Witnesses witnesses
+    cdef Watch watch
+    cdef int64_t budget, next_poll, fewest_arcs
+    cdef size_t nodes, contracted, remaining_count, shortcut_count
+    cdef Buffer standings, order, remaining
+    cdef Buffer halves, lengths  # of each shortcut
+
+    def __init__(self, adjacency, int64_t budget, Watch watch):
+        self.own(&self.standings)
+        self.own(&self.order)
+        self.own(&self.remaining)
+        self.own(&self.halves)
+        self.own(&self.lengths)
+        self.overlay = Overlay(adjacency, watch)
+        self.witnesses = Witnesses(self.overlay)
+        self.watch = watch
+        self.budget = budget
+        self.nodes = self.remaining_count = self.overlay.graph.nodes
+
+    cdef int run(self) except -1 nogil:
+        """Sweep the nodes under a rising threshold. Unlike a heap, this reads memory in order."""
+        cdef size_t index
+        cdef float threshold = 1
+        resize_zeroed(&self.standings, self.nodes * sizeof(Standing))
+        reserve(&self.order, self.nodes * sizeof(uint32_t))
+        reserve(&self.remaining, self.nodes * sizeof(uint32_t))
+        for index in range(self.nodes):
+            poll_at(self.watch, index)
+            (<uint32_t*>self.remaining.data)[index] = index
+        self.fewest_arcs = self.overlay.live_arcs
+        while threshold < INFINITY and self.may_go_on():
+            threshold = max(threshold + STEP, self.sweep(threshold))
+        return 0
+
+    cdef inline bint may_go_on(self) noexcept nogil:
+        return (
+            self.overlay.work < self.budget
+            and self.overlay.live_arcs <= MOST_GROWTH * self.fewest_arcs + 100
+            and self.shortcut_count < MOST_SHORTCUTS
+        )
+
+    cdef float sweep(self, float threshold) except -1 nogil:
+        """Contract the nodes up to a priority, and return the lowest that is left."""
+        cdef uint32_t* remaining = <uint32_t*>self.remaining.data
+        cdef Standing* standing
+        cdef size_t index, kept = 0
+        cdef uint32_t node
+        cdef float lowest = INFINITY
+        for index in range(self.remaining_count):
+            node = remaining[index]
+            standing = <Standing*>self.standings.data + node
+            self.overlay.work += 1
+            if self.overlay.work >= self.next_poll:
+                self.next_poll = self.overlay.work + POLL_INTERVAL
+                self.watch.work = self.contracted
+                self.watch.poll()
+            if standing.level + standing.burden <= threshold and self.may_go_on():
+                standing.burden = self.weigh(node)
+                if standing.level + standing.burden <= threshold:
+                    self.take_out(node)
+                    continue
+            lowest = min(lowest, standing.level + standing.burden)
+            remaining[kept] = node
+            kept += 1
+        self.remaining_count = kept
+        return lowest
+
+    cdef float weigh(self, uint32_t node) except -1 nogil:
+        """Find a node's shortcuts, and return its burden: infinity if it must stay."""
+        cdef size_t index, removed = 0, added_length = 0, removed_length = 0, length
+        cdef const ArcList* listed
+        cdef int way
+        self.overlay.work += VISIT_WORK
+        for way in range(2):
+            listed = self.overlay.list_of(node, way)
+            if listed.count > LONGEST_LIST:
+                return INFINITY
+            removed += listed.count
+            for index in range(listed.count):
+                removed_length += self.length_of(self.overlay.arcs_in(listed)[index].piece)
+        self.witnesses.find_shortcuts(node, MOST_SHORTCUTS_PER_ARC * removed)
+        cdef size_t added = self.witnesses.shortcut_count
+        if added > MOST_SHORTCUTS_PER_ARC * removed:
+            return INFINITY
+        for index in range(added):
+            length = self.length_across(<Shortcut*>self.witnesses.shortcuts.data + index)
+            if length > self.nodes:  # free loops must not pile up in a path
+                return INFINITY
+            added_length += length
+        if added == 0:
+            return 0
+        return ARC_WEIGHT * added / removed + LENGTH_WEIGHT * added_length / removed_length
+
+    cdef inline size_t length_of(self, size_t piece) noexcept nogil:
+        """How many of the graph's arcs it stands for."""
+        cdef size_t arcs = self.overlay.graph.arcs
+        return 1 if piece < arcs else (<uint32_t*>self.lengths.data)[piece - arcs]
+
+    cdef inline size_t length_across(self, const Shortcut* shortcut) noexcept nogil:
+        return self.length_of(shortcut.first.piece) + self.length_of(shortcut.second.piece)
+
+    cdef int take_out(self, uint32_t node) except -1 nogil:
+        """Contract the node that was last weighed."""
+        cdef Standing* standings = <Standing*>self.standings.data
+        cdef Standing* neighbor
+        cdef const ArcList* listed
+        cdef size_t index
+        cdef int way
+        for way in range(2):
+            listed = self.overlay.list_of(node, way)
+            for index in range(listed.count):
+                neighbor = standings + self.overlay.arcs_in(listed)[index].head
+                neighbor.level = max(neighbor.level, standings[node].level + 1)
+                neighbor.burden = min(neighbor.burden, STALE_BURDEN)
+        self.overlay.detach(node)
+        for index in range(self.witnesses.shortcut_count):
+            self.add(<Shortcut*>self.witnesses.shortcuts.data + index)
+        self.fewest_arcs = min(self.fewest_arcs, self.overlay.live_arcs)
+        (<uint32_t*>self.order.data)[self.contracted] = node
+        self.contracted += 1
+        return 0
+
+    cdef int add(self, const Shortcut* shortcut) except -1 nogil:
+        cdef size_t number = self.shortcut_count
+        cdef Arc first = shortcut.first, second = shortcut.second
+        reserve(&self.halves, 2 * (number + 1) * sizeof(uint32_t))
+        reserve(&self.lengths, (number + 1) * sizeof(uint32_t))
+        (<uint32_t*>self.halves.data)[2 * number] = first.piece
+        (<uint32_t*>self.halves.data)[2 * number + 1] = second.piece
+        (<uint32_t*>self.lengths.data)[number] = self.length_across(shortcut)
+        self.shortcut_count += 1
+        return self.overlay.connect(
+            first.head, Arc(first.cost + second.cost, second.head, self.overlay.graph.arcs + number)
+        )
+
+    cdef object export(self, const uint32_t* numbers):
+        cdef uint32_t* order = <uint32_t*>self.order.data
+        cdef uint32_t* ranks = <uint32_t*>self.remaining.data  # which is read first
+        cdef size_t index
+        self.witnesses = None
+        arrays = np.empty(self.nodes, np.uint32), np.empty((self.shortcut_count, 2), np.uint32)
+        cdef uint32_t* node_ranks = <uint32_t*>address(arrays[0], 4)
+        cdef uint32_t* halves = <uint32_t*>address(arrays[1], 4)
+        with nogil:
+            for index in range(self.remaining_count):
+                order[self.contracted + index] = (<uint32_t*>self.remaining.data)[index]
+            for index in range(self.nodes):
+                poll_at(self.watch, index)
+                ranks[order[index]] = index
+            for index in range(self.nodes):
+                poll_at(self.watch, index)
+                node_ranks[index] = ranks[numbers[index]]
+            for index in range(2 * self.shortcut_count):
+                poll_at(self.watch, index)
+                halves[index] = (<uint32_t*>self.halves.data)[index]
+        forward = self.overlay.export(FORWARD, order, ranks, self.contracted)
+        backward = self.overlay.export(BACKWARD, order, ranks, self.contracted)
+        return Hierarchy(arrays[0], forward, backward, arrays[1], self.contracted)

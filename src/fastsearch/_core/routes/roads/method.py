@@ -1,0 +1,101 @@
+"""Chooses how to solve a batch. It counts work, never time, so the choice is the same each run."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.engine import Routes
+from fastsearch.options import NO_LIMIT
+
+# Searching is counted in arcs and nodes met, and contracting in its own, smaller, steps.
+STEPS_PER_ARC = 2
+"""The most that a batch spends on contraction, for each unit of searching that it may save."""
+
+LEAST_EFFORT = 64
+"""Steps for each node and arc of the graph. Fewer would not repay copying it."""
+
+MOST_EFFORT = 2048
+"""The same at most. A road network is done long before."""
+
+_LEAST_SAMPLED = 4
+_SAMPLE = 16
+
+
+class Method(NamedTuple):
+    budget: int = 0  # for contraction; 0 to search the graph as it is
+    from_goals: bool = False  # which end the queries share
+    largest_core: int = -1  # past this size, a search for each query beats one for each group
+
+    def __str__(self) -> str:
+        return json.dumps(self)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(*json.loads(text or "[]"))
+
+
+Trial = Callable[[Routes, Method, int], int]
+"""Solves some queries by a method, and returns the work. It gives up at about the limit given."""
+
+
+def roots_of(routes: Routes, from_goals: bool) -> NDArray[np.int64]:
+    """A number for each query, which is equal where two share an end."""
+    if not from_goals:
+        return routes.starts.astype(np.int64)
+    begins, ends = routes.spans.T
+    single = ends - begins == 1
+    roots: NDArray[np.int64] = -1 - begins
+    roots[single] = routes.goals[begins[single]]
+    return roots
+
+
+def count_runs(roots: NDArray[np.int64]) -> int:
+    return 1 + int(np.count_nonzero(roots[1:] != roots[:-1]))
+
+
+def some_of(routes: Routes, rows: NDArray[np.int64]) -> Routes:
+    return Routes(routes.starts[rows], routes.goals, routes.spans[rows])
+
+
+def by_sharing(routes: Routes) -> tuple[Method, int]:
+    """The method for a graph that is contracted already, and how many groups share an end."""
+    count = len(routes.starts)
+    if count < 2:
+        return Method(), count
+    ends = [True] if (np.diff(routes.spans) > 1).any() else [False, True]
+    groups, from_goals = min((count_runs(np.sort(roots_of(routes, end))), end) for end in ends)
+    # At its best, a search from both ends meets a few times the square root of the core.
+    largest_core = int(8 * (count / groups - 2)) ** 2 if count >= 2 * groups else -1
+    return Method(0, from_goals, largest_core), groups
+
+
+def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
+    """The method for a graph of `size` nodes and arcs, on which nothing has been spent yet."""
+    count = len(routes.starts)
+    method, groups = by_sharing(routes)
+    shares = method.largest_core >= 0
+    if method.largest_core >= size and groups * STEPS_PER_ARC < LEAST_EFFORT:
+        return method
+    if count < _LEAST_SAMPLED or (not shares and count * STEPS_PER_ARC < LEAST_EFFORT):
+        return Method()
+
+    # Steps of the golden ratio fall in time with no pattern in the batch.
+    rows = (np.arange(min(count // 8 or 1, _SAMPLE)) * 0.6180339887 % 1 * count).astype(np.int64)
+    apart = trial(some_of(routes, rows), Method(), NO_LIMIT) * count // len(rows)
+    shared = method._replace(largest_core=size)
+    together = groups * size if shares else apart
+    if shares and together >= apart:
+        # Near queries share a search that covers little of the graph.
+        roots = roots_of(routes, method.from_goals)
+        group = np.flatnonzero(roots == roots[0])
+        limit = 1 + apart * len(group) // count // 4
+        if (work := trial(some_of(routes, group), shared, limit)) < limit:
+            together = work * count // len(group)
+    steps = STEPS_PER_ARC * min(apart, together)
+    if steps < LEAST_EFFORT * size:
+        return shared if together < apart else Method()
+    # In powers of two, so that batches of about one size can use one hierarchy.
+    return method._replace(budget=min(1 << steps.bit_length() - 1, MOST_EFFORT * size))

@@ -1,0 +1,34 @@
+"""The tables that take one pass over a graph. Each is made when a search first needs it."""
+
+import threading
+from collections.abc import Callable
+
+from fastsearch._core.routes.roads.passes import find_components, reverse_arcs
+from fastsearch._core.routes.roads.tables import Arcs, Components
+from fastsearch._core.watch import Watch
+from fastsearch.engine import Adjacency
+
+OnTick = Callable[[Watch], object] | None
+
+
+class Survey:
+    def __init__(self, adjacency: Adjacency, components: Components | None = None) -> None:
+        self.adjacency = adjacency
+        self.nodes = len(adjacency.offsets) - 1
+        self.size = self.nodes + len(adjacency.heads)
+        self.forward = Arcs(adjacency.offsets, adjacency.heads, adjacency.costs)
+        self._backward = None if adjacency.directed else self.forward
+        self._components = components
+        self._lock = threading.Lock()
+
+    def backward(self, on_tick: OnTick) -> Arcs:
+        with self._lock:
+            if self._backward is None:
+                self._backward = Arcs(*reverse_arcs(self.adjacency, Watch(on_tick)))
+            return self._backward
+
+    def components(self, on_tick: OnTick) -> Components:
+        with self._lock:
+            if self._components is None:
+                self._components = find_components(self.adjacency, Watch(on_tick))
+            return self._components
