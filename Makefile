@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 CYTHON := $(shell find src -name '*.pyx' -o -name '*.pxd')
+STUBBED := $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
 
-.PHONY: demo test lint build benchmark clean
+.PHONY: demo test lint build benchmark sanitize wheel clean
 
 demo: build
 	$(BIN)/python examples/million_boards.py
@@ -16,9 +17,26 @@ lint: build $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
+	$(BIN)/stubtest --concise --ignore-missing-stub $(STUBBED)
 
 benchmark: build $(VENV)/.dev $(VENV)/.peers
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# The tests, on a separate build with AddressSanitizer and UBSan. It needs gcc on Linux.
+sanitize: SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+sanitize: $(VENV)/.dev
+	FASTSEARCH_CFLAGS="-O1 -g1 -fno-wrapv $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+		$(BIN)/python setup.py --quiet build --build-base build/sanitize --build-lib build/sanitize/lib
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
+		PYTHONPATH=$(CURDIR)/build/sanitize/lib $(BIN)/pytest --capture=sys $(ONLY)
+
+# For Linux. It is built from the sdist, so no file of an earlier build gets in.
+wheel: $(VENV)/.packaging
+	rm -rf dist
+	$(BIN)/python -m build
+	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --strip --wheel-dir wheelhouse \
+		--plat manylinux_2_28_$$(uname -m) dist/*.whl
 
 # Only what has changed is compiled again.
 build: $(VENV)/.installed
@@ -31,7 +49,7 @@ $(VENV)/.installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.peers: $(VENV)/.%: $(VENV)/.installed
+$(VENV)/.dev $(VENV)/.peers $(VENV)/.packaging: $(VENV)/.%: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --group $*
 	touch $@
 
