@@ -17,7 +17,8 @@ lint: build $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
-	$(BIN)/stubtest --concise --ignore-missing-stub $(STUBBED)
+	$(BIN)/stubtest --concise --ignore-missing-stub --allowlist tests/stubtest_allowlist.txt \
+		$(STUBBED)
 
 benchmark: build $(VENV)/.dev $(VENV)/.peers
 	$(BIN)/python -m benchmarks $(ONLY)
