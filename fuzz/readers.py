@@ -1,0 +1,66 @@
+"""Fuzzes a reader with atheris: `python fuzz/readers.py boards|grids|graphs CORPUS [OPTION ...]`.
+
+`pip install atheris` first. CORPUS is a folder of sample files, which grows, and the options are
+libFuzzer's, such as `-max_total_time=600`. A reader may only give a result or a ValueError.
+"""
+
+import io
+import sys
+from contextlib import suppress
+from unittest import mock
+
+import atheris
+
+with atheris.instrument_imports(include=["fastsearch.formats"]):
+    from fastsearch.formats import boards, graphml, graphs, grids, records, scenarios  # noqa: F401
+    from fastsearch.formats.edge_lists import numbered_rows, settle_pairs
+    from fastsearch.formats.source import opened
+    from fastsearch.formats.tiles import Choices, Fault, Run
+
+
+def contents(data):
+    """Each board with its id, and each fault."""
+    found = []
+    with suppress(ValueError), opened(io.BytesIO(data)) as source:
+        for item in boards.stream_boards(source, Choices()):
+            if isinstance(item, Run):
+                rows = item.boards.tolist()
+                assert all(
+                    sorted(row) == list(range(item.shape[0] * item.shape[1])) for row in rows
+                )
+                found += zip(rows, item.ids or [None] * len(rows), strict=True)
+            elif isinstance(item, Fault):
+                found.append(item)
+        return found
+    return None
+
+
+def fuzz_boards(data):
+    """The bulk scanner must change nothing but the speed."""
+    in_bulk = contents(data)
+    if in_bulk and len(in_bulk) > 1:
+        with mock.patch.object(records._Scanner, "reads_model", return_value=False):
+            assert contents(data) == in_bulk
+
+
+def fuzz_grids(data):
+    for walls in None, "1#":
+        with suppress(ValueError):
+            grids.read_maze(io.BytesIO(data), walls=walls)
+    with suppress(ValueError), opened(io.BytesIO(data)) as source:
+        grids.is_grid(source)
+    with suppress(ValueError):
+        scenarios.read_scenarios(io.BytesIO(data))
+
+
+def fuzz_graphs(data):
+    with suppress(ValueError):
+        graphs.read_graph(io.BytesIO(data), directed=len(data) % 2 == 0)
+    with suppress(ValueError), opened(io.BytesIO(data)) as source:
+        list(numbered_rows(source, settle_pairs(source)))
+
+
+if __name__ == "__main__":
+    target = {"boards": fuzz_boards, "grids": fuzz_grids, "graphs": fuzz_graphs}[sys.argv.pop(1)]
+    atheris.Setup(sys.argv, target)
+    atheris.Fuzz()

@@ -1,0 +1,84 @@
+"""The arguments that several subcommands share."""
+
+import argparse
+import re
+import sys
+from contextlib import AbstractContextManager
+from typing import Any
+
+from fastsearch.formats.source import Source, opened
+from fastsearch.options import TUNING, BatchOptions, checked_integer
+from fastsearch.spaces.boards import Shape, checked_shape
+
+
+def count(text: str) -> int:
+    """`1000000`, `1_000_000` or `1e6`."""
+    return checked_integer("count", int(text) if text.isdecimal() else float(text), 0)
+
+
+def size(text: str) -> int:
+    """Bytes, or K, M or G of them."""
+    number, unit = re.split(r"(?i)\s*(?:([kmgt])i?)?b?$", text)[:2]
+    return int(float(number) * 1024 ** " kmgt".index((unit or " ").lower()))
+
+
+def shape(text: str) -> Shape:
+    sides = [int(side) for side in re.split(r"[xX,\xd7]", text)]
+    try:
+        return checked_shape(sides[0] if len(sides) == 1 else sides)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the puzzle").add_argument
+    add("--goal", default="blank-last", help="blank-last (default), blank-first, spiral or a board")
+    add("--shape", type=shape, metavar="ROWSxCOLUMNS", help="for flat boards that are not square")
+
+
+def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False) -> None:
+    add = parser.add_argument_group("the search").add_argument
+    heuristics = (
+        "on boards hamming, manhattan, linear-conflict or pdb; on maps and graphs manhattan, "
+        "euclidean, octile or haversine; anywhere zero"
+    )
+    if comparing:
+        names: dict[str, Any] = {"type": lambda text: text.split(","), "action": "extend"}
+        add("--algorithms", metavar="NAME,...", help=", ".join(TUNING), **names)
+        add("--heuristics", metavar="NAME,...", help=heuristics, **names)
+    else:
+        add("--algorithm", metavar="NAME", help=f"{', '.join(TUNING)}; auto finds a shortest path")
+        add("--heuristic", metavar="NAME", help=heuristics)
+        add("--trace", action="store_true", help="print each step of the search")
+        add("--paths", action=argparse.BooleanOptionalAction, help="--no-paths gives costs alone")
+    add("--weight", type=float, help="f = g + weight * h, for astar and idastar")
+    add("--width", type=count, help="how many nodes of each layer a beam keeps")
+    add("--ties", metavar="RULE", help="low-h (default), fifo, lifo, or on graphs label")
+    add("--max-expansions", type=count, metavar="N", help="the most nodes that a search expands")
+    add("--max-cost", type=float, metavar="COST", help="the most that a path may cost")
+    add("--timeout", type=float, metavar="SECONDS", help="for each search")
+    add("--max-memory", type=size, metavar="BYTES", help="such as 500M or 2G")
+    add("--workers", type=count, metavar="N", help="the most threads; by default all cores")
+    add("--progress", action=argparse.BooleanOptionalAction, help="by default, on a terminal")
+
+
+def search_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Those that were given, as keywords of `solve_batch`."""
+    given = {name: getattr(arguments, name, None) for name in BatchOptions.__annotations__}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def add_output_options(parser: argparse.ArgumentParser, records: bool = True) -> None:
+    group = parser.add_argument_group("the output")
+    group.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
+    existing = group.add_mutually_exclusive_group()
+    existing.add_argument("--overwrite", action="store_true", help="replace the --output file")
+    if records:
+        existing.add_argument("--resume", action="store_true", help="continue the --output file")
+        group.add_argument(
+            "--format", choices=["table", "csv", "jsonl"], help="table on a terminal, else csv"
+        )
+
+
+def open_input(name: str, encoding: str | None) -> AbstractContextManager[Source]:
+    return opened(sys.stdin.buffer if name == "-" else name, encoding)

@@ -1,0 +1,35 @@
+"""`fastsearch random`."""
+
+import argparse
+
+from fastsearch.cli.arguments import add_output_options, add_puzzle_options, count
+from fastsearch.cli.board_text import board_lines
+from fastsearch.cli.output import Output, refuse_loss
+from fastsearch.compiled import Puzzle
+from fastsearch.spaces.boards import read_board, square_shape
+from fastsearch.spaces.goals import is_goal_name
+
+_BLOCK = 1 << 15
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("count", nargs="?", type=count, default=1, help="how many; by default one")
+    parser.add_argument("--seed", type=int, help="the same seed gives the same boards")
+    parser.add_argument("--depth", type=count, help="each exactly this many moves from the goal")
+    add_puzzle_options(parser)
+    add_output_options(parser, records=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    refuse_loss(arguments)
+    shape = arguments.shape
+    if shape is None and not is_goal_name(arguments.goal):
+        tiles, shape = read_board(arguments.goal, "the goal")
+        shape = shape or square_shape(len(tiles))
+    puzzle = Puzzle(shape or (3, 3), arguments.goal)
+    boards = puzzle.random(arguments.count, seed=arguments.seed, depth=arguments.depth)
+    with Output(arguments) as output:
+        for begin in range(0, len(boards) or 1, _BLOCK):
+            block = boards[begin : begin + _BLOCK].reshape(-1, len(puzzle.goal))
+            output.write(board_lines(block, puzzle.shape))
+    return 0

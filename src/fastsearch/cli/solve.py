@@ -1,0 +1,163 @@
+"""`fastsearch solve`."""
+
+import argparse
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+
+from fastsearch.cli.arguments import (
+    add_output_options,
+    add_puzzle_options,
+    add_search_options,
+    open_input,
+)
+from fastsearch.cli.board_text import board_lines
+from fastsearch.cli.console import counted, say
+from fastsearch.cli.output import refuse_loss
+from fastsearch.cli.session import Session, Work
+from fastsearch.compiled import Puzzle
+from fastsearch.engine import Boards
+from fastsearch.formats.source import FormatError
+from fastsearch.formats.tiles import Choices, Fault, Item, Notice, Run, shaped_board
+from fastsearch.spaces.boards import Shape, read_board
+from fastsearch.spaces.goals import GOALS, is_goal_name
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        metavar="BOARD|FILE|-",
+        help='a board such as "8 6 7/2 5 4/3 0 1", a file of boards, or - for standard input',
+    )
+    add_puzzle_options(parser)
+    add_reading_options(parser)
+    add_search_options(parser)
+    add_output_options(parser)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading a file").add_argument
+    add("--column", metavar="NAME|NUMBER", help="the column in which the board starts")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row has names")
+    add("--encoding", help="by default UTF-8, or what a byte-order mark says")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not arguments.inputs and sys.stdin.isatty():
+        raise ValueError('give a board such as "8 6 7/2 5 4/3 0 1", or a file of boards')
+    inputs = joined_tiles(arguments.inputs) or ["-"]
+    refuse_loss(arguments, [name for name in inputs if not is_typed_board(name)])
+    other_goals: Counter[str] = Counter()
+    with Session(arguments, "moves", ("board", "boards")) as session:
+        for item in _all_items(inputs, arguments):
+            if isinstance(item, Notice):
+                say(item.message)
+            elif isinstance(item, Fault):
+                session.begin(["board"], item.id is not None)
+                session.fail(item.message, {"board": session.style.texts([item.text])}, item.id)
+            else:
+                puzzle = puzzle_for(item.shape, arguments.goal)
+                _solve(session, puzzle, item)
+                other_goals += _reachable_instead(puzzle, item.boards)
+        _draw(session)
+        code = session.finish(f"goal {arguments.goal}")
+    for goal, count in other_goals.items():
+        boards = counted(count, "board that cannot", "boards that cannot")
+        say(f"{boards} reach the goal {arguments.goal} can reach {goal}; try --goal {goal}")
+    return code
+
+
+def is_typed_board(word: str) -> bool:
+    """Whether an input is meant as a board. A file of that name comes first."""
+    is_numbers = re.search(r"[0-9]", word) and not re.search(r"[^\W\d_xX]{2}|^\.*/", word)
+    return bool(is_numbers) and not os.path.exists(word)  # noqa: PTH110, which takes long names
+
+
+def joined_tiles(inputs: list[str]) -> list[str]:
+    """The shell splits a board that is typed without quotes."""
+    is_split = all(re.fullmatch(r"[0-9xX_.]{1,3}(/[0-9xX_.]{1,3})?,?|/", word) for word in inputs)
+    return [" ".join(inputs)] if is_split and len(inputs) > 3 else inputs
+
+
+@lru_cache(maxsize=16)
+def puzzle_for(shape: Shape, goal: str) -> Puzzle:
+    return Puzzle(shape, goal)
+
+
+def items_of(name: str, arguments: argparse.Namespace) -> Iterator[Item]:
+    """From one board, file or stream."""
+    shape = arguments.shape
+    if shape is None and not is_goal_name(arguments.goal):
+        shape = read_board(arguments.goal, "the goal")[1]
+    if is_typed_board(name):
+        try:
+            tiles, shape = shaped_board(name, shape)
+        except ValueError as error:
+            raise FormatError(str(error).replace("a shape", "--shape")) from None
+        yield Run(shape, np.frombuffer(tiles, np.uint8)[None])
+        return
+    from fastsearch.formats.boards import stream_boards
+
+    with open_input(name, arguments.encoding) as source:
+        yield from stream_boards(source, Choices(shape, arguments.column, arguments.header))
+
+
+def _all_items(inputs: list[str], arguments: argparse.Namespace) -> Iterator[Item]:
+    """Among several files, the name is the id of a board that has none."""
+    if len(inputs) == 1:
+        yield from items_of(inputs[0], arguments)
+        return
+    named = not all(map(is_typed_board, inputs))
+    for name in inputs:
+        label = name if named else None
+        try:
+            for item in items_of(name, arguments):
+                if isinstance(item, Run) and named and item.ids is None:
+                    item = item._replace(ids=[name] * len(item.boards))
+                yield item._replace(id=item.id or label) if isinstance(item, Fault) else item
+        except FormatError as error:
+            yield Fault(str(error), name if is_typed_board(name) else "", label)
+        except OSError as error:
+            yield Fault(f"{name}: {error.strerror}", "", label)
+
+
+def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
+    session.begin(["board"], run.ids is not None)
+    texts = board_lines(run.boards, run.shape).split("\n")[:-1]
+    could_be_date = run.boards.shape[1] < 4
+    keys = {"board": session.style.texts(texts) if could_be_date else session.style.words(texts)}
+    kept = session.records.already_written(keys)
+    if kept and not _has_goal(puzzle, run.boards[0], session.records.parse(kept[0])):
+        raise session.records.mismatch("its records are for another goal")
+    session.answer(Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],)), len(kept))
+
+
+def _has_goal(puzzle: Puzzle, board: Boards, record: dict[str, object]) -> bool:
+    if record.get("moves") or str(record.get("cost")) == "0":
+        with suppress(ValueError):
+            return puzzle.apply(board, str(record.get("moves") or "")) == puzzle.goal
+    return bool(puzzle.is_solvable(board)) != (record.get("status") == "unreachable")
+
+
+def _reachable_instead(puzzle: Puzzle, boards: Boards) -> Counter[str]:
+    """For each named goal, how many boards can reach it and not the puzzle's own."""
+    stranded = boards[~np.atleast_1d(puzzle.is_solvable(boards))]
+    others = [puzzle_for(puzzle.shape, goal) for goal in GOALS] if len(stranded) else []
+    counts = (int(np.sum(other.is_solvable(stranded))) for other in others)
+    return +Counter(dict(zip(GOALS, counts, strict=False)))
+
+
+def _draw(session: Session) -> None:
+    result = session.last_result
+    is_alone = session.tally.total() == 1 and session.options.get("paths") is not False
+    if session.records.is_table and is_alone and result is not None and result.solved:
+        from fastsearch.explain import draw_boards
+
+        session.records.show(f"\n{draw_boards(result)}\n")

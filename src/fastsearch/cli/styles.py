@@ -1,0 +1,138 @@
+"""Records as CSV, JSON Lines or a table. They are handled a column at a time, for speed."""
+
+import csv
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+Columns = dict[str, list[str]]
+"""For each field, its values as they will be written."""
+
+_PLAIN = re.compile(r"(?:(?:[1-9][0-9]{0,10}|0|[a-z]{1,2}[0-9]+)\n)*+")
+_PART = r"[0-9.,:/e+-]*"
+_NOT_TEXT = re.compile(
+    rf"""(?!(?:-?[1-9][0-9]{{0,10}}|0)$) \s* (?:
+        [=+@'-]
+        | \(?[$\u20ac\xa3]?(?={_PART}[0-9]) (?>{_PART}) (?:(?<!,)\ (?>{_PART}))? \ ?(?:[ap]m|%)?\)?$
+        | (?:[0-9]+\W?)? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{{0,6}}
+          (?:\W?[0-9]+|(?<=[0-9]\W...)|(?<=[0-9]...))$
+        | (?:true|false)$
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""What a spreadsheet would take for a formula, or turn into a number or a date."""
+
+
+def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    from fastsearch.explain.text import printable
+
+    return printable(text)
+
+
+class Csv:
+    null = ""
+    quote = ""
+
+    def words(self, values: Sequence[str | None]) -> list[str]:
+        """For text of our own, which needs no escapes."""
+        return [value or "" for value in values] if None in values else values  # type: ignore[return-value]
+
+    def texts(self, values: list[str]) -> list[str]:
+        """For the user's text. It stays on one line, so that records can be counted."""
+        joined = "\n".join(values) + "\n"
+        if joined.count("\n") == len(values) and _PLAIN.fullmatch(joined):
+            return values
+        return list(map(self._text, values))
+
+    def _text(self, text: str) -> str:
+        text = _printable(text)
+        if _NOT_TEXT.match(text):
+            text = f"'{text}"
+        return '"' + text.replace('"', '""') + '"' if re.search('[",;]', text) else text
+
+    def states(self, states: list[Any]) -> list[str]:
+        return self.texts(list(map(str, states)))
+
+    def paths(self, paths: Sequence[list[Any] | None]) -> list[str]:
+        return self.texts([" > ".join(map(str, path or ())) for path in paths])
+
+    def header(self, fields: Sequence[str]) -> str:
+        return ",".join(fields) + "\n"
+
+    def lines(self, columns: Columns) -> str:
+        return "\n".join(map(",".join, zip(*columns.values(), strict=True))) + "\n"
+
+    def openings(self, columns: Columns) -> list[str]:
+        """How each record begins, if these are its first fields."""
+        return [f"{line}," for line in self.lines(columns).split("\n")[:-1]]
+
+    def parse(self, line: str, fields: Sequence[str]) -> dict[str, Any]:
+        return dict(zip(fields, next(csv.reader([line])), strict=False))
+
+
+class JsonLines(Csv):
+    null = "null"
+    quote = '"'
+
+    def words(self, values: Sequence[str | None]) -> list[str]:
+        return ["null" if value is None else f'"{value}"' for value in values]
+
+    def texts(self, values: list[str]) -> list[str]:
+        return list(map(json.encoder.encode_basestring_ascii, values))
+
+    def states(self, states: list[Any]) -> list[str]:
+        return list(map(json.dumps, states))
+
+    def paths(self, paths: Sequence[list[Any] | None]) -> list[str]:
+        return list(map(json.dumps, paths))
+
+    def header(self, fields: Sequence[str]) -> str:
+        return ""
+
+    def lines(self, columns: Columns) -> str:
+        template = "{" + ", ".join(f'"{field}": %s' for field in columns) + "}\n"
+        return "".join(map(template.__mod__, zip(*columns.values(), strict=True)))
+
+    def openings(self, columns: Columns) -> list[str]:
+        return [f"{line[:-1]}," for line in self.lines(columns).split("\n")[:-1]]
+
+    def parse(self, line: str, fields: Sequence[str]) -> dict[str, Any]:
+        return dict(json.loads(line))
+
+
+class Table(Csv):
+    """The header comes with the first records, whose widths it needs. A column may widen later."""
+
+    _LEAST = (("status", len("unreachable")), ("id", 4))
+
+    def __init__(self) -> None:
+        self._widths: dict[str, int] = {}
+
+    def _text(self, text: str) -> str:
+        return _printable(text)
+
+    def header(self, fields: Sequence[str]) -> str:
+        return ""
+
+    def lines(self, columns: Columns) -> str:
+        from fastsearch.explain.text import screen_width
+
+        order = sorted(columns, key=lambda field: (field != "id", field in ("moves", "path")))
+        is_first, padded = not self._widths, []
+        self._widths = self._widths or dict(self._LEAST)
+        for field in order:
+            values = [field] * is_first + columns[field]
+            sizes = list(map(screen_width, values))
+            width = self._widths[field] = max(self._widths.get(field, 0), *sizes)
+            if field != order[-1]:
+                gaps = [" " * (width - size) for size in sizes]
+                parts = (gaps, values) if field == "cost" else (values, gaps)
+                values = list(map(str.__add__, *parts))
+            padded.append(values)
+        return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+
+
+STYLES = {"csv": Csv, "jsonl": JsonLines, "table": Table}

@@ -1,0 +1,226 @@
+"""Boards in JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from fastsearch.formats.board_arrays import read_array
+from fastsearch.formats.board_lines import BOARD_NAMES
+from fastsearch.formats.columns import board_text, choose_columns, count_places
+from fastsearch.formats.records import (
+    ANY_FIELD,
+    THE_ID,
+    Found,
+    Layout,
+    field_pattern,
+    read_records,
+    read_texts,
+    tile_pattern,
+)
+from fastsearch.formats.source import Source
+from fastsearch.formats.tables import is_comment, name_words
+from fastsearch.formats.tiles import WORD, Choices, Fault, Item, Notice, shaped_board, written_board
+from fastsearch.spaces.boards import MAX_CELLS, board_array
+from fastsearch.values import show
+
+MAX_DOCUMENT = 1 << 28
+MAX_NESTING = 32
+
+_SAMPLE = 64
+_MEMBER = re.compile(r'"([^"\\]*)"(\s*:\s*)("[^"\\]*"|\[[^"{}]*\]|[^\s,{}\[\]"]+)')
+
+
+def is_json(opening: str) -> bool:
+    """A list on a line of its own is left to the readers of text, if it is a board or a row."""
+    if re.match(r'\{\s*("|$)|\[\s*(\{\s*"|$)', opening):
+        return True
+    if not opening.startswith("["):
+        return False
+    try:
+        value, end = json.JSONDecoder().raw_decode(opening)
+    except json.JSONDecodeError as error:
+        return error.pos > max(len(opening) - 8 * MAX_CELLS, 8 * MAX_CELLS) or error.pos == len(
+            opening
+        )
+    except (RecursionError, ValueError):
+        return True
+    return not opening[end:].strip() and ("\n" in opening[:end] or _is_collection(value))
+
+
+def read_json(source: Source, choices: Choices) -> Iterator[Item]:
+    opening = source.opening()
+    first, newline, rest = opening.partition("\n")
+    if first.startswith("{") and newline:
+        for line in first, rest.partition("\n")[0]:
+            with suppress(ValueError):
+                if _is_record(_parsed(line), alone=not rest.strip()):
+                    return read_records(JsonLines(source, choices))
+    text = source.rest(MAX_DOCUMENT, "a JSON document")
+    try:
+        return _read_document(source, _parsed(text), choices)
+    except json.JSONDecodeError as error:
+        raise source.error(f"this is not JSON: {error.msg}", error.lineno) from None
+    except ValueError as reason:
+        raise source.error(str(reason)) from None
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels") from None
+
+
+def _text(value: Any) -> str:
+    """A value as a cell of a table would have it."""
+    if isinstance(value, str):
+        return value.strip()
+    try:
+        return "" if value is None or isinstance(value, dict) else json.dumps(value)
+    except RecursionError:
+        return "[...]"
+
+
+def _is_board(value: Any) -> bool:
+    if isinstance(value, str | list) and len(value) <= 8 * MAX_CELLS:
+        with suppress(ValueError):
+            return len(written_board(_text(value))[0]) >= 4
+    return False
+
+
+def _is_collection(value: Any) -> bool:
+    """Whether this is a list of boards or records, and not the tiles or rows of one board."""
+    if not isinstance(value, list) or _is_board(value):
+        return False
+    return any(isinstance(part, dict) or _is_board(part) for part in value[:_SAMPLE])
+
+
+def _is_record(value: Any, alone: bool) -> bool:
+    """Whether an object describes one board. One that is `alone` may map ids to boards."""
+    if not isinstance(value, dict) or not alone:
+        return isinstance(value, dict)
+    names = {word for name in islice(value, _SAMPLE) for word in name_words(name)}
+    boards = sum(map(_is_board, islice(value.values(), _SAMPLE)))
+    if any(map(_is_collection, value.values())):
+        return False
+    is_flat = not any(isinstance(part, dict) for part in value.values())
+    is_named = not BOARD_NAMES.isdisjoint(names)
+    return "goal" in names or (boards <= 1 and is_flat) or (boards == 1 and is_named)
+
+
+class _Records:
+    """Takes the board and the id out of each value, by the keys that the first ones use."""
+
+    def __init__(self, sample: list[Any], choices: Choices) -> None:
+        records = [value for value in sample if isinstance(value, dict)]
+        self.names = list(dict.fromkeys(name for record in records for name in record))
+        rows = list(map(self._fields, records))
+        votes = count_places([self.names, *rows], choices)
+        self.columns = choose_columns(votes, self.names, rows, choices) if votes else None
+        self.has_ids = self.columns is not None and self.columns.id is not None
+
+    def _fields(self, record: dict[str, Any]) -> list[str]:
+        return [_text(record.get(name)) for name in self.names]
+
+    def parts(self, value: Any) -> tuple[str, str | None]:
+        if not isinstance(value, dict):
+            return _text(value), "" if self.has_ids else None
+        if self.columns is None:
+            named = (key for key in value if not BOARD_NAMES.isdisjoint(name_words(key)))
+            return _text(value.get(next(named, ""))), None
+        fields = self._fields(value)
+        name = None if self.columns.id is None else fields[self.columns.id]
+        return board_text(fields, self.columns), name
+
+
+class JsonLines(Layout):
+    field_ends = '"\\,{}[]'
+
+    def __init__(self, source: Source, choices: Choices) -> None:
+        super().__init__(source)
+        self._shape = choices.shape
+        sample = []
+        arrived = max(source.buffer.count(b"\n"), 1)
+        for line in islice(source.peek(), min(arrived, _SAMPLE)):
+            with suppress(ValueError):
+                sample.append(_parsed(line))
+        try:
+            self._records = _Records(sample, choices)
+        except ValueError as reason:
+            raise source.error(str(reason), 1) from None
+
+    def step(self) -> Found | Fault | Notice | None:
+        number, line = self.source.number, next(self.source.peek())
+        self.source.take(1)
+        if not line.strip() or is_comment(line):
+            return self.skipped(number, line) if line.strip() else None
+        text, name = line, "" if self._records.has_ids else None
+        try:
+            text, name = self._records.parts(_parsed(line))
+            tiles, self._shape = shaped_board(text, self._shape)
+            return Found(tiles, self._shape, name, line)
+        except json.JSONDecodeError as error:
+            return self.fault(f"this is not JSON: {error.msg}", number, text, name)
+        except ValueError as reason:
+            return self.fault(reason, number, text or line, name)
+
+    def pattern(self, found: Found) -> str:
+        names, columns = self._records.names, self._records.columns
+        if columns is None or found.text.count("{") != 1:
+            return ""
+        board = [names[column] for column in columns.board]
+        members = [member[1] for member in _MEMBER.finditer(found.text)]
+        if [name for name in members if name in board] != board or len(set(members)) < len(members):
+            return ""
+
+        def marked(member: re.Match[str]) -> str:
+            name, colon, value = member.groups()
+            if name in board:
+                bare = len(board) == 1 and len(WORD.findall(value)) < len(found.tiles)
+                return f'"{name}"{colon}{tile_pattern(value, bare)}'
+            is_id = columns.id is not None and name == names[columns.id]
+            return f'"{name}"{colon}{field_pattern(value, THE_ID if is_id else ANY_FIELD)}'
+
+        return _MEMBER.sub(marked, found.text)
+
+
+def _entries(value: Any, depth: int = 0) -> tuple[list[Any], list[str] | None]:
+    """The boards or records of a document, and their ids if they are the keys of an object."""
+    if depth > MAX_NESTING:
+        raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
+    if not isinstance(value, dict):
+        is_many = _is_collection(value) or value == []
+        return value if is_many else [value], None
+    lists = [name for name, part in value.items() if _is_collection(part)]
+    if lists and (goal := next((name for name in value if "goal" in name_words(name)), None)):
+        raise ValueError(f"it has its own {show(goal)}; name the list of boards with --column")
+    if len(lists) > 1:
+        raise ValueError(
+            f"{show(lists[0])} and {show(lists[1])} both hold boards; name one with --column"
+        )
+    if lists:
+        return value[lists[0]], None
+    if _is_record(value, alone=True):
+        return [value], None
+    if len(value) == 1 and not _is_record(inner := next(iter(value.values())), alone=True):
+        return _entries(inner, depth + 1)
+    return list(value.values()), list(value)
+
+
+def _read_document(source: Source, document: Any, choices: Choices) -> Iterator[Item]:
+    if isinstance(document, dict) and _is_collection(document.get(choices.column)):
+        document, choices = document[choices.column], choices._replace(column=None)
+    values, keys = _entries(document)
+    if keys is None and len(values) > _SAMPLE and isinstance(values[0], list):
+        shape = choices.shape
+        with suppress(ValueError, TypeError):  # then each is read alone, to find the faults
+            shape = shaped_board(_text(values[0]), shape)[1]
+            boards = board_array(values, shape).reshape(-1, *shape)
+            return read_array(source, [boards], boards.shape, choices)
+    texts: Iterator[tuple[str, str | None]] = map(_Records(values[:_SAMPLE], choices).parts, values)
+    if keys is not None:
+        texts = ((text, name or key) for (text, name), key in zip(texts, keys, strict=True))
+    return read_texts(source, texts, choices.shape)

@@ -1,0 +1,319 @@
+"""Files with a board on each line, alone or among other columns."""
+
+import math
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from fastsearch.formats.columns import (
+    Columns,
+    Place,
+    best_place,
+    board_text,
+    choose_columns,
+    count_places,
+    id_rank,
+)
+from fastsearch.formats.records import (
+    ANY_FIELD,
+    THE_ID,
+    Found,
+    Layout,
+    field_pattern,
+    outline,
+    tile_pattern,
+)
+from fastsearch.formats.source import Source, flag
+from fastsearch.formats.tables import (
+    DELIMITERS,
+    Sample,
+    is_comment,
+    is_empty,
+    name_words,
+    next_row,
+    split_fields,
+    without_comment,
+)
+from fastsearch.formats.tiles import (
+    SEPARATORS,
+    WORD,
+    Choices,
+    Fault,
+    Notice,
+    count_tiles,
+    shaped_board,
+    stated_size,
+    tile_of,
+    written_board,
+)
+from fastsearch.spaces.boards import Shape
+
+BOARD_NAMES = frozenset({"board", "puzzle", "state", "tiles", "start", "initial"})
+
+
+class Table(NamedTuple):
+    delimiter: str  # empty where any separator parts the words
+    columns: Columns
+    width: int
+
+
+class Lines(Layout):
+    """With no `table`, the whole of a line is a board, written in any way."""
+
+    def __init__(
+        self, source: Source, shape: Shape | None, table: Table | None, header: tuple[int, str]
+    ) -> None:
+        super().__init__(source)
+        self._shape = shape
+        self._table = table
+        self._header_line, self._header = header
+        self._titles: set[str] = set()
+        self._begun = False
+        self._has_headings = False
+        self._previous = ""
+        self._after_empty = 0
+        delimited = table is not None and table.delimiter
+        self.field_ends = f'"#%/`{table.delimiter}' if table and delimited else f"#%`{SEPARATORS}"
+        if not delimited:
+            self.field_ends += bytes(range(128, 256)).decode("latin-1")  # some are spaces
+
+    def step(self) -> Found | Fault | Notice | None:
+        number, row = self.source.number, next_row(self.source.peek()) or ""
+        self.source.take(1 + row.count("\n"))
+        previous, self._previous = self._previous, row
+        if is_empty(row):
+            self._after_empty = self.source.number
+            return None
+        if number == self._header_line and re.fullmatch(r"[0-9,;\s]+", row) and row[0].isdigit():
+            return self.skipped(number, row)  # names of columns that could be a faulty board
+        if number == self._header_line or (row == self._header and not row[0].isdigit()):
+            return None
+        if is_comment(row):
+            return self.skipped(number, row)
+        name = None
+        try:
+            text, name, surplus = self._parts(row)
+            if surplus:
+                raise ValueError("the row has more columns than those before it")
+            if number < self._header_line:
+                raise ValueError("the row is above the header")
+            tiles, self._shape = shaped_board(text, self._shape)
+        except ValueError as reason:
+            size = stated_size(without_comment(row))
+            if size is not None and size == self._shape:
+                return None
+            if self._is_title(row, number):
+                return self.skipped(number, row)
+            return self.fault(reason, number, text or row, name)
+        if not self._begun:
+            self._begun, self._has_headings = True, outline(previous) in self._titles
+        return Found(tiles, self._shape, name, row)
+
+    def _parts(self, row: str) -> tuple[str, str | None, bool]:
+        """The board's text, the id, and whether the row has values that no column accounts for."""
+        if self._table is None:
+            return without_comment(row), None, False
+        delimiter, columns, width = self._table
+        fields = _split(row, delimiter)
+        name = None if columns.id is None else "".join(fields[columns.id : columns.id + 1])
+        surplus = len(fields) > width == max(columns.board) + 1 and count_tiles(fields[width]) > 0
+        if (
+            delimiter
+            or len(fields) <= max(columns.board)
+            or list(columns.board) != sorted(columns.board)
+        ):
+            return without_comment(board_text(fields, columns)), name, surplus
+        words = list(WORD.finditer(row))  # what lies between them may part the board's rows
+        return row[words[columns.board[0]].start() : words[columns.board[-1]].end()], name, surplus
+
+    def _is_title(self, row: str, number: int) -> bool:
+        cells = math.prod(self._shape or (3, 3))
+        if 2 * count_tiles(row) > cells or 0 < self._header_line < number:
+            return False
+        has_letters = re.search(r"[^\W\d_xX]", without_comment(row)) is not None
+        if not self._begun:
+            # A number on its own above the boards is how many there are.
+            is_title = has_letters or (count_tiles(row) < 3 and stated_size(row) is not None)
+            if is_title and len(self._titles) < 100:
+                self._titles.add(outline(row))
+            return is_title
+        set_apart = number == self._after_empty or row.rstrip().endswith(":")
+        return has_letters and (set_apart or self._has_headings or outline(row) in self._titles)
+
+    def pattern(self, found: Found) -> str:
+        if self._table is None:
+            return _board_pattern(found.text, len(found.tiles))
+        delimiter, columns, _ = self._table
+        field = WORD if not delimiter else _raw_field(delimiter)
+        board, indices = set(columns.board), iter(range(len(found.text) + 1))
+
+        def marked(match: re.Match[str]) -> str:
+            index = next(indices)
+            if index in board:
+                return _board_pattern(match[0], len(found.tiles) // len(board))
+            return field_pattern(match[0], THE_ID if index == columns.id else ANY_FIELD)
+
+        if list(columns.board) != sorted(board):
+            return ""
+        return re.sub(r"  +(?=\x01)", " ", field.sub(marked, found.text))
+
+
+def _raw_field(delimiter: str) -> re.Pattern[str]:
+    return re.compile(rf'(?<![^{delimiter}])(?: *"[^"]*")?[^{delimiter}]*')
+
+
+def _board_pattern(text: str, cells: int) -> str:
+    return tile_pattern(text, bare=len(WORD.findall(without_comment(text))) < cells)
+
+
+def _split(row: str, delimiter: str) -> list[str]:
+    return split_fields(row, delimiter) if delimiter else WORD.findall(without_comment(row))
+
+
+class Survey(NamedTuple):
+    """What the sample looks like when it is split in one way."""
+
+    boards: int
+    delimiter: str
+    rows: list[list[str]]
+    votes: Counter[Place]
+
+
+def survey(sample: Sample, choices: Choices) -> Survey | None:
+    """The way to split the rows that finds the most boards."""
+    surveys = []
+    for delimiter in [*(mark for mark in DELIMITERS if any(mark in row for _, row in sample)), ""]:
+        rows = [_split(row, delimiter) for _, row in sample]
+        if votes := count_places(rows, choices):
+            surveys.append(Survey(votes[best_place(votes)], delimiter, rows, votes))
+
+    def merit(found: Survey) -> tuple[int, int]:
+        # A header of numbers, or one bad row, must not tip the scale away from real fields.
+        return found.boards + bool(found.delimiter) * (found.boards // 2), best_place(
+            found.votes
+        ).cells
+
+    return max(surveys, key=merit, default=None)
+
+
+def whole_boards(sample: Sample) -> list[tuple[int, Shape | None]]:
+    """The cells and written shape of each row that is a board and no more."""
+    boards = []
+    for _, row in sample:
+        with suppress(ValueError):
+            tiles, shape = written_board(without_comment(row))
+            if len(tiles) >= 4:
+                boards.append((len(tiles), shape))
+    return boards
+
+
+def settle_lines(
+    source: Source, sample: Sample, found: Survey | None, choices: Choices
+) -> tuple[Lines, list[Notice]]:
+    whole = whole_boards(sample)
+    if found is None:
+        return Lines(source, _shape(source, sample, whole, choices), None, (0, "")), []
+    place = best_place(found.votes)
+    top = _header_index(source, sample, found, place, choices)
+    names, header = ([], (0, "")) if top is None else (found.rows[top], sample[top])
+    rows = [row for row in found.rows[0 if top is None else top + 1 :] if _holds(row, place)]
+    if len(whole) >= found.boards and len(names) <= 1 and choices.column is None:
+        return Lines(source, _shape(source, sample, whole, choices), None, header), []
+    try:
+        columns = choose_columns(found.votes, names, rows, choices)
+    except ValueError as reason:
+        raise source.error(str(reason), sample[0][0]) from None
+    width = max(len(names), Counter(map(len, rows)).most_common(1)[0][0] if rows else 0)
+    table = Table(found.delimiter, columns, max(width, max(columns.board) + 1))
+    parts = Lines(source, None, table, header)._parts
+    boards = whole_boards([(number, parts(row)[0]) for number, row in sample])
+    notices = []
+    if not names and width > len(columns.board) + max(min(columns.board), columns.id is not None):
+        last = max(columns.board) + 1
+        notices.append(Notice(f"{source.name}: ignored what comes after column {last}"))
+    return Lines(source, _shape(source, sample, boards, choices), table, header), notices
+
+
+def _holds(fields: list[str], place: Place) -> bool:
+    """Whether the row has a board in that place, or something much like one."""
+    cells = fields[place.start : place.stop]
+    if len(cells) == 1:
+        return 2 * count_tiles(cells[0]) > place.cells or cells[0].isdigit()
+    return 2 * sum(tile_of(cell) is not None for cell in cells) > place.cells
+
+
+def _header_index(
+    source: Source, sample: Sample, found: Survey, place: Place, choices: Choices
+) -> int | None:
+    rows = found.rows
+    first = next((index for index, row in enumerate(rows) if _holds(row, place)), 0)
+    if choices.header is False:
+        return None
+    above = [index for index in range(first) if _names_columns(rows[index], rows[first], place)]
+    if above:
+        return max(above, key=lambda index: (sum(map(bool, rows[index])), index))
+    numbers = choices.header is None and _numbers_columns(
+        source, sample[first:], rows[first:], found.delimiter, place
+    )
+    if choices.header and first:
+        return first - 1
+    return first if numbers or choices.header else None
+
+
+def _names_columns(names: list[str], fields: list[str], place: Place) -> bool:
+    """Whether a row above the first board is its header, and not a title or a faulty board."""
+    over_board = names[place.start : place.stop]
+    if len(names) < place.stop or not all(re.search(r"[^\W\d]", name) for name in over_board):
+        return False
+    if len(over_board) == 1 and count_tiles(over_board[0]) > 1:
+        return False
+    if not BOARD_NAMES.isdisjoint(name_words(over_board[0])[-1:]):
+        return len(names) <= len(fields) + 1 and (len(fields) > 1 or len(name_words(names[0])) == 1)
+    return len(fields) > 1 and len(names) >= len(fields)
+
+
+def _numbers_columns(
+    source: Source, sample: Sample, rows: list[list[str]], delimiter: str, place: Place
+) -> bool:
+    """Whether the first row is a header such as pandas writes, which can pass for a board."""
+    top, cells = rows[0], rows[0][place.start : place.stop]
+    if len(rows) < 2 or len(cells) != place.cells or not delimiter or "[" in sample[0][1]:
+        return False
+    counted = [str(number) for number in range(len(cells) + 1)]
+    if counted[1:] in (cells, cells[::-1]):
+        return True
+    if counted[:-1] not in (cells, cells[::-1]):
+        return False
+    below = rows[1]
+    others = [at for at in range(len(below)) if not place.start <= at < place.stop and below[at]]
+    for index in others:
+        name = "".join(top[index : index + 1])
+        if id_rank(name) is not None or (below[index][0].isdigit() and not name[0].isdigit()):
+            return True
+    if "." in below[place.start] and tile_of(below[place.start]):
+        return True
+    if cells != counted[:-1] or any(top[index][0].isdigit() for index in others):
+        return False
+    raise source.error(
+        f"0 to {len(cells) - 1} in order may be a board or the numbers of the columns; "
+        "say which with --header or --no-header (header= in Python)",
+        sample[0][0],
+    )
+
+
+def _shape(
+    source: Source, sample: Sample, boards: list[tuple[int, Shape | None]], choices: Choices
+) -> Shape | None:
+    if choices.shape or not boards:
+        return choices.shape
+    cells = Counter(cells for cells, _ in boards).most_common(1)[0][0]
+    written = Counter(shape for count, shape in boards if count == cells and shape)
+    sizes = (stated_size(row) for _, row in sample[:3])
+    side = math.isqrt(cells)
+    for shape in [*(shape for shape, _ in written.most_common(1)), *sizes, (side, side)]:
+        if shape and math.prod(shape) == cells:
+            return shape
+    raise source.error(
+        f"the boards have {cells} tiles, which make no square; give {flag('shape')}", sample[0][0]
+    )

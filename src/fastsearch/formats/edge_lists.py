@@ -1,0 +1,266 @@
+"""Tables whose rows each have two nodes: the edges of a graph, or queries on one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.formats.graph_parts import (
+    AUTO,
+    COST_NAMES,
+    Network,
+    are_integers,
+    check_size,
+    cost_column,
+    label_of,
+    parsed_costs,
+)
+from fastsearch.formats.source import Source
+from fastsearch.formats.tables import (
+    data_rows,
+    first_lines,
+    is_comment,
+    is_empty,
+    name_words,
+    next_row,
+    split_fields,
+    usual_delimiter,
+)
+from fastsearch.values import show
+
+_TAILS = {"source", "from", "src", "start", "origin", "tail", "u", "node1", "parent"}
+_HEADS = {
+    "target",
+    "to",
+    "dst",
+    "dest",
+    "destination",
+    "end",
+    "goal",
+    "head",
+    "v",
+    "node2",
+    "child",
+}
+_NUMBER = re.compile(
+    r"[-+]?[0-9.,\s]*[0-9][0-9.,\s]*([eE][-+]?[0-9]+)?|[-+]?inf|nan", re.IGNORECASE
+)
+_NETWORKX_DATA = re.compile(r"\{(?:'weight': ([^,{}]+))?\}\s*$")
+_GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}(,[0-9]{3})+\s*")
+
+
+class Pairs(NamedTuple):
+    """The layout of the table. The source is at its first row of data."""
+
+    delimiter: str
+    names: list[str]  # empty with no header
+    tail: int
+    head: int
+    rows: list[list[str]]  # the first ones
+
+
+def _is_number(text: str) -> bool:
+    return len(text) < 400 and _NUMBER.fullmatch(text) is not None
+
+
+def _fields(row: str, delimiter: str) -> list[str]:
+    """NetworkX ends a row with the edge's attributes, as a Python dictionary."""
+    return split_fields(_NETWORKX_DATA.sub(r"\1", row) if "{" in row else row, delimiter)
+
+
+def _find(names: list[str], wanted: set[str]) -> int | None:
+    """The column whose name says that it holds one end, with as little else as can be."""
+    fillers = {"node", "id", "vertex"}
+    words = [[word for word in name_words(name) if word not in fillers] for name in names]
+    for index, name in enumerate(names):
+        if wanted & {"".join(words[index]), "".join(name_words(name)).removesuffix("nodeid")}:
+            return index
+    found = [index for index, parts in enumerate(words) if len(parts) == 2 and wanted & {*parts}]
+    return found[0] if len(found) == 1 else None
+
+
+def settle_pairs(source: Source, header: bool | None = None) -> Pairs:
+    sample = data_rows(first_lines(source))
+    delimiter = usual_delimiter([row for _, row in sample])
+    rows = [_fields(row, delimiter) for _, row in sample]
+    widths = Counter(len(fields) for fields in reversed(rows) if len(fields) > 1)
+    if not widths:
+        raise source.error("there are no rows with two nodes in it")
+    width = widths.most_common(1)[0][0]
+    for top, names in enumerate(rows[:8] if header is not False else []):
+        tail, head = _find(names, _TAILS), _find(names, _HEADS)
+        # Nodes may be named u and v too, but no column is named by a number.
+        is_edge = any(map(_is_number, names)) or (len(names[0]) == 1 and top > 0) if names else True
+        if tail is not None and head is not None and tail != head and not is_edge:
+            below = {field for fields in rows[top + 1 :] for field in fields}
+            if header or len(names) > 2 or below.isdisjoint(names) or names == rows[top + 1]:
+                _move_past(source, sample[top])
+                return Pairs(delimiter, names, tail, head, rows[top + 1 :])
+    top = next(at for at in range(len(rows)) if not _is_title(rows[at], rows[at + 1 :], width))
+    names = rows[top]
+    if header is None:
+        header = _is_header(names, rows[top + 1 :])
+    if header or top:
+        _move_past(source, sample[top if header else top - 1])
+    first = int(header and not names[0] and len(names) > 2)  # after the index that pandas adds
+    return Pairs(delimiter, names if header else [], first, first + 1, rows[top + header :])
+
+
+def _has_known_node(fields: list[str], below: list[list[str]]) -> bool:
+    return not {*fields[:2]}.isdisjoint(field for row in below for field in row[:2])
+
+
+def _is_title(fields: list[str], below: list[list[str]], width: int) -> bool:
+    is_edge = len(fields) > 1 and (_is_number(fields[0]) or _has_known_node(fields, below))
+    return len(fields) != width and bool(below) and not is_edge
+
+
+def _is_header(names: list[str], below: list[list[str]]) -> bool:
+    """For names that we do not know: words over numbers, or the numbers that pandas writes."""
+    columns = [[row[index] for row in below if len(row) > index] for index in range(len(names))]
+    is_numeric = [bool(column) and all(map(_is_number, column)) for column in columns]
+    if names[:3] == ["", "0", "1"] or (names[:2] == ["0", "1"] and below and not is_numeric[0]):
+        return True
+    is_known = len(names) > 2 and not set(name_words(names[2])).isdisjoint(COST_NAMES)
+    is_edge = _has_known_node(names, below)
+    return is_known or (any(is_numeric) and not is_edge and not any(map(_is_number, names)))
+
+
+def _move_past(source: Source, row: tuple[int, str]) -> None:
+    source.take(row[0] + row[1].count("\n") + 1 - source.number)
+
+
+def numbered_rows(source: Source, pairs: Pairs) -> Iterator[tuple[int, list[str]]]:
+    """The rest of the table, a row at a time."""
+    while (row := _next_fields(source, pairs)) is not None:
+        if row[1]:
+            yield row
+
+
+def _next_fields(source: Source, pairs: Pairs) -> tuple[int, list[str]] | None:
+    number, row = source.number, next_row(source.peek())
+    if row is None:
+        return None
+    source.take(1 + row.count("\n"))
+    if is_comment(row) or (is_empty(row) and len(set(_fields(row, pairs.delimiter))) < 2):
+        return number, []
+    fields = _fields(row, pairs.delimiter)
+    return number, [] if fields == pairs.names else fields
+
+
+def _batches(
+    source: Source, pairs: Pairs, wanted: list[int], width: int
+) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
+    """Line numbers, and the wanted columns, for many rows at a time."""
+    mark = re.escape(pairs.delimiter or " ")
+    field = rf"[^{mark}\s\"#%`/{{]"
+    field += rf"[^{mark}\n\"]*+" if pairs.delimiter else "++"
+    regular = re.compile(rf"(?:(?=\w){field}(?:{mark}{field}){{{width - 1}}}\n)++")
+    header = (pairs.delimiter or " ").join(pairs.names) + "\n"
+    while next(source.peek(), None) is not None:
+        end = source.buffer.rindex(b"\n") + 1
+        text = source.buffer[source.at : end].decode(errors="surrogateescape")
+        last = source.number + text.count("\n")
+        if regular.fullmatch(text) and not (pairs.names and header in text):
+            numbers = range(source.number, last)
+            source.take_to(end)
+            cells = text[:-1].replace("\n", pairs.delimiter or " ").split(pairs.delimiter or " ")
+            yield numbers, [cells[column::width] for column in wanted]
+            continue
+        rows = []
+        while source.number < last and (row := _next_fields(source, pairs)):
+            if len(row[1]) > width:
+                reason = f"the row has {len(row[1])} columns, but those before it have {width}"
+                raise source.error(reason, row[0])
+            rows += [row] if row[1] else []
+        padded = [fields + [""] * (width - len(fields)) for _, fields in rows]
+        yield [number for number, _ in rows], [[row[at] for row in padded] for at in wanted]
+
+
+def _cost_index(source: Source, pairs: Pairs, weight: str | None, width: int) -> int | None:
+    others = [index for index in range(width) if index not in (pairs.tail, pairs.head)]
+    names = {
+        pairs.names[index] if index < len(pairs.names) else str(index + 1): index
+        for index in reversed(others)
+    }
+    if weight is None:
+        return None
+    if not pairs.names and weight == AUTO and len(others) == 1:
+        return others[0]
+    numeric = [
+        name
+        for name, index in reversed(names.items())
+        if any(_is_number(fields[index]) for fields in pairs.rows if index < len(fields))
+    ]
+    chosen = cost_column(source, weight, list(reversed(names)), numeric)
+    return None if chosen is None else names[chosen]
+
+
+class _Costs:
+    """Reads a column of costs, in which a spreadsheet may have used decimal commas."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._parts: list[NDArray[Any]] = []
+        self._point: tuple[str, int] | None = None  # the first cost with one, and its line
+        self._comma: tuple[str, int] | None = None
+        self._comma_is_decimal = False
+
+    def add(self, texts: list[str], numbers: Sequence[int]) -> None:
+        joined, costs = "\n".join(texts), zip(texts, numbers, strict=True)
+        if "," in joined:
+            marked = [cost for cost in zip(texts, numbers, strict=True) if "," in cost[0]]
+            self._comma = self._comma or marked[0]
+            self._comma_is_decimal |= not all(_GROUPED.fullmatch(text) for text, _ in marked)
+            texts = [text.replace(",", ".") if "." not in text else text for text in texts]
+        if "." in joined:
+            self._point = self._point or next(cost for cost in costs if "." in cost[0])
+        self._parts.append(parsed_costs(self._source, texts, numbers.__getitem__))
+
+    def finish(self) -> NDArray[Any]:
+        """`12,5` is clear, while `1,250` may be a little more than one, or a lot more."""
+        if self._comma and (self._point or not self._comma_is_decimal):
+            text, number = self._point if self._point and self._comma_is_decimal else self._comma
+            raise self._source.error(
+                f"the mark in the cost {show(text)} may be for decimals or for thousands; "
+                "save the costs with a decimal point, and no mark for thousands",
+                number,
+            )
+        return np.concatenate(self._parts)
+
+
+def read_edge_list(source: Source, weight: str | None, header: bool | None) -> Network:
+    pairs = settle_pairs(source, header)
+    widths = Counter(map(len, pairs.rows))
+    width = max(len(pairs.names) or max(widths, key=widths.__getitem__), pairs.head + 1)
+    cost = _cost_index(source, pairs, weight, width)
+    # Gephi says in a column whether each edge is directed.
+    kind = next((at for at, name in enumerate(pairs.names) if name.lower() == "type"), None)
+    wanted = [pairs.tail, pairs.head, *(index for index in (cost, kind) if index is not None)]
+    index_of: defaultdict[str, int] = defaultdict(count().__next__)
+    parts, costs, edges = [], _Costs(source), 0
+    kinds: set[str] = set()
+    for numbers, (tails, heads, *rest) in _batches(source, pairs, wanted, width):
+        names = list(chain.from_iterable(zip(tails, heads, strict=True)))
+        if "" in names:
+            raise source.error("an edge needs two nodes", numbers[names.index("") // 2])
+        parts.append(np.fromiter(map(index_of.__getitem__, names), np.uint32, len(names)))
+        if cost is not None:
+            costs.add(rest[0], numbers)
+        kinds.update(map(str.lower, set(rest[-1])) if kind is not None else ())
+        edges += len(numbers)
+        check_size(source, len(index_of), edges)
+    if not edges:
+        raise source.error("there are no edges in it")
+    texts = list(index_of)
+    source.checked_text("\n".join(texts))
+    labels: list[Any] = list(map(int if are_integers(texts) else label_of, texts))
+    directed = {"directed": True, "undirected": False}.get(kinds.pop()) if len(kinds) == 1 else None
+    ends = np.concatenate(parts)
+    return Network(
+        ends[::2], ends[1::2], None if cost is None else costs.finish(), directed, labels
+    )

@@ -1,0 +1,114 @@
+"""What the readers of graphs share: their limits, and labels and costs from text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.formats.source import Source, flag
+from fastsearch.formats.tables import name_words
+from fastsearch.values import EXACT_INTEGERS, LARGEST_COST, checked_cost, show
+
+MAX_NODES = 200_000_000
+MAX_EDGES = 500_000_000
+
+COST_NAMES = ("weight", "cost", "length", "distance", "dist")
+
+AUTO = "auto"
+"""As the `weight`, leaves the choice of the costs to the file."""
+
+_NOT_COSTS = frozenset({"", "id", "key", "index", "osmid", "label", "name", "0"})
+_INTEGER = r"(?:0|-?[1-9][0-9]{0,17})"
+_INTEGERS = re.compile(rf"(?:{_INTEGER}\n)*+")
+_WHOLE = re.compile(rf"({_INTEGER})\.0+")
+_EXPONENT = re.compile(r"[0-9]\.[0-9]{18}e\+(0[0-9]|1[0-4])")  # as numpy.savetxt writes
+_ODD_NUMBER = re.compile(r"[^0-9.eE+\-\n ]")
+
+
+class Network(NamedTuple):
+    """A graph as a file has it."""
+
+    tails: NDArray[Any]
+    heads: NDArray[Any]
+    costs: NDArray[Any] | None
+    directed: bool | None  # None if the file does not say
+    labels: list[Any] | range | None = None  # if a list, the ends are indices into it
+    positions: NDArray[np.float64] | None = None
+
+
+def check_size(source: Source, nodes: int, edges: int, line: int | None = None) -> None:
+    for count, limit, what in (nodes, MAX_NODES, "nodes"), (edges, MAX_EDGES, "edges"):
+        if count > limit:
+            raise source.error(f"{count:,} {what} are past the limit of {limit:,}", line)
+
+
+def are_integers(texts: Sequence[str]) -> bool:
+    """Whether each is an integer as Python writes it. `007` is a name."""
+    joined = "\n".join(texts) + "\n"
+    return joined.count("\n") == len(texts) and _INTEGERS.fullmatch(joined) is not None
+
+
+def label_of(text: str) -> int | str:
+    """An integer if it is written as one, or as a float that a table has made of one."""
+    text = unicodedata.normalize("NFC", text.strip().replace("\xa0", " "))
+    if whole := _WHOLE.fullmatch(text):
+        return int(whole[1])
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    return int(text) if are_integers([text]) else text
+
+
+def parsed_costs(source: Source, texts: Sequence[str], line_of: Callable[[int], int]) -> Any:
+    """Integers stay integers, so that a total that float64 would round is noticed."""
+    joined = "\n".join(texts)
+    if not _ODD_NUMBER.search(joined):
+        with suppress(ValueError, OverflowError):
+            kind = float if re.search("[.eE]", joined) else int
+            costs = np.fromiter(map(kind, texts), kind, len(texts))
+            largest = LARGEST_COST if kind is float else EXACT_INTEGERS
+            if ((costs >= 0) & (costs <= largest)).all():
+                return costs
+    return np.array([_cost(source, text, line_of(at)) for at, text in enumerate(texts)], float)
+
+
+def _cost(source: Source, text: str, line: int) -> float:
+    text = text.strip()
+    try:
+        if "_" in text or len(text) > 400:
+            raise ValueError
+        value = int(text) if re.fullmatch(r"[-+]?[0-9]+", text) else float(text)
+    except ValueError:
+        found = f"is {show(text)}, which is not a number" if text else "is missing"
+        raise source.error(f"the cost {found}", line) from None
+    try:
+        # Only the word means "no edge"; a number that overflows is a mistake.
+        return checked_cost(value if "inf" in text.lower() else min(value, 1e308), "the cost")
+    except ValueError as reason:
+        raise source.error(str(reason), line) from None
+
+
+def cost_column(source: Source, weight: str, names: list[str], numeric: list[str]) -> str | None:
+    """Which of the `names` has the costs. Those that are `numeric` could, if none says so."""
+    plain = {name: name_words(name) for name in names}
+    if weight != AUTO:
+        found = [name for name in names if name == weight]
+        found = found or [name for name in names if plain[name] == name_words(weight)]
+        if not found:
+            there = f"they have {show(names)}" if names else "they have nothing but their ends"
+            raise source.error(f"the edges have no {show(weight)}; {there}")
+        return found[0]
+    exact = [name for name in names if plain[name] == ["weight"]]
+    likely = [name for name in names if not set(plain[name]).isdisjoint(COST_NAMES)]
+    found = (
+        exact or likely or [name for name in numeric if "".join(plain[name][-1:]) not in _NOT_COSTS]
+    )
+    if len(found) > 1:
+        raise source.error(
+            f"the costs may be {show(found[0])} or {show(found[1])}; "
+            f"say which with {flag('edge-weight', 'weight')}"
+        )
+    return found[0] if found else None

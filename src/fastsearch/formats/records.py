@@ -1,0 +1,210 @@
+"""Reads text a record at a time, and in bulk wherever the records are written alike."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsearch._core.scanner import scan
+from fastsearch.formats.source import Source
+from fastsearch.formats.tables import is_comment
+from fastsearch.formats.tiles import (
+    BARE_DIGITS,
+    TILE,
+    WORD,
+    Fault,
+    Item,
+    Notice,
+    Run,
+    count_tiles,
+    fault,
+    shaped_board,
+)
+from fastsearch.spaces.boards import Shape
+from fastsearch.values import show
+
+# The parts of a pattern, as the scanner numbers them.
+ONE_TILE, ONE_DIGIT, ANY_NUMBER, ANY_FIELD, THE_ID = "\1\2\3\4\5"
+
+RUN_CELLS = 1 << 18
+"""The most tiles in one `Run`."""
+
+_MAX_NOTICES = 3
+_GUARDED = re.compile(r"^'(?!.*[^']'$)", re.MULTILINE)
+
+
+class Found(NamedTuple):
+    """One board, and the lines that it came from."""
+
+    tiles: bytes
+    shape: Shape
+    id: str | None
+    text: str
+
+
+class Layout:
+    """One way of writing boards in a file."""
+
+    field_ends = ""
+    """The characters, besides control characters, that `ANY_FIELD` and `THE_ID` stop at."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._noticed: set[str] = set()
+
+    def step(self) -> Found | Fault | Notice | None:
+        """Take at least one line from the source, which has one."""
+        raise NotImplementedError
+
+    def pattern(self, found: Found) -> str:
+        """The record, with marks for the parts in which the next ones may differ."""
+        raise NotImplementedError
+
+    def fault(self, reason: object, line: int, text: str, id: str | None = None) -> Fault:
+        return fault(self.source.place(line), reason, text, id)
+
+    def skipped(self, line: int, text: str) -> Notice | None:
+        """Says that a line was passed over, unless that has been said of enough like it."""
+        if count_tiles(text) >= 8:
+            return Notice(f"{self.source.place(line)}: skipped {show(text.strip())}")
+        if is_comment(text) or outline(text) in self._noticed or len(self._noticed) >= _MAX_NOTICES:
+            return None
+        self._noticed.add(outline(text))
+        hint = "; only --goal sets the goal" if "goal" in text.casefold() else ""
+        return Notice(f"{self.source.place(line)}: skipped {show(text.strip())} as a title{hint}")
+
+
+def outline(text: str) -> str:
+    return re.sub(r"[0-9]+", ANY_NUMBER, text)
+
+
+def tile_pattern(text: str, bare: bool) -> str:
+    """`bare` is whether a word is a string of one-digit tiles."""
+
+    def marks(word: re.Match[str]) -> str:
+        if bare and BARE_DIGITS.fullmatch(word[0]):
+            return ONE_DIGIT * len(word[0])
+        return ONE_TILE if TILE.fullmatch(word[0]) else word[0]
+
+    # A tile takes the spaces before it, but one must stay to part it from another.
+    marked = re.sub(f" +(?={ONE_TILE})", " ", WORD.sub(marks, text))
+    return re.sub(f"(?<!{ONE_TILE}) (?={ONE_TILE})", "", marked)
+
+
+def field_pattern(field: str, mark: str) -> str:
+    """Keeps the spaces and quotes around the field."""
+    core = field.strip().strip('"')
+    return field.replace(core, mark, 1) if core else field
+
+
+def plain_ids(ids: str) -> list[str]:
+    """One a line. The apostrophe that keeps an id as text in a spreadsheet is no part of it."""
+    return list(map(str.strip, (_GUARDED.sub("", ids) if "'" in ids else ids).split("\n")))
+
+
+@cache
+def _allowed(field_ends: str) -> bytes:
+    return bytes(code >= 32 and chr(code) not in field_ends for code in range(256))
+
+
+class _Scanner:
+    """Reads the records that are written like `model`."""
+
+    def __init__(self, layout: Layout, model: Found) -> None:
+        self._source = layout.source
+        self._model = model
+        self._pattern = (layout.pattern(model) + "\n").encode(errors="surrogateescape")
+        self._allowed = _allowed(layout.field_ends)
+        self._tiles = np.empty((RUN_CELLS // len(model.tiles), len(model.tiles)), np.uint8)
+        self._ids = np.empty(RUN_CELLS, np.uint8)
+
+    def reads_model(self) -> bool:
+        text = (self._model.text + "\n").encode(errors="surrogateescape")
+        tiles, ids, end = self._scan(text, 0)
+        return (tiles, ids.strip(), end) == (self._model.tiles, self._model.id or "", len(text))
+
+    def _scan(self, text: bytes, start: int) -> tuple[bytes, str, int]:
+        count, end, size = scan(text, start, self._pattern, self._allowed, self._tiles, self._ids)
+        ids = self._ids[:size].tobytes().decode(errors="surrogateescape")
+        return self._tiles[:count].tobytes(), ids, end
+
+    def read(self) -> tuple[bytes, list[str]]:
+        source = self._source
+        tiles, ids, end = self._scan(source.buffer, source.at)
+        source.checked_text(ids, source.number)
+        source.take_to(end)
+        return tiles, plain_ids(ids[:-1]) if tiles and self._model.id is not None else []
+
+
+class _Gatherer:
+    """Joins boards into runs."""
+
+    def __init__(self) -> None:
+        self.shape: Shape = (0, 0)
+        self.tiles = bytearray()
+        self.ids: list[str] = []
+
+    def add(self, tiles: bytes, shape: Shape, id: str | None) -> Iterator[Run]:
+        if shape != self.shape or len(self.tiles) >= RUN_CELLS:
+            yield from self.flush()
+        self.shape = shape
+        self.tiles += tiles
+        if id is not None:
+            self.ids.append(id)
+
+    def flush(self) -> Iterator[Run]:
+        if self.tiles:
+            boards = np.frombuffer(self.tiles, np.uint8).reshape(-1, self.shape[0] * self.shape[1])
+            run = Run(self.shape, boards, self.ids or None)
+            self.tiles, self.ids = bytearray(), []
+            yield run
+
+
+def read_texts(
+    source: Source, texts: Iterable[tuple[str, str | None]], shape: Shape | None
+) -> Iterator[Item]:
+    """From the text and the id of each board, in a file that has no lines to name."""
+    gathered = _Gatherer()
+    for number, (text, name) in enumerate(texts, 1):
+        try:
+            tiles, shape = shaped_board(text, shape)
+        except ValueError as reason:
+            yield from gathered.flush()
+            yield fault(f"{source.name}, item {number}", reason, text, name)
+        else:
+            yield from gathered.add(tiles, shape, name and source.checked_text(name))
+    yield from gathered.flush()
+
+
+def read_records(layout: Layout) -> Iterator[Item]:
+    source, gathered = layout.source, _Gatherer()
+    scanner: _Scanner | None = None
+    misses = 0
+    while True:
+        if len(gathered.tiles) >= RUN_CELLS or not source.has_line():
+            yield from gathered.flush()  # the next line may be long in coming
+        if next(source.peek(), None) is None:
+            return
+        if scanner is not None:
+            tiles, ids = scanner.read()
+            if tiles:
+                gathered.tiles += tiles
+                gathered.ids += ids
+                misses = 0 if len(tiles) > 8 * gathered.shape[0] * gathered.shape[1] else misses
+                continue
+        line, item = source.number, layout.step()
+        if isinstance(item, Found):
+            if item.shape != gathered.shape:
+                scanner = None
+            name = item.id and _GUARDED.sub("", source.checked_text(item.id, line))
+            yield from gathered.add(item.tiles, item.shape, name)
+            misses += 1
+            # Where no two records are alike, ever fewer of them are tried as a model.
+            if misses.bit_count() == 1 and source.has_line():
+                candidate = _Scanner(layout, item)
+                scanner = candidate if candidate.reads_model() else scanner
+        elif item is not None:
+            yield from gathered.flush()
+            yield item

@@ -1,0 +1,116 @@
+"""Reads queries on a grid: a Moving AI scenario, or a table of starts and goals."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch.formats.source import File, FormatError, Source, opened
+from fastsearch.formats.tables import is_comment, is_empty, name_words, split_fields
+from fastsearch.values import show
+
+_COUNT = re.compile(r"[0-9]{1,9}(?:\.0*)?")
+_LENGTH = re.compile(r"[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]{1,2})?")
+_ENDS = ({"start", "source", "from", "s", "1"}, {"goal", "target", "to", "end", "g", "2"})
+_AXES = ({"row", "y", "r"}, {"column", "col", "x", "c"})
+
+
+class Scenarios(NamedTuple):
+    """`grid.solve_batch(starts, goals)` answers them."""
+
+    starts: NDArray[np.int64]  # (n, 2), as (row, column)
+    goals: NDArray[np.int64]
+    costs: NDArray[np.float64]  # as the file gives them, rounded; `nan` where it does not
+    map_name: str | None
+
+
+class Query(NamedTuple):
+    line: int
+    start: tuple[int, int]
+    goal: tuple[int, int]
+    cost: float = math.nan
+    map_name: str | None = None
+    map_shape: tuple[int, int] | None = None
+
+
+def read_scenarios(file: File, *, encoding: str | None = None) -> Scenarios:
+    """The queries in a Moving AI `.scen` file, with its (x, y) turned into (row, column).
+
+    A table with the start's row and column, then the goal's, will do too.
+    """
+    queries = []
+    with opened(file, encoding) as source:
+        for query in stream_queries(source):
+            if isinstance(query, FormatError):
+                raise query
+            queries.append(query)
+    _, starts, goals, costs, names, _ = zip(*queries, strict=True)
+    return Scenarios(
+        np.array(starts, np.int64), np.array(goals, np.int64), np.array(costs), names[0]
+    )
+
+
+def stream_queries(source: Source) -> Iterator[Query | FormatError]:
+    """A faulty row gives its error in its place."""
+    order: list[int] | None = None
+    first: Query | None = None
+    begun = False
+    for number, line in source.lines():
+        if is_empty(line) or is_comment(line):
+            continue
+        delimiter = next((mark for mark in "\t;," if mark in line.strip()), "")
+        fields = split_fields(line, delimiter)
+        if not begun and len(re.findall(r"\b[0-9]+\b", line)) < 3:
+            order = _named_order(fields) or order
+            continue
+        begun = True
+        try:
+            query = _query(number, line, fields, order)
+            first = first or query
+            if query.map_name != first.map_name:
+                raise ValueError(f"the map is not {show(first.map_name)}, as on line {first.line}")
+            yield query
+        except ValueError as reason:
+            yield source.error(str(reason), number)
+    if not begun:
+        raise source.error("there are no queries in it")
+
+
+def _named_order(names: list[str]) -> list[int] | None:
+    """The columns of the start's row and column and of the goal's, if a header names them."""
+    words = [
+        set(name_words(re.sub(r"(?i)^([sg])([xy])$|(?=[12]$)", r"\1 \2", name))) for name in names
+    ]
+    order = [
+        next((index for index, found in enumerate(words) if found & end and found & axis), -1)
+        for end in _ENDS
+        for axis in _AXES
+    ]
+    return None if -1 in order else order
+
+
+def _query(number: int, line: str, fields: list[str], order: list[int] | None) -> Query:
+    if order is None and len(fields) >= 9 and not _COUNT.fullmatch(fields[1]):
+        width, height, start_x, start_y, goal_x, goal_y = _counts(fields[-7:-1])
+        if not _LENGTH.fullmatch(fields[-1]):
+            raise ValueError(f"the length is {show(fields[-1])}, which is not a number")
+        name = " ".join(fields[1:-7])
+        if re.search(r"\.map [0-9]", name):
+            raise ValueError("the row has more than the nine columns of a scenario")
+        cost = float(fields[-1].replace(",", "."))
+        return Query(number, (start_y, start_x), (goal_y, goal_x), cost, name, (height, width))
+    cells = re.findall(r'[^\s,;()\[\]"]+', line) if order is None else fields
+    if len(cells) <= max(order or [3]) or (order is None and len(cells) > 5):
+        raise ValueError("a query is two cells, each a row and a column, or a row of a .scen file")
+    row, column, goal_row, goal_column = _counts([cells[index] for index in order or range(4)])
+    return Query(number, (row, column), (goal_row, goal_column))
+
+
+def _counts(fields: list[str]) -> list[int]:
+    for field in fields:
+        if not _COUNT.fullmatch(field):
+            raise ValueError(f"{show(field)} is not a whole number from 0 up")
+    return [int(field.partition(".")[0]) for field in fields]

@@ -1,0 +1,117 @@
+"""The text of one board as files have it, and what the readers of boards hand on."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from fastsearch.engine import Boards
+from fastsearch.formats.source import flag
+from fastsearch.spaces.boards import BLANK_MARKS, Shape, fitted, read_board, square_shape
+
+_MAX_SHOWN = 2000
+
+
+class Run(NamedTuple):
+    """Boards that follow one another in a file."""
+
+    shape: Shape
+    boards: Boards
+    ids: list[str] | None = None
+
+
+class Fault(NamedTuple):
+    """What stands in the place of a board, and is not one."""
+
+    message: str
+    text: str
+    id: str | None = None
+
+
+def fault(place: str, reason: object, text: str, id: str | None = None) -> Fault:
+    hint = str(reason).replace("give a shape", f"give {flag('shape')}")
+    return Fault(f"{place}: {hint}", text[:_MAX_SHOWN], id)
+
+
+class Notice(NamedTuple):
+    """Something that was passed over, which the user may want to know."""
+
+    message: str
+
+
+Item = Run | Fault | Notice
+
+
+class Choices(NamedTuple):
+    """What the user has said about a file of boards."""
+
+    shape: Shape | None = None
+    column: str | int | None = None
+    header: bool | None = None
+
+
+SEPARATORS = " \t,;|/:=()[]{}\"'\ufeff\x1a\0"
+WORD = re.compile(rf"[^\s{re.escape(SEPARATORS)}\u2500-\u257f]+")
+TILE = re.compile(rf"[0-9]{{1,3}}(?:\.[0-9]*(?:[eE]\+0[0-2])?)?|[{BLANK_MARKS}]")
+BARE_DIGITS = re.compile(rf"[0-9{BLANK_MARKS}]{{2,10}}")
+
+_PLAIN = str.maketrans("{}", "[]") | dict.fromkeys(
+    [*b"\"'\x1a\0", 0xFEFF, *range(0x2500, 0x2580)], " "
+)
+_NUMPY_NAMES = re.compile(r"np\.[a-z]+[0-9]+\(([0-9.]+)\)|array(?=\()|dtype=\w+")
+_EXPONENT = re.compile(r"(?<![\w.])[0-9]{1,3}\.[0-9]*[eE]\+0[0-2]\b")
+_DIGIT_ROWS = re.compile(r"[ ,]+".join([rf"([0-9{BLANK_MARKS}]{{3}})"] * 3))
+_LOST_ZERO = re.compile(r"[1-8]{8}")
+
+
+@lru_cache(maxsize=1024)
+def tile_of(word: str) -> int | None:
+    """A spreadsheet may write `8.0` as `8,0`."""
+    word = word.replace(",", ".")
+    if not TILE.fullmatch(word):
+        return None
+    value = 0.0 if word in BLANK_MARKS else float(word)
+    return int(value) if value.is_integer() else None
+
+
+def written_board(text: str) -> tuple[bytes, Shape | None]:
+    """The tiles, and the shape if the text has rows."""
+    text = text.translate(_PLAIN).strip()
+    if "(" in text:
+        text = _NUMPY_NAMES.sub(r"\1", text)
+    if "+" in text:
+        text = _EXPONENT.sub(lambda number: repr(float(number[0])), text)
+    if rows := _DIGIT_ROWS.fullmatch(text):
+        text = "/".join(rows.groups())
+    if _LOST_ZERO.fullmatch(text):
+        raise ValueError("the board has no blank; a spreadsheet may have dropped a leading 0")
+    tiles, shape = read_board(text)
+    # Semicolons and bars part the cells of a row as often as they part rows.
+    return tiles, None if shape and shape[1] == 1 and "/" not in text else shape
+
+
+def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
+    tiles, written = written_board(text)
+    shape = shape or written or square_shape(len(tiles))
+    return fitted(tiles, written, shape, "the board"), shape
+
+
+def count_tiles(text: str) -> int:
+    """About how many tiles the text holds, whether or not they make a board."""
+    words = WORD.findall(text)
+    longest = max((len(word) for word in words if _is_mostly_digits(word)), default=0)
+    return max(longest, sum(TILE.fullmatch(word) is not None for word in words))
+
+
+def _is_mostly_digits(word: str) -> bool:
+    return len(word) >= 5 and sum(map(str.isdigit, word)) >= len(word) - 1
+
+
+_SIZE = re.compile(
+    r"\W*+(?:(?:size|n)\W*+)?([0-9]{1,9})(?:[\s,;x\xd7]++([0-9]{1,3}))?\W*+", re.IGNORECASE
+)
+
+
+def stated_size(text: str) -> Shape | None:
+    """From `3`, `3 4`, `3x4` or `size: 3`."""
+    size = _SIZE.fullmatch(text)
+    return size and (int(size[1]), int(size[2] or size[1]))

@@ -1,0 +1,235 @@
+import io
+import math
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fastsearch.formats import read_graph, read_grid, read_maze, read_scenarios
+
+
+def file(text):
+    return io.BytesIO(text.encode() if isinstance(text, str) else text)
+
+
+def as_saved(text):
+    """The text, and the same as other systems and editors leave it."""
+    yield file(text)
+    yield file(text.rstrip("\n").replace("\n", "\r\n").encode("utf-8-sig"))
+    yield file(("\n" + text.replace("\n", " \n") + "\n\n").encode("utf-16"))
+
+
+EDGE_LISTS = [
+    "S,A,1\nA,G,2.5\nS,G,9\n",
+    "S A 1\nA   G 2.5 # steep\n\nS G 9\n",
+    "source,target,weight\nS,A,1\nA,G,2.5\nS,G,9\n",
+    "Roads;;\n;;\nFrom;To;Distance (km);\nS;A;1;\nA;G;2,5;\nS;G;9;\n;;\n",
+    'sep=,\n"cost", "note", "dst", "src"\n1,"so, so",A,S\n2.5,"two\nlines",G,A\n9,,G,S\n',
+    ",u,v,key,length\n0,S,A,0,1\n1,A,G,0,2.5\n2,S,G,0,9\n",
+    "von\tnach\tkm\nS\tA\t1\nA\tG\t2.5\nS\tG\t9\n",
+    "S A {'weight': 1}\nA G {'weight': 2.5}\nS G {'weight': 9}\n",
+    pd.DataFrame([("S", "A", 1), ("A", "G", 2.5), ("S", "G", 9)]).to_csv(),
+    pd.DataFrame([("S", "A", 1), ("A", "G", 2.5), ("S", "G", 9)]).to_csv(index=False),
+]
+
+
+@pytest.mark.parametrize("text", EDGE_LISTS)
+def test_edge_lists(fs, text):
+    for saved in as_saved(text):
+        graph = read_graph(saved, directed=True, kind=fs.Graph)
+        assert type(graph) is fs.Graph
+        assert graph.nodes == ["S", "A", "G"]
+        assert graph.solve("S", "G").cost == 3.5
+        assert not graph.solve("G", "S").solved
+
+
+def test_direction_is_never_guessed():
+    with pytest.raises(ValueError, match="--directed or --undirected"):
+        read_graph(file("a,b\nb,c\n"))
+    assert read_graph(file("a,b\nb,c\n"), directed=False).solve("c", "a").cost == 2
+    assert not read_graph(file("Source,Target,Type\na,b,Undirected\n")).directed
+
+
+def test_labels():
+    graph = read_graph(file("7,007,1\n7.0,e\u0301,1\n\xe9,-3,1\n"), directed=True)
+    assert graph.nodes == [7, "007", "\xe9", -3]
+    assert read_graph(file("u,v\nv,w\n"), directed=True).nodes == ["u", "v", "w"]
+    assert read_graph(file("a 1 2\nc 2 3\n"), directed=True).nodes == ["a", 1, "c", 2]
+
+
+def test_the_choice_of_costs():
+    text = "from,to,time,toll\nS,G,2,7\n"
+    with pytest.raises(ValueError, match=r"'time' or 'toll'.*--edge-weight"):
+        read_graph(file(text), directed=True)
+    for weight, cost in ("Toll", 7), ("time", 2), (None, 1):
+        assert read_graph(file(text), directed=True, weight=weight).solve("S", "G").cost == cost
+    assert read_graph(file("from,to,id\nS,G,7\n"), directed=True).solve("S", "G").cost == 1
+
+
+EDGES = st.lists(st.tuples(st.integers(1, 6), st.integers(1, 6), st.integers(0, 99)), min_size=1)
+
+
+@settings(max_examples=40)
+@given(EDGES, st.booleans())
+def test_every_format_gives_what_networkx_finds(edges, directed):
+    oracle = nx.MultiDiGraph() if directed else nx.MultiGraph()
+    oracle.add_weighted_edges_from(edges)
+    rows = "".join(f"{tail} {head} {cost}\n" for tail, head, cost in edges)
+    arcs = "".join(f"a {row}\n" for row in rows.splitlines())
+    graphs = [
+        read_graph(file("\n".join(nx.generate_graphml(oracle)))),
+        read_graph(file(rows), directed=directed),
+        read_graph(file(arcs), directed=directed),
+        read_graph(file(f"c roads\np sp 6 {len(edges)}\n{arcs}"), directed=directed),
+    ]
+    start = edges[0][0]
+    distances = nx.single_source_dijkstra_path_length(oracle, start)
+    for graph in graphs:
+        costs = graph.solve_batch(start, list(oracle)).cost.tolist()
+        assert costs == [distances.get(node, math.inf) for node in oracle]
+
+
+def graphml(body, keys='<key id="w" for="edge" attr.name="length"><default>5</default></key>'):
+    return f'<graphml>{keys}<graph edgedefault="directed">\n{body}</graph></graphml>'
+
+
+def test_graphml_defaults_and_mixed_edges():
+    body = '<edge source="a" target="b"/><edge source="c" target="b" directed="false">'
+    graph = read_graph(file(graphml(body + '<data key="w">2</data></edge><node id="z"/>')))
+    assert graph.solve("a", "c").cost == 7
+    assert not graph.solve("b", "a").solved
+    assert "z" in graph
+
+
+def test_graphml_positions():
+    drawn = nx.Graph([("a", "b")])
+    nx.set_node_attributes(drawn, {"a": {"x": 0, "y": 0}, "b": {"x": 0.5, "y": 0}})
+    graph = read_graph(file("\n".join(nx.generate_graphml(drawn))))
+    assert graph.solve("a", "b", heuristic="euclidean").optimal
+
+
+BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</graphml>'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p sp 1000000000000 1\na 1 2 3\n", "line 1.*past the limit"),
+        ("p sp 100000000 1\na 1 2 3\n", "line 1.*past the limit"),
+        ("p sp 2 2\na 1 2 3\n", "line 1.*2 arcs, but there are 1"),
+        ("p sp 2 1\na 1 3 3\n", "line 2.*node 3"),
+        ("p sp 2 2\na 1 2 3\na 2 1\n", "line 3"),
+        ("p sp 2 1\na 1 2 -3\n", "line 2.*negative"),
+        ("p sp 2 1\na 1 2 9007199254740993\n", "line 2.*cannot hold"),
+        ("a,b,1\nb,c,far\nc,d,1\n", "line 2.*not a number"),
+        ("a,b,far\nb,c,1\nc,d,1\n", "line 1.*not a number"),
+        ("a,b,1\nb,c\nc,d,1\n", "line 2.*missing"),
+        ("a,b\nb,c,1\nc,d,1\n", "line 1.*missing"),
+        ("a,b,1\nb,c,1,5\nc,d,1\n", "line 2.*4 columns"),
+        ("a,b,1\n,c,1\n", "line 2.*two nodes"),
+        ("a,b,1\nb,c,nan\n", "line 2.*NaN"),
+        ("a,b,1\nb,c,1e999\n", "line 2.*limit"),
+        ("a;b;1,250\nb;c;2\n", "line 1.*decimals or for thousands"),
+        ("a;b;1,5\nb;c;2.500\n", "line 2.*decimals or for thousands"),
+        ("source,target\n", "no edges"),
+        ("Zo\xeb,b,1\n".encode("cp1252"), "--encoding"),
+        (BOMB, "entities"),
+        ("<graphml>" + "<a>" * 100, "nested past the limit"),
+        ("<?xml version='1.0'?><gexf/>", "not GraphML"),
+        (graphml("<edge source='a'/>"), "line 2.*'target'"),
+        (graphml("<edge source='a' target='b'>"), "line 2.*bad XML"),
+    ],
+)
+def test_faulty_graphs(text, message):
+    with pytest.raises(ValueError, match=message):
+        read_graph(file(text), directed=True)
+
+
+OPEN = np.array([[1, 1, 0, 1], [0, 1, 0, 1], [0, 1, 1, 1]], bool)
+
+
+@pytest.mark.parametrize(
+    ("text", "walls"),
+    [
+        ("type octile\nheight 3\nwidth 4\nmap\n.G@.\nT.W.\nOS..\n", None),
+        ("TYPE octile\nWidth 4\nHeight 3\nMap\n..@.\n\n@.@.\n@...\n", None),
+        ("S.#G\n#.#.\n#...\n", None),
+        ("My first maze\n\n3 4\n  S.#G\n  #.#.\n  #...\n", None),
+        ("A #B\n# #\n#\n", None),
+        ("S . # G\n# . # .\n# . . .\n", None),
+        ("S;;#;G\n#;;#;\n#;;;\n", None),
+        ("..\u2588.\n\u2588.\u2588.\n\u2588...\n", None),
+        ("0010\n1010\n1000\n", "1"),
+        ("1,1,0,1\n0,1,0,1\n0,1,1,1\n", "0"),
+        ("[[0, 0, 1, 0],\n [1, 0, 1, 0],\n [1, 0, 0, 0]]\n", "1"),
+        ("oo~o\n~o~o\n~ooo\n", "~"),
+        ("1,1,inf,1\ninf,1,inf,1\n#,1,1,1\n", None),
+    ],
+)
+def test_grids(fs, text, walls):
+    for saved in as_saved(text):
+        grid = read_grid(saved, walls=walls, kind=fs.Grid)
+        assert type(grid) is fs.Grid
+        assert grid.neighbors == (8 if "octile" in text else 4)
+        assert np.array_equal(grid.costs, np.where(OPEN, 1, np.inf))
+
+
+def test_mazes_mark_their_ends():
+    grid, starts, goals = read_maze(file("#####\n#S E#\n#E###\n"))
+    assert (starts, goals) == ([(1, 1)], {(1, 3), (2, 1)})
+    assert grid.solve(starts[0], goals).cost == 1
+
+
+def test_tables_of_costs():
+    for text in "191\n111\n", "1 9 1\n1 1 1\n", "1.0;9.0;1.0\n1.0;1.0;1.0\n":
+        assert read_grid(file(text)).solve((0, 0), (0, 2)).cost == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("type octile\nheight 1000000\nwidth 1000000\nmap\n", "line 3.*past the limit"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n", "after 1 of its 2 rows"),
+        ("type octile\nheight 1\nwidth 2\nmap\n..\n..\n", "line 6"),
+        ("type octile\nheight 1\nwidth 2\nmap\n.?\n", "line 5.*column 2.*--walls"),
+        ("..#\n.#\n...\n", "line 2.*2 cells"),
+        ("0 1\n0 0\n", "line 1.*--walls"),
+        ("1,2\n1,-2\n", "line 2.*negative"),
+        ("\n\n", "no map"),
+        ("#" * 100_000 + "\n#" * 100_000, "past the limit"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_faulty_grids(text, message):
+    with pytest.raises(ValueError, match=message):
+        read_grid(file(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "version 1\n0\tmy maps/a.map\t4\t3\t1\t0\t3\t2\t4.5\n",
+        "Version 1.0\n0 my maps/a.map 4 3 1 0 3 2 4.5\n",
+        "version 1;;\n0;my maps/a.map;4;3;1;0;3;2;4,5\n",
+        "0 1 2 3\n",
+        '"(0, 1)","(2, 3)"\n',
+        "goal x,goal y,start_x,start_y\n3,2,1,0\n",
+        "x1,y1,x2,y2\n1,0,3,2\n",
+    ],
+)
+def test_scenarios(text):
+    for saved in as_saved(text):
+        starts, goals, costs, name = read_scenarios(saved)
+        assert (starts.tolist(), goals.tolist()) == ([[0, 1]], [[2, 3]])
+        assert (costs[0], name) == (4.5, "my maps/a.map") if ".map" in text else np.isnan(costs[0])
+
+
+@pytest.mark.parametrize(
+    "row", ["0 a.map 4 3 1 0 3 2", "0 a.map 4 3 1 0 3 -2 1", "0 b.map 4 3 1 0 3 2 1"]
+)
+def test_faulty_scenarios(row):
+    with pytest.raises(ValueError, match="line 3"):
+        read_scenarios(file(f"version 1\n0 a.map 4 3 1 0 3 2 1\n{row}\n"))
