@@ -1,6 +1,7 @@
 """Timing, the C yardstick, and printing a row."""
 
 import json
+import math
 import os
 import subprocess
 import tempfile
@@ -38,9 +39,14 @@ def timed(work):
 
 
 def race(*runners, rounds=5):
-    """Each runner's best (seconds, value). They take turns, so noise falls on all alike."""
-    results = [[run() for run in runners] for _ in range(rounds)]
-    return [min(column, key=lambda result: result[0]) for column in zip(*results, strict=True)]
+    """Each runner's (best seconds, last value). They take turns, so noise falls on all alike."""
+    best = [math.inf] * len(runners)
+    for _ in range(rounds):
+        values = []  # the last round's are freed first, as in a program that works in a loop
+        for number, run in enumerate(runners):
+            seconds, *values[number:] = run()
+            best[number] = min(best[number], seconds)
+    return list(zip(best, values, strict=True))
 
 
 def race_calls(*calls, rounds=5):

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fastsearch._core.collector import PathCollector
 from fastsearch._core.searcher import Batch, Searcher
 from fastsearch._core.threads import run_on_threads, worker_count
 from fastsearch._core.watch import Watch
 from fastsearch.engine import Boards, Ending, Outcome, Outcomes, Routes
 from fastsearch.options import Options
 from fastsearch.progress import Progress
+
+Chunk = tuple[int, int]
 
 IDLE_BYTES = 32 << 20
 """A searcher that has grown past this, and past its space's own size, is not kept."""
@@ -45,48 +47,52 @@ class Pool:
 
     def solve_batch(self, queries: Boards | Routes, options: Options) -> Outcomes:
         batch = Batch(queries, options.paths)
-        outcomes = batch.outcomes
         # The user's heuristic may not be safe to call from two threads.
         threads = 1 if callable(options.heuristic) else worker_count(options)
         size = max(self._grain, min(batch.count // (threads * _CHUNKS_PER_THREAD), 1024))
         chunks = [(at, min(at + size, batch.count)) for at in range(0, batch.count, size)]
         threads = min(threads, len(chunks)) or 1
-        paths = self._solve_chunks(batch, chunks, threads, options)
-        if threads > 1 and outcomes.ending.max() == Ending.MAX_MEMORY:
-            # With all the memory to itself a search may still end, as it would on one thread.
-            short = np.unique(np.flatnonzero(outcomes.ending == Ending.MAX_MEMORY) // size).tolist()
-            again = self._solve_chunks(batch, [chunks[at] for at in short], 1, options)
-            for at, steps in zip(short, again, strict=True):
-                paths[at] = steps
-        if outcomes.offsets is None:
-            return outcomes
-        np.cumsum(outcomes.offsets, out=outcomes.offsets)
+        paths = PathCollector(batch)
+        with Progress(options.progress, "solving", batch.count, "searches") as progress:
+            short = self._solve_chunks(batch, chunks, paths, threads, options, progress)
+            if short:  # with all the memory to itself a search may end, as it would on one thread
+                self._solve_chunks(batch, sorted(short), paths, 1, options, progress)
+        if not options.paths:
+            return batch.outcomes
         step_type = np.uint32 if isinstance(queries, Routes) else np.uint8
-        return outcomes._replace(steps=_joined(paths).view(step_type))
+        return batch.outcomes._replace(steps=paths.joined().view(step_type))
 
     def _solve_chunks(
-        self, batch: Batch, chunks: list[tuple[int, int]], threads: int, options: Options
-    ) -> list[bytes]:
+        self,
+        batch: Batch,
+        chunks: list[Chunk],
+        paths: PathCollector,
+        threads: int,
+        options: Options,
+        progress: Progress,
+    ) -> list[Chunk]:
+        """Returns the chunks in which a search ran out of its thread's share of the memory."""
         share = options._replace(max_memory=options.max_memory // threads)
-        paths = [b""] * len(chunks)
-        done = [0] * threads  # rows, by thread
-        slots = list(range(threads))
-        waiting = list(range(len(chunks)))[::-1]
+        waiting, short = chunks[::-1], []
+        before = batch.count - sum(end - begin for begin, end in chunks)
+        done, slots = [0] * threads, list(range(threads))  # rows, by thread
 
         def work(check: Callable[..., object]) -> None:
             searcher, slot = self.borrow(share), slots.pop()
             searcher.watch.on_tick = check
-            for number in _popped(waiting):
+            for begin, end in _popped(waiting):
                 check()
-                begin, end = chunks[number]
-                paths[number] = searcher.solve_rows(batch, begin, end)
+                steps = searcher.solve_rows(batch, begin, end)
+                if threads > 1 and batch.has_ending(begin, end, Ending.MAX_MEMORY):
+                    short.append((begin, end))
+                    continue
+                if options.paths:
+                    paths.add(begin, end, steps)
                 done[slot] += end - begin
             self.give_back(searcher)
 
-        total = sum(end - begin for begin, end in chunks)
-        with Progress(options.progress, "solving", total, "searches") as progress:
-            run_on_threads(work, threads, lambda: progress.reach(sum(done)))
-        return paths
+        run_on_threads(work, threads, lambda: progress.reach(before + sum(done)))
+        return short
 
     def borrow(self, options: Options) -> Searcher:
         try:
@@ -115,15 +121,10 @@ def _report(progress: Progress, advice: str, watch: Watch) -> None:
     progress.reach(watch.work, f"bound {watch.bound:g}; {advice}" if watch.bound else advice)
 
 
-def _popped(numbers: list[int]) -> Iterator[int]:
-    """Each number goes to one thread, since `pop` is atomic with or without the GIL."""
+def _popped(chunks: list[Chunk]) -> Iterator[Chunk]:
+    """Each chunk goes to one thread, since `pop` is atomic with or without the GIL."""
     while True:
         try:
-            yield numbers.pop()
+            yield chunks.pop()
         except IndexError:
             return
-
-
-def _joined(pieces: list[bytes]) -> NDArray[np.uint8]:
-    """Into NumPy's memory, which comes in huge pages."""
-    return np.concatenate([np.frombuffer(piece, np.uint8) for piece in pieces or [b""]])

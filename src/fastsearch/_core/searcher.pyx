@@ -1,6 +1,6 @@
 """What every way of searching shares: taking queries in, and giving outcomes back."""
 
-from libc.string cimport memset
+from libc.string cimport memchr, memset
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.containers.steps cimport as_bytes
@@ -15,7 +15,7 @@ from fastsearch.engine import Outcome, Outcomes
 cdef class Batch:
     """Boards or routes, and the arrays for their outcomes. Threads fill different rows.
 
-    Until all are done, `outcomes.offsets[i + 1]` holds the length of path `i`.
+    Until `sum_lengths` comes to it, `outcomes.offsets[i + 1]` holds the length of path `i`.
     """
 
     def __init__(self, queries, bint paths):
@@ -43,6 +43,18 @@ cdef class Batch:
         if paths:
             self.outcomes.offsets[0] = 0
             self.lengths = <int64_t*>address(self.outcomes.offsets, 8) + 1
+
+    def has_ending(self, size_t begin, size_t end, int ending):
+        return memchr(self.endings + begin, ending, end - begin) != NULL
+
+    def sum_lengths(self, size_t begin, size_t end):
+        """Turn the lengths of these rows into offsets, once those before them are."""
+        cdef int64_t total = (self.lengths - 1)[begin]
+        cdef int64_t* lengths = self.lengths
+        cdef size_t row
+        for row in range(begin, end):
+            total += lengths[row]
+            lengths[row] = total
 
     cdef void read(self, size_t row, Query* query) noexcept nogil:
         if self.cells:

@@ -20,6 +20,7 @@ cdef int halt(int ending) except -1 nogil
 
 cdef class Watch:
     cdef double timeout, deadline, next_tick
+    cdef double now  # at the last poll
     cdef public object on_tick
 
     # For progress bars.

@@ -36,6 +36,7 @@ cdef class Watch:
 
     cdef int poll(self) except -1 nogil:
         cdef double now = seconds()
+        self.now = now
         if now >= self.deadline:
             halt(TIMEOUT)
         if now >= self.next_tick:

@@ -33,7 +33,7 @@ cdef class Layout:
     cdef bint can_solve(self, Tiles board) noexcept nogil:
         cdef uint8_t wanted[MAX_CELLS]  # by cell: the home of what is there
         cdef uint8_t found[MAX_CELLS]  # the inverse of that
-        cdef int cell, other, blank, swaps = 0, last = -1
+        cdef int cell, other, blank = 0, swaps = 0, last = -1
         if self.rows == 1 or self.columns == 1:  # tiles in a line cannot pass each other
             for cell in range(self.cells):
                 if board[cell]:
@@ -44,7 +44,7 @@ cdef class Layout:
         for cell in range(self.cells):
             wanted[cell] = self.home[board[cell]]
             found[wanted[cell]] = cell
-        blank = found[self.home[0]]
+            blank += cell * (board[cell] == 0)
         for cell in range(self.cells):
             other = found[cell]
             swaps += other != cell

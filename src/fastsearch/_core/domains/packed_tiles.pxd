@@ -1,24 +1,26 @@
 # Boards of up to 16 cells, four bits a cell, with a named heuristic.
 #
-# A node's note is `h << 8 | situation`, and a situation is `blank << 3 | last move`.
+# A node's note has h in its top half, and the byte offset of its situation in the bottom half.
+# One addition from a table then updates both.
 
 cimport cython
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from fastsearch._core.domains.domain cimport Domain, Node
-from fastsearch._core.domains.layout cimport (
-    LINEAR_CONFLICT,
-    Layout,
-    TileHeuristic,
-    conflict_change,
-)
+from fastsearch._core.domains.layout cimport LINEAR_CONFLICT, Layout, TileHeuristic
+from fastsearch._core.machine cimport rarely
+
+cdef enum:
+    H_SHIFT = 16
+    FAR = 1 << 28  # the change in a note for a successor that does not exist
 
 
-cdef struct Slide:
-    uint64_t both_cells  # times the tile, this takes it out of one cell and into the other
-    int8_t change[16]  # in h, by tile
-    uint32_t shift  # of the tile's cell
-    int note_change  # in the situation
+# Where the blank is and how it came there. The arrays are by successor.
+cdef struct Situation:
+    uint64_t both_cells[4]  # times the tile, this takes it out of one cell and into the other
+    uint32_t shifts[4]  # of the tile's cell
+    uint32_t count, blank, last_move
+    int note_changes[4][16]  # and by tile
 
 
 @cython.final
@@ -26,30 +28,33 @@ cdef class PackedTiles(Domain):
     cdef Layout layout
     cdef TileHeuristic heuristic
     cdef uint64_t goal
-    cdef uint8_t counts[128]
-    cdef Slide slides[128][6]  # by situation: the moves but the undoing one, then blanks
+    cdef Situation situations[16][5]
+
+    cdef uint32_t add_conflicts(
+        self, uint64_t before, uint32_t old_note, uint64_t after, uint32_t note
+    ) noexcept nogil
+
+    cdef inline const Situation* situation(self, uint32_t note) noexcept nogil:
+        return <Situation*>(<char*>self.situations + <uint16_t>note)
 
     cdef inline int is_goal(self, const Node* node) except -1 nogil:
         return node.state == self.goal
 
     cdef inline uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
-        return self.counts[node.note & 0xFF]
+        return self.situation(node.note).count
 
     cdef inline int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil:
-        # It has no branch, and an index past the last successor is harmless.
-        cdef const Slide* slide = &self.slides[parent.note & 0xFF][index]
-        cdef uint64_t tile = parent.state >> slide.shift & 15
-        child.state = parent.state ^ tile * slide.both_cells
-        child.note = parent.note + slide.note_change + slide.change[tile] * 256
+        cdef const Situation* situation = self.situation(parent.note)
+        cdef uint64_t tile = parent.state >> situation.shifts[index] & 15
+        child.state = parent.state ^ tile * situation.both_cells[index]
+        child.note = parent.note + situation.note_changes[index][tile]
         child.g = parent.g + 1
         return 1
 
     cdef inline double estimate(self, const Node* parent, Node* child) except -1 nogil:
-        if self.heuristic == LINEAR_CONFLICT:
-            child.note += 256 * conflict_change(
-                self.layout, parent.state, child.state, child.note >> 3 & 15, parent.note >> 3 & 15
-            )
-        return <int>(child.note >> 8)
+        if rarely(self.heuristic == LINEAR_CONFLICT):
+            child.note = self.add_conflicts(parent.state, parent.note, child.state, child.note)
+        return <int>(child.note >> H_SHIFT)
 
     cdef inline uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil:
-        return node.note & 7
+        return self.situation(node.note).last_move

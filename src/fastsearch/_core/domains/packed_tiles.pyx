@@ -5,6 +5,7 @@ from fastsearch._core.domains.layout cimport (
     NO_CELL,
     NO_MOVE,
     Tiles,
+    conflict_change,
     find_blank,
     heuristic_named,
     tile_at,
@@ -15,7 +16,7 @@ from fastsearch._core.searcher cimport Query
 @cython.final
 cdef class PackedTiles(Domain):
     def __init__(self, Layout layout not None, heuristic):
-        cdef int blank, last, move
+        cdef int blank, last
         self.kind = PACKED_TILES
         self.has_moves = True
         self.layout = layout
@@ -23,9 +24,7 @@ cdef class PackedTiles(Domain):
         self.goal = pack(layout.goal, layout.cells)
         for blank in range(layout.cells):
             for last in range(NO_MOVE + 1):
-                for move in range(4):
-                    if layout.neighbors[blank][move] != NO_CELL and move != 3 - last:
-                        add_slide(self, blank << 3 | last, move)
+                fill_situation(self, blank, last)
 
     cdef int configure(self, options) except -1:
         self.whole_ceiling = 511  # more than linear conflict reaches in a line of 16
@@ -34,9 +33,15 @@ cdef class PackedTiles(Domain):
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         cdef int h = self.layout.measure(query.board, self.heuristic)
         root.state = pack(query.board, self.layout.cells)
-        root.note = h << 8 | find_blank(root.state) << 3 | NO_MOVE
+        root.note = h << H_SHIFT | offset_of(find_blank(root.state), NO_MOVE)
         root.h = h
         return self.layout.can_solve(query.board)
+
+    cdef uint32_t add_conflicts(
+        self, uint64_t before, uint32_t old_note, uint64_t after, uint32_t note
+    ) noexcept nogil:
+        cdef int source = self.situation(note).blank, target = self.situation(old_note).blank
+        return note + conflict_change(self.layout, before, after, source, target) * (1 << H_SHIFT)
 
     cdef object describe(self, const Node* node):
         cdef int cell
@@ -51,15 +56,29 @@ cdef uint64_t pack(Tiles board, int cells) noexcept nogil:
     return packed
 
 
-cdef void add_slide(PackedTiles domain, int situation, int move) noexcept:
-    cdef Slide* slide = &domain.slides[situation][domain.counts[situation]]
-    cdef int tile, blank = situation >> 3, cell = domain.layout.neighbors[blank][move]
-    domain.counts[situation] += 1
-    slide.both_cells = <uint64_t>1 << 4 * cell | <uint64_t>1 << 4 * blank
-    slide.shift = 4 * cell
-    slide.note_change = (cell << 3 | move) - situation
-    for tile in range(domain.layout.cells):
-        slide.change[tile] = (
-            domain.layout.tile_cost(domain.heuristic, tile, blank)
-            - domain.layout.tile_cost(domain.heuristic, tile, cell)
-        )
+cdef int offset_of(int blank, int last_move) noexcept nogil:
+    return (blank * (NO_MOVE + 1) + last_move) * sizeof(Situation)
+
+
+cdef void fill_situation(PackedTiles domain, int blank, int last_move) noexcept:
+    cdef Situation* situation = &domain.situations[blank][last_move]
+    cdef Layout layout = domain.layout
+    cdef int index, move, cell, tile, change
+    situation.blank, situation.last_move = blank, last_move
+    for index in range(4):
+        for tile in range(16):
+            situation.note_changes[index][tile] = FAR
+    for move in range(4):
+        cell = layout.neighbors[blank][move]
+        if cell == NO_CELL or move == 3 - last_move:
+            continue
+        index = situation.count
+        situation.count += 1
+        situation.both_cells[index] = <uint64_t>1 << 4 * cell | <uint64_t>1 << 4 * blank
+        situation.shifts[index] = 4 * cell
+        for tile in range(layout.cells):
+            change = layout.tile_cost(domain.heuristic, tile, blank)
+            change -= layout.tile_cost(domain.heuristic, tile, cell)
+            situation.note_changes[index][tile] = (
+                change * (1 << H_SHIFT) + offset_of(cell, move) - offset_of(blank, last_move)
+            )

@@ -1,14 +1,8 @@
-"""Iterative deepening: depth-first searches under a rising bound, on f (IDA*) or depth (DFID).
-
-Whether a successor is within the bound is a branch that no processor can predict. So on packed
-boards the loop produces a burst of them, and pushes each by arithmetic alone. At the end it takes
-back those that a search going one at a time would not have come to, and the counts are the same.
-Other domains may run the user's code, and do go one at a time.
-"""
+"""Iterative deepening: depth-first searches under a rising bound, on f (IDA*) or depth (DFID)."""
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport INT32_MAX, uint32_t
+from libc.stdint cimport uint32_t
 
 from fastsearch._core.containers.memory cimport Buffer, reserve
 from fastsearch._core.containers.stamped_array cimport (
@@ -19,7 +13,7 @@ from fastsearch._core.containers.stamped_array cimport (
     set_number,
 )
 from fastsearch._core.domains.domain cimport PACKED_TILES, Node
-from fastsearch._core.domains.packed_tiles cimport PackedTiles
+from fastsearch._core.domains.packed_tiles cimport FAR, H_SHIFT, PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, Loop, begin_expansion
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.searcher cimport Query, Tally
@@ -27,43 +21,44 @@ from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, MAX_MEMORY, RULED_OUT, 
 
 from fastsearch.engine import Record, RecordedNode
 
-ctypedef fused Number:
+# Under an integer bound, packed boards are pushed in bursts. All else goes one at a time.
+ctypedef fused Bound:
     int
     double
 
 cdef enum:
-    BURST = 3  # only the start can have four successors
+    ENTERED = 1 << 30  # marks the depth, which a node's `parent` field holds here
 
 
-cdef struct Task:
-    Node node  # its `parent` field holds its depth
-    uint32_t resume  # the successor to go on from; 0 to enter the node
-    uint32_t count
+cdef struct Cursor:
+    uint32_t next, count  # of a node's successors
 
 
 @cython.final
 cdef class Deepening(Loop):
-    cdef Buffer path, tasks
+    cdef Buffer path, cursors, stack
     cdef StampedArray depth_of  # by state: where on the path it last stood
     cdef size_t deepest
-    cdef bint is_whole
+    cdef bint bursts
     cdef public bint stops_at_max_cost  # `auto` knows that the bound never overestimates
     cdef bint dropped
-    cdef double least_h
+    cdef double next_bound, least_h
     cdef size_t shared  # how many nodes the path still has in common with the closest
     cdef list recorded, recorded_path
 
     def __cinit__(self):
         self.own(&self.path)
-        self.own(&self.tasks)
+        self.own(&self.cursors)
+        self.own(&self.stack)
         self.own(&self.depth_of.entries)
 
     def configure(self, options):
         Loop.configure(self, options)
         self.domain.keeps_only_path = True
         self.by_depth = options.algorithm == "dfid"
-        self.is_whole = self.weight <= 1024 and self.weight.is_integer() and not self.traces
-        self.set_node_bytes(2 * (sizeof(Node) + 4 * sizeof(Task)))
+        by_table = options.heuristic in ("zero", "hamming", "manhattan")
+        self.bursts = by_table and self.weight == 1 and not self.traces
+        self.set_node_bytes(2 * (4 * sizeof(Node) + sizeof(Cursor)))
         self.recorded = self.recorded_path = None
         if self.traces:
             self.recorded, self.recorded_path = [], []
@@ -73,18 +68,17 @@ cdef class Deepening(Loop):
         self.recorded = self.recorded_path = None
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
-        if self.domain.kind != PACKED_TILES:
-            return deepen(self, self.domain, query, tally, self.weight)
-        if self.is_whole:
-            return deepen(self, <PackedTiles>self.domain, query, tally, <int>self.weight)
-        return deepen(self, <PackedTiles>self.domain, query, tally, self.weight)
+        if self.domain.kind == PACKED_TILES:
+            return deepen(self, <PackedTiles>self.domain, query, tally)
+        return deepen(self, self.domain, query, tally)
 
     cdef int reach(self, size_t depth, Tally* tally) except -1 nogil:
         """The path is about to be longer than it has been."""
         if depth >= self.node_limit:
             halt(MAX_MEMORY)
         reserve(&self.path, (depth + 1) * sizeof(Node))
-        reserve(&self.tasks, 4 * (depth + 2) * sizeof(Task))
+        reserve(&self.cursors, (depth + 1) * sizeof(Cursor))
+        reserve(&self.stack, 3 * (depth + 2) * sizeof(Node))
         tally.largest_open = self.deepest = depth + 1
         return 0
 
@@ -98,7 +92,7 @@ cdef class Deepening(Loop):
         return 0
 
     cdef int record(self, const Node* node, double bound) except -1 with gil:
-        number = len(self.recorded)
+        cdef size_t number = len(self.recorded)
         if number and number >= self.node_limit:
             halt(MAX_MEMORY)
         del self.recorded_path[node.parent:]
@@ -117,14 +111,10 @@ cdef class Deepening(Loop):
         return closest, record
 
 
-cdef int deepen(
-    Deepening loop, AnyDomain domain, const Query* query, Tally* tally, Number weight
-) except -1 nogil:
+cdef int deepen(Deepening loop, AnyDomain domain, const Query* query, Tally* tally) except -1 nogil:
     cdef Node root
-    cdef Number bound, never = INT32_MAX
+    cdef double bound
     cdef int ending
-    if Number is double:
-        never = INFINITY
     loop.least_h = INFINITY
     loop.shared = loop.dropped = 0
     if not domain.has_moves:
@@ -132,114 +122,162 @@ cdef int deepen(
     if not loop.begin(query, &root, tally):
         return RULED_OUT
     loop.reach(0, tally)
-    bound = never if root.h == INFINITY else weight * <Number>root.h
-    while bound < never:
+    loop.next_bound = INFINITY if root.h == INFINITY else loop.weight * root.h
+    while loop.next_bound < INFINITY:
+        bound = loop.watch.bound = loop.next_bound
+        loop.next_bound = INFINITY
         if loop.stops_at_max_cost and bound > loop.max_cost:
             return MAX_COST
-        loop.watch.bound = bound
-        ending = search_within(loop, domain, &root, tally, weight, &bound, never)
+        if AnyDomain is PackedTiles and loop.bursts and bound < min(loop.max_cost - 1, 1000):
+            ending = search_within(loop, domain, &root, tally, <int>bound)
+        else:
+            ending = search_within(loop, domain, &root, tally, bound)
         if ending != EXHAUSTED:
             return ending
     return MAX_COST if loop.dropped else EXHAUSTED
 
 
 cdef int search_within(
-    Deepening loop,
-    AnyDomain domain,
-    const Node* root,
-    Tally* tally,
-    Number weight,
-    Number* limit,
-    Number never,
+    Deepening loop, AnyDomain domain, const Node* root, Tally* tally, Bound bound
 ) except -1 nogil:
-    """One depth-first search. If it is EXHAUSTED, `limit` becomes the next bound."""
-    cdef Number value, bound = limit[0], next_bound = never
-    cdef Node parent, child
+    """One depth-first search. The stack holds nodes to enter, and nodes to go on expanding."""
+    cdef Node node
     cdef Node* path = <Node*>loop.path.data
-    cdef Task* tasks = <Task*>loop.tasks.data
-    cdef size_t waiting = 1, depth, stood
-    cdef uint32_t first, count, slot, burst = BURST if AnyDomain is PackedTiles else 1
-    cdef bint exists
+    cdef Node* stack = <Node*>loop.stack.data
+    cdef size_t depth, waiting = 1
+    cdef uint32_t least_excess = FAR
     cdef int ending
-    tasks[0].node, tasks[0].resume = root[0], 0
+    stack[0] = root[0]
 
     while waiting:
         waiting -= 1
-        parent, first = tasks[waiting].node, tasks[waiting].resume
-        depth = parent.parent
-        if first:
-            count = tasks[waiting].count
+        if Bound is int:
+            node = Node(stack[waiting].state, 0, 0, stack[waiting].parent, stack[waiting].note)
+            node.h = <int>(node.note >> H_SHIFT)
         else:
-            if rarely(depth >= loop.deepest):
-                loop.reach(depth, tally)
-                path, tasks = <Node*>loop.path.data, <Task*>loop.tasks.data
-            path[depth] = parent
-            loop.shared = min(loop.shared, depth)
-            if rarely(parent.h < loop.least_h):
-                loop.note_closest(depth)
-            if Number is double and loop.traces:
-                loop.record(&parent, bound)
-            if AnyDomain is not PackedTiles and not domain.has_moves:
-                cover(&loop.depth_of, parent.state)
-                set_number(&loop.depth_of, parent.state, depth)
-            if rarely(domain.is_goal(&parent)):
-                take_back(domain, path, depth, burst, tally)
-                loop.write_solution(path, depth + 1, tally)
-                return SOLVED
-            if ending := begin_expansion(loop, tally):
-                take_back(domain, path, depth, burst, tally)
-                return ending
-            count = domain.open(&parent)
-
-        if count > first + burst:
-            tasks[waiting] = Task(parent, first + burst, count)
-            waiting += 1
-        if AnyDomain is not PackedTiles:
-            domain.forget_after(&parent)
-        for slot in range(burst):
-            exists = first + burst - 1 - slot < count  # the last goes on the stack first
-            if AnyDomain is not PackedTiles and not exists:
-                break
-            if not domain.produce(&parent, first + burst - 1 - slot, &child):
-                waiting -= 1  # there is nothing to resume
-                break
-            tally.generated += exists
-            if rarely(child.g > loop.max_cost):
-                loop.dropped |= exists
+            node = stack[waiting]
+            if node.parent & ENTERED:
+                waiting = push_next(loop, domain, &node, waiting, tally, bound)
                 continue
-            if AnyDomain is not PackedTiles and not domain.has_moves:
-                cover(&loop.depth_of, child.state)
-                stood = number_at(&loop.depth_of, child.state)
-                if stood <= depth and path[stood].state == child.state:
-                    continue
-            child.h = domain.estimate(&parent, &child)
-            if AnyDomain is not PackedTiles and child.h == INFINITY:
-                continue  # a dead end
-            child.parent = depth + 1
-            if AnyDomain is PackedTiles or loop.by_depth:
-                value = <Number>(depth + 1) + weight * <Number>child.h
-            else:
-                value = <Number>child.g + weight * <Number>child.h
-            tasks[waiting].node, tasks[waiting].resume = child, 0
-            waiting += exists & (value <= bound)
-            if rarely(exists & (value > bound) & (value < next_bound)):
-                next_bound = value
-    limit[0] = next_bound
+
+        depth = node.parent
+        if rarely(depth >= loop.deepest):
+            loop.reach(depth, tally)
+            path, stack = <Node*>loop.path.data, <Node*>loop.stack.data
+        path[depth] = node
+        loop.shared = min(loop.shared, depth)
+        if rarely(node.h < loop.least_h):
+            loop.note_closest(depth)
+        if Bound is double and loop.traces:
+            loop.record(path + depth, bound)
+        ending = SOLVED
+        if rarely(domain.is_goal(&node)) or (ending := begin_expansion(loop, tally)):
+            if AnyDomain is PackedTiles and Bound is int:
+                take_back(domain, path, depth, tally)
+            if ending == SOLVED:
+                loop.write_solution(path, depth + 1, tally)
+            return ending
+
+        if AnyDomain is PackedTiles and Bound is int:
+            waiting = push_burst(domain, &node, stack, waiting, tally, bound, &least_excess)
+        elif Bound is double:
+            (<Cursor*>loop.cursors.data)[depth] = Cursor(0, domain.open(&node))
+            if not domain.has_moves:
+                cover(&loop.depth_of, node.state)
+                set_number(&loop.depth_of, node.state, depth)
+            waiting = push_next(loop, domain, &node, waiting, tally, bound)
+
+    if least_excess < FAR // 2:
+        loop.next_bound = bound + 1 + (least_excess >> H_SHIFT)
     return EXHAUSTED
 
 
-cdef int take_back(
-    AnyDomain domain, Node* path, size_t depth, uint32_t burst, Tally* tally
+cdef inline Py_ssize_t push_next(
+    Deepening loop, AnyDomain domain, Node* parent, size_t waiting, Tally* tally, double bound
 ) except -1 nogil:
-    """Uncount the successors that came in a burst after the one that the path goes through."""
+    """Produce successors until one is within the bound. Push the parent, then that one."""
+    cdef size_t stood, depth = parent.parent & ~ENTERED
+    cdef Cursor* cursor = <Cursor*>loop.cursors.data + depth
+    cdef Node* stack = <Node*>loop.stack.data + waiting
+    cdef Node* child = stack + 1
+    cdef double value
+    while cursor.next < cursor.count:
+        if AnyDomain is not PackedTiles:
+            domain.forget_after(parent)
+        if not domain.produce(parent, cursor.next, child):
+            break
+        cursor.next += 1
+        tally.generated += 1
+        if child.g > loop.max_cost:
+            loop.dropped = True
+            continue
+        if not domain.has_moves:
+            cover(&loop.depth_of, child.state)
+            stood = number_at(&loop.depth_of, child.state)
+            if stood <= depth and (<Node*>loop.path.data)[stood].state == child.state:
+                continue
+        child.h = domain.estimate(parent, child)
+        if child.h == INFINITY:
+            continue  # a dead end
+        value = depth + 1 if loop.by_depth else child.g + loop.weight * child.h
+        if value <= bound:
+            stack[0] = parent[0]
+            stack[0].parent, child.parent = depth | ENTERED, depth + 1
+            return waiting + 2
+        loop.next_bound = min(loop.next_bound, value)
+    return waiting
+
+
+cdef inline size_t push_burst(
+    PackedTiles domain,
+    Node* parent,
+    Node* stack,
+    size_t waiting,
+    Tally* tally,
+    int bound,
+    uint32_t* least_excess,
+) noexcept nogil:
+    """Push every successor that is within the bound, the last one first.
+
+    No processor can predict which those are, so each is written, and kept by arithmetic alone.
+    """
+    cdef uint32_t too_high = <uint32_t>(bound - parent.parent) << H_SHIFT  # the least such note
+    cdef uint32_t count = domain.situation(parent.note).count
+    tally.generated += count
+    if rarely(count == 4):  # only at the start
+        waiting = push_if_low(domain, parent, 3, stack, waiting, too_high, least_excess)
+    waiting = push_if_low(domain, parent, 2, stack, waiting, too_high, least_excess)
+    waiting = push_if_low(domain, parent, 1, stack, waiting, too_high, least_excess)
+    return push_if_low(domain, parent, 0, stack, waiting, too_high, least_excess)
+
+
+cdef inline size_t push_if_low(
+    PackedTiles domain,
+    const Node* parent,
+    uint32_t index,
+    Node* stack,
+    size_t waiting,
+    uint32_t too_high,
+    uint32_t* least_excess,
+) noexcept nogil:
+    cdef Node child
+    domain.produce(parent, index, &child)
+    stack[waiting].state = child.state
+    stack[waiting].note = child.note
+    stack[waiting].parent = parent.parent + 1
+    least_excess[0] = min(least_excess[0], child.note - too_high)  # a low note wraps around
+    return waiting + (child.note < too_high)
+
+
+cdef int take_back(PackedTiles domain, Node* path, size_t depth, Tally* tally) except -1 nogil:
+    """Uncount what a search that goes one successor at a time would not yet have produced."""
     cdef Node child
     cdef size_t level
     cdef uint32_t index, count
-    if AnyDomain is PackedTiles:
-        for level in range(depth):
-            count = domain.open(path + level)
-            for index in range(count):
-                domain.produce(path + level, index, &child)
-                if child.state == path[level + 1].state:
-                    tally.generated -= min(count, (index // burst + 1) * burst) - index - 1
+    for level in range(depth):
+        count = domain.open(path + level)
+        for index in range(count):
+            domain.produce(path + level, index, &child)
+            if child.state == path[level + 1].state:
+                tally.generated -= count - index - 1
     return 0

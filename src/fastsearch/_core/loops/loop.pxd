@@ -25,13 +25,14 @@ cdef class Loop(Searcher):
     cdef bint is_informed
     cdef bint traces
     cdef int64_t max_expansions
-    cdef int64_t poll_interval, next_poll  # in successors produced
+    cdef int64_t check_interval, next_check  # in expansions
+    cdef double last_check
     cdef size_t node_limit
     cdef Steps closest
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
     cdef int set_node_bytes(self, size_t size) except -1
-    cdef int poll(self, const Tally* tally) except -1 nogil
+    cdef int check_limits(self, const Tally* tally) except -1 nogil
     cdef int write(self, Steps* steps, const Node* path, size_t begin, size_t end) except -1 nogil
     cdef int write_solution(self, const Node* path, size_t length, Tally* tally) except -1 nogil
     cdef object export(self, const Steps* steps)
@@ -39,9 +40,7 @@ cdef class Loop(Searcher):
 
 cdef inline int begin_expansion(Loop loop, Tally* tally) except -1 nogil:
     """Count one more expansion, or return the limit that forbids it."""
-    if rarely(tally.expanded >= loop.max_expansions):
+    if rarely(tally.expanded >= loop.next_check) and loop.check_limits(tally):
         return MAX_EXPANSIONS
-    if rarely(tally.generated + tally.expanded >= loop.next_poll):
-        loop.poll(tally)
     tally.expanded += 1
     return 0

@@ -3,6 +3,7 @@ from fastsearch._core.containers.steps cimport append
 
 from fastsearch.options import TUNING
 
+cdef double CHECK_SECONDS = 0.001
 cdef size_t RECORD_BYTES = 400  # the Python objects for one node of a trace
 
 
@@ -21,7 +22,7 @@ cdef class Loop(Searcher):
         self.is_informed = "heuristic" in TUNING[options.algorithm]
         self.traces = options.trace
         self.max_expansions = options.max_expansions
-        self.poll_interval = 1 if self.calls_python else 1 << 13
+        self.check_interval = 1 if self.calls_python else 16
 
     def finish(self):
         Searcher.finish(self)
@@ -41,16 +42,27 @@ cdef class Loop(Searcher):
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
         """Make the root. Return 0 if the query is ruled out."""
         root[0] = Node(0, 0, 0, 0, 0)
-        self.closest.count = self.next_poll = 0
+        self.closest.count = self.next_check = 0
         if not self.domain.begin(query, root):
             return 0
         tally[0] = Tally(0, 0, 1, 1)
         return 1
 
-    cdef int poll(self, const Tally* tally) except -1 nogil:
-        self.next_poll = tally.generated + tally.expanded + self.poll_interval
+    cdef int check_limits(self, const Tally* tally) except -1 nogil:
+        """Poll the watch, and return whether `max_expansions` is reached."""
+        if tally.expanded >= self.max_expansions:
+            return True
         self.watch.work = tally.generated
-        return self.watch.poll()
+        self.watch.poll()
+        # An expansion takes from nanoseconds to milliseconds, so the pace follows the clock.
+        if tally.expanded and not self.calls_python:
+            if self.watch.now - self.last_check < CHECK_SECONDS:
+                self.check_interval = min(4 * self.check_interval, 4096)
+            else:
+                self.check_interval = max(self.check_interval // 4, 1)
+        self.last_check = self.watch.now
+        self.next_check = min(tally.expanded + self.check_interval, self.max_expansions)
+        return False
 
     cdef int write(self, Steps* steps, const Node* path, size_t begin, size_t end) except -1 nogil:
         """Add the nodes `begin` to `end` of a path. No move leads to the root."""

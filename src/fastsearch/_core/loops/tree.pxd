@@ -90,7 +90,10 @@ cdef inline uint32_t remember(
 ) noexcept nogil:
     """Store a node as the one for its state, and return its number."""
     cdef uint32_t number = tree.count
-    (<Node*>tree.nodes.data)[number] = node[0]
+    cdef Node* stored = <Node*>tree.nodes.data + number
+    # Field by field: a wide copy would stall on the narrow writes that have just made the node.
+    stored.state, stored.g, stored.h = node.state, node.g, node.h
+    stored.parent, stored.note = node.parent, node.note
     tree.count = number + 1
     if AnyDomain is PackedTiles:
         fill(&tree.hashed, place, tag_of(node.state), number)
