@@ -11,7 +11,7 @@ from benchmarks.harness import SEED, data, duration, race_calls, report, timed
 
 
 def dijkstra():
-    from scipy.sparse import csr_array, csgraph
+    from scipy.sparse import csgraph, csr_array
 
     arcs = np.loadtxt(data() / "roads" / "bremen_dist.gr", np.int64, usecols=(1, 2, 3))
     graph = fs.Graph.from_edges(arcs, directed=True)
@@ -61,7 +61,7 @@ def problem():
     side = 120
     walls = np.random.default_rng(SEED).random((side, side)) < 0.2
     walls[0] = walls[:, -1] = False
-    cells = set(map(tuple, np.argwhere(~walls).tolist()))
+    cells = dict.fromkeys(map(tuple, np.argwhere(~walls).tolist()))
     steps = (-1, 0), (0, -1), (0, 1), (1, 0)
     near = {(y, x): [(y + a, x + b) for a, b in steps if (y + a, x + b) in cells] for y, x in cells}
     weighted = {cell: [(other, 1) for other in others] for cell, others in near.items()}

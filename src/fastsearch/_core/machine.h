@@ -29,7 +29,10 @@ static inline int fs_highest_bit(uint64_t bits) {
     return (int)place;
 }
 #else
-#define fs_prefetch(address) __builtin_prefetch(address)
+static inline void fs_prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile(""); /* or GCC drops a function that does nothing else */
+}
 #define fs_rarely(condition) __builtin_expect(!!(condition), 0)
 #define fs_lowest_bit(bits) __builtin_ctzll(bits)
 #define fs_highest_bit(bits) (63 - __builtin_clzll(bits))

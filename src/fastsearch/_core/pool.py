@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from fastsearch.options import Options
 from fastsearch.progress import Progress
 
 Chunk = tuple[int, int]
+_Work = TypeVar("_Work")
 
 IDLE_BYTES = 32 << 20
 """A searcher that has grown past this, and past its space's own size, is not kept."""
@@ -121,7 +123,7 @@ def _report(progress: Progress, advice: str, watch: Watch) -> None:
     progress.reach(watch.work, f"bound {watch.bound:g}; {advice}" if watch.bound else advice)
 
 
-def _popped(chunks: list[Chunk]) -> Iterator[Chunk]:
+def _popped(chunks: list[_Work]) -> Iterator[_Work]:
     """Each chunk goes to one thread, since `pop` is atomic with or without the GIL."""
     while True:
         try:

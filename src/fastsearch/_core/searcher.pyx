@@ -11,6 +11,8 @@ import numpy as np
 from fastsearch._core.watch import Halt
 from fastsearch.engine import Outcome, Outcomes
 
+cdef object make_tuple = tuple.__new__  # skips the Python code of a named tuple
+
 
 cdef class Batch:
     """Boards or routes, and the arrays for their outcomes. Threads fill different rows.
@@ -136,8 +138,8 @@ cdef class Searcher(Owner):
             ending = halt.ending
         steps = self.export(&self.steps) if ending == SOLVED else None
         closest, record = (None, None) if ending == RULED_OUT else self.explain(ending)
-        counts = tally.expanded, tally.generated
-        return Outcome(ending, tally.cost, *counts, steps, closest, tally.largest_open, record)
+        counts = tally.cost, tally.expanded, tally.generated
+        return make_tuple(Outcome, (ending, *counts, steps, closest, tally.largest_open, record))
 
     def solve_rows(self, Batch batch not None, size_t begin, size_t end):
         """Fill in some rows of a batch, and return their paths as bytes."""

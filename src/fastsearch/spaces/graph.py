@@ -43,6 +43,7 @@ class Graph(RoutingSpace):
         ties=("low-h", "fifo", "lifo", "label"),
     )
     _places: Labels
+    _guides_auto = False
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("use Graph.from_edges, from_arrays, from_scipy or from_networkx")

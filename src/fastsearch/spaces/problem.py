@@ -5,10 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any, Unpack
 
-from numpy.typing import NDArray
-
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Ending, Outcome, ProblemSolver, Successors, gather
+from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors, gather
 from fastsearch.options import (
     BatchOptions,
     Options,
@@ -18,31 +16,9 @@ from fastsearch.options import (
     proves_optimal,
 )
 from fastsearch.progress import Progress
-from fastsearch.result import Result
+from fastsearch.result import STATES, Result
 from fastsearch.spaces.space import Space, refuse_inexact_total, refuse_several_goals
 from fastsearch.values import refuse_unhashable, show
-
-
-class StateNotation:
-    """On a problem an engine's steps are the user's own states."""
-
-    def state(self, state: Any) -> Any:
-        return state
-
-    def path(self, start: Any, steps: Any) -> list[Any]:
-        return list(steps)
-
-    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
-        return steps
-
-    def moves(self, steps: Any) -> None:
-        return None
-
-    def why_ruled_out(self, start: Any) -> str:
-        return "the set of goals is empty"
-
-
-_NOTATION = StateNotation()
 
 
 class Problem(Space):
@@ -74,7 +50,7 @@ class Problem(Space):
         """Find a path to a goal state, to the nearest of a `set`, or to where a predicate holds."""
         plan, proved = self._plan(options, batch=False)
         _check_ends(start, goal, "the start", "the goal")
-        return Result(self._search(start, goal, plan), start, _NOTATION, plan, proved)
+        return Result(self._search(start, goal, plan), start, STATES, plan, proved)
 
     def solve_batch(
         self, starts: Iterable[Hashable], goals: Any, **options: Unpack[BatchOptions]
@@ -94,13 +70,17 @@ class Problem(Space):
             _check_ends(start, goal, f"start {row}", f"goal {row}")
         if callable(plan.heuristic) and any(goal != goals[0] for goal in goals):
             refuse_several_goals()
+        outcomes = self._run_batch(list(zip(starts, goals, strict=True)), plan)
+        return BatchResult(outcomes, STATES, plan, proved)
+
+    def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
         outcomes = []
-        with Progress(plan.progress, "solving", len(starts), "searches") as progress:
-            quiet = plan._replace(progress=False)
-            for start, goal in zip(starts, goals, strict=True):
+        quiet = options._replace(progress=False)
+        with Progress(options.progress, "solving", len(queries), "searches") as progress:
+            for start, goal in queries:
                 outcomes.append(self._search(start, goal, quiet))
                 progress.reach(len(outcomes))
-        return BatchResult(gather(outcomes, object, plan.paths), _NOTATION, plan, proved)
+        return gather(outcomes, object, options.paths)
 
     def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
         options = checked_options(given, self._vocabulary, batch)
@@ -111,17 +91,19 @@ class Problem(Space):
         return options, proves_optimal(options, options.heuristic == "zero", uniform=False)
 
     def _search(self, start: Hashable, goal: Any, options: Options) -> Outcome:
-        is_goal: Callable[[Any], object]
-        if isinstance(goal, set):
-            if not goal:
-                return Outcome(Ending.RULED_OUT)
-            is_goal = frozenset(goal).__contains__
-        else:
-            is_goal = goal if callable(goal) else partial(operator.eq, goal)
-        outcome, integers = self._solver.solve(start, is_goal, options)
+        if isinstance(goal, set) and not goal:
+            return Outcome(Ending.RULED_OUT)
+        outcome, integers = self._solver.solve(start, goal_test(goal), options)
         if integers and not outcome.ending:
             refuse_inexact_total(outcome.cost, len(outcome.steps) - 1)
         return outcome
+
+
+def goal_test(goal: Any) -> Callable[[Any], object]:
+    """From a state, a set of states or a predicate."""
+    if isinstance(goal, set):
+        return frozenset(goal).__contains__
+    return goal if callable(goal) else partial(operator.eq, goal)
 
 
 def _is_state(goals: Iterable[Any]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Ending, Outcome, Routes, RouteSolver
+from fastsearch.engine import Ending, Outcome, Outcomes, Routes, RouteSolver
 from fastsearch.options import (
     BatchOptions,
     Options,
@@ -34,6 +34,7 @@ class RoutingSpace(Space):
     _integer_costs: bool
     _uniform: bool  # every step costs the same
     _prepared: Any = None
+    _guides_auto = True  # whether `auto` has a use for the default heuristic
     _rounding = 0.0  # by what share a search's g may exceed the true cost
 
     def _make_solver(self) -> RouteSolver:
@@ -72,7 +73,8 @@ class RoutingSpace(Space):
         """Find a path, by default a shortest one. A `set` as the goal means the nearest of them."""
         origin = self._places.index(start, "the start")
         goals = self._goal_indices(goal, "the goal")
-        plan, proved = self._plan(options, len(goals), batch=False)
+        usual = not options and len(goals) == 1
+        plan, proved = self._default_plan if usual else self._plan(options, len(goals), batch=False)
         if goals and self._is_open(origin):
             outcome = self._solver.solve(origin, goals, self._with_slack(plan))
             if outcome.cost > plan.max_cost and not outcome.ending:
@@ -96,8 +98,7 @@ class RoutingSpace(Space):
                 refuse_several_goals()
         if plan.algorithm == "auto":
             plan = plan._replace(method=self._solver.choose_method(routes, plan))
-        outcomes = self._run_batch(routes, self._with_slack(plan))
-        outcomes.ending[(outcomes.cost > plan.max_cost) & (outcomes.ending == 0)] = Ending.MAX_COST
+        outcomes = _within(self._run_batch(routes, self._with_slack(plan)), plan.max_cost)
         if self._integer_costs:
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
                 targets = routes.goals[slice(*routes.spans[row])].tolist()
@@ -154,12 +155,16 @@ class RoutingSpace(Space):
                 span_of[id(goal)] = begin, len(flat)
         return np.array(flat, np.uint32), np.array([span_of[id(goal)] for goal in goals], np.int64)
 
+    @cached_property
+    def _default_plan(self) -> tuple[Options, bool]:
+        return self._plan({}, 1, batch=False)
+
     def _plan(self, given: Any, goal_count: int, batch: bool) -> tuple[Options, bool]:
         """The options for the engine, and whether they prove a path optimal."""
         options = checked_options(given, self._vocabulary, batch)
         heuristic = options.heuristic
         admissible = not callable(heuristic)
-        if heuristic is None or options.algorithm == "auto":
+        if heuristic is None or (options.algorithm == "auto" and self._guides_auto):
             name, scale = self._default_heuristic()
             if goal_count > MAX_GUIDING_GOALS and options.algorithm == "auto":
                 name = "zero"
@@ -183,6 +188,17 @@ class _ByIndex:
     def __call__(self, index: int) -> float:
         state = self._places.state(index)
         return checked_estimate(self._heuristic(state), state)
+
+
+def _within(outcomes: Outcomes, max_cost: float) -> Outcomes:
+    """Take back the paths that only the slack for rounding let through."""
+    over = (outcomes.cost > max_cost) & (outcomes.ending == 0)
+    outcomes.ending[over] = Ending.MAX_COST
+    if outcomes.offsets is None or outcomes.steps is None or not over.any():
+        return outcomes
+    lengths = np.diff(outcomes.offsets)
+    np.cumsum(lengths * ~over, out=outcomes.offsets[1:])
+    return outcomes._replace(steps=outcomes.steps[~over.repeat(lengths)])
 
 
 def _in_order(states: Any, what: str) -> Sequence[Any] | NDArray[Any]:

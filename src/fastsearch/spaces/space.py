@@ -1,10 +1,14 @@
 """What all spaces share."""
 
+import os
+from functools import cached_property
 from typing import Any, ClassVar
 
 from fastsearch.engine import Engine, Outcomes
 from fastsearch.options import Options, Vocabulary
 from fastsearch.values import EXACT_INTEGERS
+
+_NOT_COPIED = "_solver", "_token", "_default_plan"  # each is made again on first use
 
 
 class Space:
@@ -13,15 +17,23 @@ class Space:
     _engine: Engine
     _vocabulary: ClassVar[Vocabulary]
 
+    @cached_property
+    def _token(self) -> str:
+        """By which an executor's workers know the space again."""
+        return os.urandom(16).hex()
+
     def _run_batch(self, queries: Any, options: Options) -> Outcomes:
-        return self._solve_here(queries, options)
+        if options.executor is None:
+            return self._solve_here(queries, options)
+        from fastsearch.remote import solve_remotely
+
+        return solve_remotely(self, self._token, queries, options)
 
     def _solve_here(self, queries: Any, options: Options) -> Outcomes:
         return self._solver.solve_batch(queries, options)  # type: ignore[attr-defined, no-any-return]
 
     def __getstate__(self) -> dict[str, Any]:
-        # The solver holds scratch memory, and is made again on first use.
-        return {name: value for name, value in vars(self).items() if name != "_solver"}
+        return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
 
 
 def refuse_inexact_total(cost: float, steps: int) -> None:

@@ -4,15 +4,15 @@
 # So a probe rarely touches the items, growing never does, and emptying costs nothing.
 
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport Buffer, release, resize_zeroed
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.watch cimport Watch
 
 cdef enum:
-    FIRST_BITS = 14  # stays in the second-level cache
-    KEPT_BYTES = 1 << 24
+    FIRST_BITS = 16  # stays in the second-level cache
+    BLOCK = 512
+    MAX_ITEMS = 1 << 29  # leaves the stamps room to rise
     BYTES_PER_ITEM = 48  # at worst: a quarter full, beside the slots that it grew from
 
 
@@ -58,12 +58,12 @@ cdef inline void fill(HashSet* table, Slot* slot, uint32_t tag, uint32_t number)
 
 cdef inline int empty_set(HashSet* table, uint32_t used) except -1 nogil:
     """Empty a set whose numbers were all below `used`, and shrink it to its first size."""
-    if table.base == 0 or <uint64_t>table.base + used > ABSENT // 2:
+    if table.base == 0 or table.base + 2 * <uint64_t>used > MAX_ITEMS:
         release(&table.slots)
         release(&table.spare)
         table.base = 1
     else:
-        table.base += used
+        table.base += 2 * used  # `grow_set` may have been halted half-way
     table.shift = 32 - FIRST_BITS
     table.mask = (1 << FIRST_BITS) - 1
     return resize_zeroed(&table.slots, sizeof(Slot) << FIRST_BITS)
@@ -71,29 +71,31 @@ cdef inline int empty_set(HashSet* table, uint32_t used) except -1 nogil:
 
 cdef inline int grow_set(HashSet* table, uint32_t used, Watch watch) except -1 nogil:
     """Double the slots. Tags keep their order, so both arrays are walked from end to end."""
-    cdef size_t index, count = <size_t>table.mask + 1
+    cdef Slot moving[BLOCK]
+    cdef size_t block, index, live, count = <size_t>table.mask + 1
     cdef HashSet grown = table[0]
     cdef const Slot* old = <Slot*>table.slots.data
     cdef Slot* slot
     if table.spare.capacity < 2 * count * sizeof(Slot):
         release(&table.spare)
         resize_zeroed(&table.spare, 2 * count * sizeof(Slot))
-    else:
-        memset(table.spare.data, 0, 2 * count * sizeof(Slot))
     grown.slots = table.spare
+    grown.base += used  # past whatever the spare slots still hold
     grown.shift -= 1
     grown.mask = 2 * table.mask + 1
-    for index in range(count):
-        if index % 0x100000 == 0xFFFFF:
+    for block in range(count // BLOCK):
+        if block % 1024 == 1023:
             watch.poll()
-        if number_in(table, old + index) < used:
-            slot = first_slot(&grown, old[index].tag)
-            while slot.stamp:
+        live = 0  # the slots in use are gathered first, since a branch would mispredict
+        for index in range(block * BLOCK, (block + 1) * BLOCK):
+            moving[live] = old[index]
+            live += number_in(table, old + index) < used
+        for index in range(live):
+            slot = first_slot(&grown, moving[index].tag)
+            while number_in(&grown, slot) < ABSENT:
                 slot = next_slot(&grown, slot)
-            slot[0] = old[index]
+            fill(&grown, slot, moving[index].tag, number_in(table, moving + index))
     table.spare.data, table.slots.data = table.slots.data, table.spare.data
     table.spare.capacity, table.slots.capacity = table.slots.capacity, table.spare.capacity
-    table.shift, table.mask = grown.shift, grown.mask
-    if table.spare.capacity > KEPT_BYTES:
-        release(&table.spare)
+    table.base, table.shift, table.mask = grown.base, grown.shift, grown.mask
     return 0

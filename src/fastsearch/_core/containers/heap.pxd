@@ -3,6 +3,8 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from fastsearch._core.machine cimport prefetch
+
 
 cdef struct WideKey:
     uint64_t priority
@@ -53,6 +55,7 @@ cdef inline HeapKey exchange(HeapKey* keys, size_t size, HeapKey key) noexcept n
     cdef size_t place = 1, child = 2
     # The new key most often belongs near the bottom, so it is not compared on the way down.
     while child < size:
+        prefetch(keys + 8 * child)
         child += precedes(keys[child + 1], keys[child])
         keys[place] = keys[child]
         place = child

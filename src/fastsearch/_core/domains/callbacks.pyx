@@ -5,6 +5,8 @@ of the step that led to it.
 """
 
 cimport cython
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
@@ -15,6 +17,7 @@ from fastsearch._core.watch cimport MAX_MEMORY, halt
 
 import sys
 from numbers import Integral
+from types import GeneratorType
 
 from fastsearch.values import checked_iterator, checked_step, checked_successor, refuse_unhashable
 
@@ -26,7 +29,9 @@ cdef class Callbacks(Domain):
     """One search, since it holds the start and the goal."""
 
     cdef object successors, start, goal_test
-    cdef list states, iterators, shown
+    cdef object iterator  # of the node being expanded
+    cdef list waiting  # the iterators of its ancestors, when deepening
+    cdef list states, shown
     cdef dict index_of
     cdef Buffer costs
     cdef size_t cost_count
@@ -42,7 +47,7 @@ cdef class Callbacks(Domain):
         self.state_bytes = shallow_size(start) + 160
 
     cdef int begin(self, const Query* query, Node* root) except -1 with gil:
-        self.states, self.index_of, self.iterators = [self.start], {self.start: 0}, []
+        self.states, self.index_of, self.waiting = [self.start], {self.start: 0}, []
         self.cost_count = 1
         root.state = root.note = 0
         root.h = self.ask(root) if self.has_custom else 0
@@ -54,20 +59,17 @@ cdef class Callbacks(Domain):
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU with gil:
         state = self.states[node.state]
         items = self.successors(state)
-        try:
-            self.iterators.append(iter(items))
-        except TypeError:
-            checked_iterator(items, state)
-            raise
+        if self.keeps_only_path:
+            self.waiting.append(self.iterator)
+        self.iterator = iter(items) if is_usual(items) else checked_iterator(items, state)
         return 0xFFFFFFFEU
 
     cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 with gil:
         cdef double step = INFINITY
-        iterator = self.iterators[len(self.iterators) - 1]
         while step == INFINITY:
-            item = next(iterator, FINISHED)
+            item = next(self.iterator, FINISHED)
             if item is FINISHED:
-                self.iterators.pop()
+                self.iterator = self.waiting.pop() if self.keeps_only_path else None
                 return 0
             self.unpolled += 1
             if self.unpolled % 64 == 0:  # one state may have successors without end
@@ -92,17 +94,20 @@ cdef class Callbacks(Domain):
         child.note = self.cost_count - 1
         return 1
 
-    cdef size_t intern(self, state) except? 0xFFFFFFFFU:
-        cdef size_t count = len(self.states), index
+    cdef Py_ssize_t intern(self, state) except -1:
+        cdef PyObject* known
         try:
-            index = self.index_of.setdefault(state, count)
+            known = PyDict_GetItemWithError(self.index_of, state)
         except TypeError:
             refuse_unhashable(state, "a successor")
             raise
-        if index == count:
-            self.states.append(state)
-            if count >= self.state_limit:
-                halt(MAX_MEMORY)
+        if known != NULL:
+            return <object>known
+        cdef size_t index = len(self.states)
+        if index >= self.state_limit:
+            halt(MAX_MEMORY)
+        self.index_of[state] = index
+        self.states.append(state)
         return index
 
     cdef int forget_after(self, const Node* node) except -1 with gil:
@@ -124,6 +129,10 @@ cdef class Callbacks(Domain):
 
     cdef object describe(self, const Node* node):
         return self.states[node.state]
+
+
+cdef inline bint is_usual(items) noexcept:
+    return type(items) is GeneratorType or type(items) is list or type(items) is tuple
 
 
 cdef size_t shallow_size(state) except 0:

@@ -5,7 +5,8 @@ from libc.math cimport INFINITY, nextafter
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.hash_set cimport Slot, first_slot, tag_of
-from fastsearch._core.containers.heap cimport WideKey, exchange, precedes, rise
+from fastsearch._core.containers.heap cimport WideKey
+from fastsearch._core.containers.open_list cimport Key, OpenList, put, take
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport GRAPH, GRID, PACKED_TILES, Node
 from fastsearch._core.domains.graph cimport GraphDomain
@@ -14,7 +15,6 @@ from fastsearch._core.domains.packed_tiles cimport PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, begin_expansion
 from fastsearch._core.loops.tree cimport (
     SETTLED,
-    Key,
     Order,
     Tree,
     look_up,
@@ -45,6 +45,7 @@ cdef enum:
 cdef class BestFirst(Tree):
     cdef bint takes_cheaper, prunes_by_goal, is_narrow
     cdef Order narrow_order
+    cdef uint64_t layer_mask
 
     def configure(self, options):
         Tree.configure(self, options)
@@ -69,15 +70,24 @@ cdef class BestFirst(Tree):
             and not (self.traces or self.calls_python)  # these must not run twice
         )
         if self.is_narrow:
-            scale = denominator * (ceiling + 1 if self.order.tie_factor else 1)
+            span = 1 << int(ceiling).bit_length() if self.order.tie_factor else 1
+            scale = denominator * span
+            self.layer_mask = <uint64_t>-1
+            if self.domain.kind == PACKED_TILES and self.order.g_factor:
+                self.layer_mask = (min(span, 1 << 32) << 32) - 1
             self.narrow_order = self.order
             self.narrow_order.g_factor *= scale
             self.narrow_order.h_factor = self.order.h_factor * scale + self.order.tie_factor
         return 0
 
+    cdef inline Node* attach(self, OpenList* queue) noexcept nogil:
+        """Point OPEN at its memory, and return the nodes. Growing moves them all."""
+        queue.heap, queue.later = self.heap.data, <uint64_t*>self.later.data
+        return <Node*>self.nodes.data
+
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
-        cdef uint64_t narrow = <uint64_t>-1
-        cdef WideKey wide = WideKey(<uint64_t>-1 >> 1, 0, 0)
+        cdef uint64_t narrow = 0
+        cdef WideKey wide = WideKey(0, 0, 0)
         cdef int ending = TOO_WIDE
         if self.is_narrow:
             ending = dispatch(self, query, tally, self.narrow_order, narrow)
@@ -88,51 +98,44 @@ cdef class BestFirst(Tree):
 
 
 cdef int dispatch(
-    BestFirst loop, const Query* query, Tally* tally, Order order, Key no_key
+    BestFirst loop, const Query* query, Tally* tally, Order order, Key key
 ) except -1 nogil:
     if loop.domain.kind == PACKED_TILES:
-        return run(loop, <PackedTiles>loop.domain, query, tally, order, no_key)
+        return run(loop, <PackedTiles>loop.domain, query, tally, order, key)
     if loop.domain.kind == GRAPH:
-        return run(loop, <GraphDomain>loop.domain, query, tally, order, no_key)
+        return run(loop, <GraphDomain>loop.domain, query, tally, order, key)
     if loop.domain.kind == GRID:
-        return run(loop, <GridDomain>loop.domain, query, tally, order, no_key)
-    return run(loop, loop.domain, query, tally, order, no_key)
+        return run(loop, <GridDomain>loop.domain, query, tally, order, key)
+    return run(loop, loop.domain, query, tally, order, key)
 
 
 cdef int run(
-    BestFirst loop, AnyDomain domain, const Query* query, Tally* tally, Order order, Key no_key
+    BestFirst loop, AnyDomain domain, const Query* query, Tally* tally, Order order, Key key
 ) except -1 nogil:
-    """`no_key` comes after every real key."""
-    cdef Node parent, child
+    """`key` is passed only for its type."""
+    cdef Node root, parent, child
     cdef Node* nodes
     cdef Slot* place = NULL
-    cdef Key key
-    cdef Key held = no_key  # the best child stays out of the heap, since it is often taken next
-    cdef size_t heap_size = 0
+    cdef OpenList queue = OpenList(NULL, 0, NULL, 0, loop.layer_mask, 0)
+    cdef Key held
     cdef uint32_t number, known, index, count
     cdef int64_t open_size = 1
     cdef double ceiling = loop.max_cost, least_h = INFINITY
     cdef int limit, ending = EXHAUSTED
 
-    if not loop.begin(query, &child, tally):
+    if not loop.begin(query, &root, tally):
         return RULED_OUT
-    if child.h == INFINITY:
+    if root.h == INFINITY:
         return EXHAUSTED
-    look_up(loop, domain, child.state, &place)
-    if not make_key(&order, &child, remember(loop, domain, &child, place), &held):
+    look_up(loop, domain, root.state, &place)
+    if not make_key(&order, &root, remember(loop, domain, &root, place), &held):
         return TOO_WIDE
-    nodes = <Node*>loop.nodes.data
-    cdef Key* heap = <Key*>loop.heap.data
+    if Key is uint64_t:
+        queue.last_of_layer = held | queue.layer_mask
+    nodes = loop.attach(&queue)
 
     while open_size:
-        if not precedes(held, no_key):
-            heap_size -= 1
-            key = exchange(heap, heap_size, heap[heap_size + 1])
-        elif heap_size and precedes(heap[1], held):
-            key = exchange(heap, heap_size, held)
-        else:
-            key = held
-        held = no_key
+        take(&queue, &held, &key, loop.watch)
         number = number_of(&order, key)
         parent = nodes[number]
         if rarely(parent.parent & SETTLED):
@@ -150,11 +153,8 @@ cdef int run(
             return limit
 
         count = domain.open(&parent)
-        if AnyDomain is PackedTiles and loop.count > BEYOND_CACHE:
-            prefetch(nodes + number_of(&order, heap[1 if heap_size else 0]))
-            for index in range(count):
-                domain.produce(&parent, index, &child)
-                prefetch(first_slot(&loop.hashed, tag_of(child.state)))
+        if AnyDomain is PackedTiles and rarely(loop.count > BEYOND_CACHE):
+            prefetch_next(loop, domain, nodes + number, <Key*>queue.heap, queue.heap_size, order)
 
         for index in range(count):
             if not domain.produce(&parent, index, &child):
@@ -165,26 +165,46 @@ cdef int run(
                 continue
             if rarely(loop.count == loop.room):
                 loop.grow()
-                nodes, heap = <Node*>loop.nodes.data, <Key*>loop.heap.data
+                nodes = loop.attach(&queue)
             known = look_up(loop, domain, child.state, &place)
             if known != ABSENT and not (child.g < nodes[known].g and loop.takes_cheaper):
                 continue
-            child.h = parent.h + 1 if loop.by_depth else domain.estimate(&parent, &child)
+            child.h = parent.h + 1 if rarely(loop.by_depth) else domain.estimate(&parent, &child)
             if Key is WideKey and child.h == INFINITY:
                 continue  # a dead end
-            if known != ABSENT:
+            if rarely(known != ABSENT):
                 open_size -= not nodes[known].parent & SETTLED
                 nodes[known].parent |= SETTLED
             child.parent = number
             open_size += 1
             if rarely(not make_key(&order, &child, remember(loop, domain, &child, place), &key)):
                 return TOO_WIDE
-            if precedes(key, held):
-                key, held = held, key
-            if precedes(key, no_key):
-                heap_size += 1
-                rise(heap, heap_size, key)
+            put(&queue, &held, key, AnyDomain is PackedTiles)
             if rarely(loop.prunes_by_goal) and domain.is_goal(&child):
                 ceiling = nextafter(child.g, -INFINITY)
         tally.largest_open = max(tally.largest_open, open_size)
     return ending
+
+
+cdef void prefetch_next(
+    BestFirst loop, PackedTiles domain, const Node* parent, Key* heap, size_t size, Order order
+) noexcept nogil:
+    """The next node is a child with a lower h, or else the top of the heap."""
+    cdef const Node* nodes = <Node*>loop.nodes.data
+    cdef Node child
+    cdef uint32_t index
+    for index in range(3):
+        domain.produce(parent, index, &child)
+        prefetch_slots(loop, domain, <const Node*>&child if child.note < parent.note else parent)
+    if size >= 3:
+        prefetch_slots(loop, domain, nodes + number_of(&order, heap[1]))
+        prefetch(nodes + number_of(&order, heap[2]))
+        prefetch(nodes + number_of(&order, heap[3]))
+
+
+cdef inline void prefetch_slots(Tree loop, PackedTiles domain, const Node* node) noexcept nogil:
+    cdef Node child
+    cdef uint32_t index
+    for index in range(3):
+        domain.produce(node, index, &child)
+        prefetch(first_slot(&loop.hashed, tag_of(child.state)))

@@ -3,5 +3,4 @@ from typing import final
 from fastsearch._core.loops.loop import Loop
 
 @final
-class Deepening(Loop):
-    stops_at_max_cost: bool
+class Deepening(Loop): ...

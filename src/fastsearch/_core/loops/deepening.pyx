@@ -40,7 +40,6 @@ cdef class Deepening(Loop):
     cdef StampedArray depth_of  # by state: where on the path it last stood
     cdef size_t deepest
     cdef bint bursts
-    cdef public bint stops_at_max_cost  # `auto` knows that the bound never overestimates
     cdef bint dropped
     cdef double next_bound, least_h
     cdef size_t shared  # how many nodes the path still has in common with the closest
@@ -126,8 +125,6 @@ cdef int deepen(Deepening loop, AnyDomain domain, const Query* query, Tally* tal
     while loop.next_bound < INFINITY:
         bound = loop.watch.bound = loop.next_bound
         loop.next_bound = INFINITY
-        if loop.stops_at_max_cost and bound > loop.max_cost:
-            return MAX_COST
         if AnyDomain is PackedTiles and loop.bursts and bound < min(loop.max_cost - 1, 1000):
             ending = search_within(loop, domain, &root, tally, <int>bound)
         else:

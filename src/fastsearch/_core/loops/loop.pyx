@@ -1,4 +1,4 @@
-from fastsearch._core.containers.stamped_array cimport ABSENT
+from fastsearch._core.containers.hash_set cimport MAX_ITEMS
 from fastsearch._core.containers.steps cimport append
 
 from fastsearch.options import TUNING
@@ -35,7 +35,7 @@ cdef class Loop(Searcher):
     cdef int set_node_bytes(self, size_t size) except -1:
         """Turn `max_memory` into a count of nodes, which owes nothing to earlier searches."""
         size += self.domain.state_bytes + (RECORD_BYTES if self.traces else 0)
-        self.node_limit = max(min(self.max_memory // size, <size_t>ABSENT // 2), <size_t>1)
+        self.node_limit = max(min(self.max_memory // size, <size_t>MAX_ITEMS), <size_t>1)
         self.domain.state_limit = self.node_limit
         return 0
 

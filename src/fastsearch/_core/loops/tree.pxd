@@ -15,6 +15,7 @@ from fastsearch._core.containers.hash_set cimport (
 )
 from fastsearch._core.containers.heap cimport WideKey, sortable
 from fastsearch._core.containers.memory cimport Buffer
+from fastsearch._core.containers.open_list cimport Key
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
     StampedArray,
@@ -31,11 +32,6 @@ cdef extern from *:
     const uint32_t SETTLED "0x80000000u"  # marks `Node.parent` once the node is out of OPEN
 
 
-ctypedef fused Key:
-    uint64_t
-    WideKey
-
-
 cdef struct Order:
     # A priority is `g_factor * g + h_factor * h + offset`.
     double g_factor, h_factor, offset
@@ -45,7 +41,7 @@ cdef struct Order:
 
 
 cdef class Tree(Loop):
-    cdef Buffer nodes, heap, path, taken
+    cdef Buffer nodes, heap, later, path, taken
     cdef uint32_t count
     cdef size_t room  # for nodes in every container; `grow` makes more
     cdef size_t taken_count

@@ -12,6 +12,7 @@ cdef class Tree(Loop):
     def __cinit__(self):
         self.own(&self.nodes)
         self.own(&self.heap)
+        self.own(&self.later)
         self.own(&self.path)
         self.own(&self.taken)
         self.own(&self.hashed.slots)
@@ -25,7 +26,7 @@ cdef class Tree(Loop):
         self.order.tie_factor = options.ties == "low-h"
         self.order.flip = 0xFFFFFFFFU if options.ties == "lifo" else 0
         closed_bytes = BYTES_PER_ITEM if self.domain.kind == PACKED_TILES else 8
-        self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + closed_bytes)
+        self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + sizeof(uint64_t) + closed_bytes)
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
         cdef uint32_t used = self.count
@@ -47,6 +48,7 @@ cdef class Tree(Loop):
         room = min(room, self.node_limit)
         if room * sizeof(Node) > self.nodes.capacity:
             resize(&self.heap, (room + 2) * sizeof(WideKey))
+            resize(&self.later, room * sizeof(uint64_t))
             resize(&self.nodes, room * sizeof(Node))
         if self.domain.kind == PACKED_TILES:
             if self.count >= room_in(&self.hashed):

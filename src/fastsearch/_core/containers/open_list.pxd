@@ -1,0 +1,81 @@
+# OPEN: a binary heap, and two short cuts around it that leave the order as it is.
+#
+# The best key put since the last `take` is held outside the heap, since it is often the next.
+# Where priorities come in a few wide layers, keys past the current layer wait unsorted. A search
+# ends inside a layer, and most of those are then never sorted at all.
+
+from libc.stdint cimport uint64_t
+
+from fastsearch._core.containers.heap cimport WideKey, exchange, precedes, rise
+from fastsearch._core.machine cimport rarely
+from fastsearch._core.watch cimport Watch
+
+ctypedef fused Key:
+    uint64_t
+    WideKey
+
+
+cdef struct OpenList:
+    void* heap
+    size_t heap_size
+    uint64_t* later
+    size_t later_size
+    uint64_t layer_mask  # the bits of a narrow key that differ within a layer
+    uint64_t last_of_layer
+
+
+cdef inline void clear(Key* key) noexcept nogil:
+    """Make it the key that comes after every real one."""
+    if Key is WideKey:
+        key[0] = WideKey(<uint64_t>-1 >> 1, 0, 0)
+    else:
+        key[0] = <uint64_t>-1
+
+
+cdef inline bint is_clear(Key key) noexcept nogil:
+    if Key is WideKey:
+        return key.priority == <uint64_t>-1 >> 1
+    else:
+        return key == <uint64_t>-1
+
+
+cdef inline void put(OpenList* queue, Key* held, Key key, bint in_layers) noexcept nogil:
+    if Key is uint64_t:
+        if in_layers:  # by arithmetic, as a branch would mispredict
+            queue.later[queue.later_size] = key
+            queue.later_size += key > queue.last_of_layer
+            key |= -<uint64_t>(key > queue.last_of_layer)
+        key, held[0] = max(key, held[0]), min(key, held[0])
+    elif precedes(key, held[0]):
+        key, held[0] = held[0], key
+    if not is_clear(key):
+        queue.heap_size += 1
+        rise(<Key*>queue.heap, queue.heap_size, key)
+
+
+cdef inline int take(OpenList* queue, Key* held, Key* least, Watch watch) except -1 nogil:
+    cdef Key* heap = <Key*>queue.heap
+    least[0] = held[0]
+    if is_clear(held[0]):
+        if Key is uint64_t and queue.later_size:
+            if rarely(not queue.heap_size or heap[1] > queue.last_of_layer):
+                admit(heap, queue.heap_size, queue.later, queue.later_size, watch)
+                queue.heap_size += queue.later_size
+                queue.later_size, queue.last_of_layer = 0, heap[1] | queue.layer_mask
+        queue.heap_size -= 1
+        least[0] = exchange(heap, queue.heap_size, heap[queue.heap_size + 1])
+    elif queue.heap_size and precedes(heap[1], held[0]):
+        least[0] = exchange(heap, queue.heap_size, held[0])
+    clear(held)
+    return 0
+
+
+cdef inline int admit(
+    uint64_t* heap, size_t size, const uint64_t* keys, size_t count, Watch watch
+) except -1 nogil:
+    cdef size_t index
+    for index in range(count):
+        if index % 0x40000 == 0x3FFFF:
+            watch.poll()
+        rise(heap, size + index + 1, keys[index])
+    return 0

@@ -1,0 +1,121 @@
+"""Spreads a batch over an executor's workers: other processes, or other machines."""
+
+import queue
+import threading
+import time
+from typing import Any
+
+import numpy as np
+
+from fastsearch.engine import Outcomes, Routes
+from fastsearch.options import Options
+from fastsearch.progress import Progress
+
+CHUNK_SECONDS = 0.25
+"""Long beside the cost of sending a chunk, and short beside a wait for the last one."""
+
+FIRST_IN_FLIGHT = 8
+MOST_IN_FLIGHT = 256
+KEPT_SPACES = 2
+
+_spaces: dict[str, Any] = {}  # on a worker: by token, the last used last
+_spaces_lock = threading.Lock()
+
+
+class Chunk:
+    """Some rows of a batch. It is no tuple, which Dask would take apart as a task."""
+
+    def __init__(self, token: str, begin: int, end: int, queries: Any, options: Options) -> None:
+        self.token = token
+        self.begin = begin
+        self.end = end
+        self.queries = queries
+        self.options = options
+
+
+def solve_chunk(chunk: Chunk, space: Any) -> tuple[Outcomes, float] | None:
+    """On a worker: the outcomes and the seconds they took, or None to ask for the space.
+
+    A worker keeps the space, and with it the tables that it has built for earlier chunks.
+    """
+    with _spaces_lock:
+        space = _spaces.pop(chunk.token, space)
+        if space is None:
+            return None
+        _spaces[chunk.token] = space
+        while len(_spaces) > KEPT_SPACES:
+            del _spaces[next(iter(_spaces))]
+    began = time.perf_counter()
+    outcomes = space._solve_here(chunk.queries, chunk.options)
+    return outcomes, time.perf_counter() - began
+
+
+def solve_remotely(space: Any, token: str, queries: Any, options: Options) -> Outcomes:
+    """Uses only `submit`, since the rest of Dask's executor differs from the standard one."""
+    executor: Any = options.executor
+    # The executor's workers already share out the cores.
+    plan = options._replace(executor=None, progress=False, workers=options.workers or 1)
+    count = len(queries.starts if isinstance(queries, Routes) else queries)
+    if not count:
+        return space._solve_here(queries, plan)  # type: ignore[no-any-return]
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    in_flight: dict[Any, Chunk] = {}
+    parts: dict[int, Outcomes] = {}
+    sent, done, size = 0, 0, 1
+
+    def submit(chunk: Chunk, with_space: bool) -> None:
+        future = executor.submit(solve_chunk, chunk, space if with_space else None)
+        in_flight[future] = chunk
+        future.add_done_callback(finished.put)
+
+    with Progress(options.progress, "solving", count, "searches") as progress:
+        try:
+            while done < count:
+                window = min(FIRST_IN_FLIGHT + len(parts), MOST_IN_FLIGHT)
+                while sent < count and len(in_flight) < window:
+                    end = min(sent + size, count)
+                    submit(Chunk(token, sent, end, _rows(queries, sent, end), plan), not parts)
+                    sent = end
+                chunk = in_flight.pop(future := _next(finished))
+                if (answer := future.result()) is None:
+                    submit(chunk, with_space=True)
+                    continue
+                parts[chunk.begin], seconds = answer
+                done += chunk.end - chunk.begin
+                size = _next_size(chunk.end - chunk.begin, seconds, size, count - sent)
+                progress.reach(done)
+        finally:
+            for future in in_flight:
+                future.cancel()
+    return _joined([parts[begin] for begin in sorted(parts)])
+
+
+def _next(finished: "queue.SimpleQueue[Any]") -> Any:
+    while True:
+        try:
+            return finished.get(timeout=0.1)  # on Windows, Ctrl-C does not end a wait
+        except queue.Empty:
+            continue
+
+
+def _next_size(rows: int, seconds: float, size: int, remaining: int) -> int:
+    """Follow the last chunk's pace, but shrink near the end so that all finish together."""
+    fitting = int(rows * CHUNK_SECONDS / max(seconds, 1e-6))
+    return max(min(fitting, 2 * size, max(remaining // 16, fitting // 16)), 1)
+
+
+def _rows(queries: Any, begin: int, end: int) -> Any:
+    if not isinstance(queries, Routes):
+        return queries[begin:end]
+    spans = queries.spans[begin:end]
+    first, last = spans.min(), spans.max()
+    return Routes(queries.starts[begin:end], queries.goals[first:last], spans - first)
+
+
+def _joined(parts: list[Any]) -> Outcomes:
+    ending, cost, expanded, generated, offsets, steps = zip(*parts, strict=True)
+    columns: Any = map(np.concatenate, (ending, cost, expanded, generated))
+    if steps[0] is None:
+        return Outcomes._make([*columns, None, None])
+    lengths = np.concatenate([[0], *map(np.diff, offsets)])
+    return Outcomes._make([*columns, np.cumsum(lengths), np.concatenate(steps)])
