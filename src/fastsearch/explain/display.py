@@ -39,9 +39,9 @@ def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
 
     def frame(at: int) -> Frame:
         if at == 0:
-            return Frame("start", _rows(path[0], shape), 0)
+            return Frame("start", board_rows(path[0], shape), 0)
         moved = path[at][path[at - 1].index(0)]
-        return Frame(f"{at}: {moves[at - 1]}", _rows(path[at], shape), moved)
+        return Frame(f"{at}: {moves[at - 1]}", board_rows(path[at], shape), moved)
 
     shown = ends(len(path), checked_most("max_boards", max_boards))
     return [None if at is None else frame(at) for at in shown]
@@ -53,7 +53,7 @@ def checked_result(result: object) -> Result:
     return result
 
 
-def _rows(board: tuple[int, ...], shape: Shape) -> list[tuple[int, ...]]:
+def board_rows(board: tuple[int, ...], shape: Shape) -> list[tuple[int, ...]]:
     return [board[begin:end] for begin, end in pairwise(range(0, len(board) + 1, shape[1]))]
 
 

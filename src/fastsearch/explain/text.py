@@ -35,6 +35,12 @@ def number(value: float) -> str:
     return f"{value:.6g}"
 
 
+def numbers(*values: float) -> list[str]:
+    """With all their digits, if fewer would hide the difference between the first two."""
+    short = list(map(number, values))
+    return short if short[0] != short[1] else [repr(float(value)) for value in values]
+
+
 def label(state: Any, shape: Shape | None = None) -> str:
     """As in `A`, `(2,3)` or, given the shape of a board, `283/164/705`."""
     if shape is not None:

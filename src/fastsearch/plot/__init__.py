@@ -1,0 +1,16 @@
+"""Pictures of a search. They need Matplotlib: `pip install "fastsearch-solver[plot]"`.
+
+Each function draws on `ax`, or else on a new figure, and returns the axes.
+"""
+
+try:
+    import matplotlib  # noqa: F401
+except ModuleNotFoundError as error:
+    advice = 'pictures need Matplotlib: pip install "fastsearch-solver[plot]"'
+    raise ModuleNotFoundError(advice, name="matplotlib") from error
+
+from fastsearch.plot.boards import solution
+from fastsearch.plot.maps import search
+from fastsearch.plot.trees import tree
+
+__all__ = ["search", "solution", "tree"]
