@@ -35,21 +35,30 @@ class Ending(IntEnum):
     MAX_MEMORY = 7
 
 
-class RecordedNode(NamedTuple):
-    """A node that entered OPEN or, when deepening, the path."""
-
-    state: Any
-    parent: int  # an index into `Record.nodes`; the start is its own parent
-    g: float
-    h: float
-    key: tuple[float, ...]  # OPEN gives up its least key first; when deepening, (bound,)
-
-
 class Record(NamedTuple):
-    """The events of a search, from which every list in its trace can be derived."""
+    """The events of a search, from which every list in its trace can be derived.
 
-    nodes: list[RecordedNode]  # in the order they entered
-    taken: list[int]
+    Each column is a list or an array. All but `taken` have an item for each node that entered
+    OPEN or, when deepening, the path, in the order that they entered.
+    """
+
+    states: list[Any]
+    parents: Any  # the numbers of nodes; the start is its own parent
+    g: Any
+    h: Any
+    keys: Any  # rows, of which OPEN gives up the least first; when deepening, the bound
+    taken: Any  # the numbers of nodes
+
+    @classmethod
+    def empty(cls) -> "Record":
+        return cls([], [], [], [], [], [])
+
+    def add(self, state: Any, parent: int, g: float, h: float, key: object) -> None:
+        self.states.append(state)
+        self.parents.append(parent)
+        self.g.append(g)
+        self.h.append(h)
+        self.keys.append(key)
 
 
 class Outcome(NamedTuple):

@@ -25,15 +25,13 @@ class History:
     def __init__(
         self, record: Record | None, solved: bool, notation: Notation, options: Options
     ) -> None:
-        nodes, taken = record or Record([], [])
+        states, parents, g, h, keys, taken = record or Record.empty()
         self.algorithm, self.weight, self.width = options.algorithm, options.weight, options.width
         self.solved = solved
-        self.states: list[Any] = [notation.state(node.state) for node in nodes]
-        self.parents = np.array([node.parent for node in nodes], np.intp)
-        self.g = np.array([node.g for node in nodes], np.float64)
-        self.h = np.array([node.h for node in nodes], np.float64)
-        self.keys = np.array([node.key for node in nodes]).T
-        self.taken = np.array(taken, np.intp)
+        self.states: list[Any] = [notation.state(state) for state in states]
+        self.parents, self.taken = np.asarray(parents, np.intp), np.asarray(taken, np.intp)
+        self.g, self.h = np.asarray(g, np.float64), np.asarray(h, np.float64)
+        self.keys = np.atleast_2d(np.asarray(keys).T)
 
     @property
     def deepens(self) -> bool:

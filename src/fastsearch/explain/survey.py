@@ -1,8 +1,6 @@
 """The states on which a heuristic is checked: all that a space has, or else a sample."""
 
 import math
-import operator
-from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,7 @@ from fastsearch.reference.problem import Callbacks
 from fastsearch.result import Result
 from fastsearch.spaces import Graph, Grid, Problem
 from fastsearch.spaces.boards import Shape
-from fastsearch.spaces.problem import _check_ends
+from fastsearch.spaces.problem import _check_ends, goal_test
 
 WHOLE_STATES = 2_000_000
 """By default a puzzle or a grid with no more states than this is checked whole."""
@@ -133,7 +131,7 @@ class ProblemSurvey(Survey):
     ) -> None:
         super().__init__(progress)
         _check_ends(start, goal, "the start", "the goal")
-        self._problem, self._goal = problem, goal
+        self._problem, self._goal, self._is_goal = problem, goal, goal_test(goal)
         self._limit = max_states or SAMPLED_STATES
         self._states = [start]
         self._tails: list[int] = []
@@ -142,13 +140,6 @@ class ProblemSurvey(Survey):
         self.exhaustive = self._explore()
         self.count = len(self._states)
         self.goals = np.flatnonzero([bool(self._is_goal(state)) for state in self._states])
-
-    @cached_property
-    def _is_goal(self) -> Any:
-        goal = self._goal
-        if isinstance(goal, set):
-            return frozenset(goal).__contains__
-        return goal if callable(goal) else partial(operator.eq, goal)
 
     def _domain(self, heuristic: Heuristic | None) -> Callbacks:
         """It checks what the user's functions give, as a search would."""

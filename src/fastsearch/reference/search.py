@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
-from fastsearch.engine import Ending, Outcome, Record, RecordedNode
+from fastsearch.engine import Ending, Outcome, Record
 from fastsearch.options import TUNING, Options
 from fastsearch.progress import Progress
 from fastsearch.reference.domain import Domain, Node
@@ -30,7 +30,7 @@ class Search:
         self.closest: Node | None = None
         self._deadline = time.monotonic() + options.timeout
         self._progress = Progress(options.progress, "searching", None, "nodes")
-        self._record = Record([], []) if options.trace else None
+        self._record = Record.empty() if options.trace else None
         self._numbers: dict[Node, int] = {}
         self.path_to: Callable[[Node], list[Node]] = Node.path
 
@@ -74,9 +74,9 @@ class Search:
         if node.parent is not None and held * NODE_BYTES > self.options.max_memory:
             raise LimitReached(Ending.MAX_MEMORY)
         if self._record is not None:
-            self._numbers[node] = len(self._record.nodes)
+            self._numbers[node] = len(self._record.states)
             parent = self._numbers[node.parent or node]
-            self._record.nodes.append(RecordedNode(node.state, parent, node.g, node.h, key))
+            self._record.add(node.state, parent, node.g, node.h, key)
 
     def take(self, node: Node) -> bool:
         """Make `node` the current one, and say whether it is a goal."""

@@ -19,7 +19,7 @@ from fastsearch._core.machine cimport rarely
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, MAX_MEMORY, RULED_OUT, SOLVED, halt
 
-from fastsearch.engine import Record, RecordedNode
+from fastsearch.engine import Record
 
 # Under an integer bound, packed boards are pushed in bursts. All else goes one at a time.
 ctypedef fused Bound:
@@ -43,7 +43,8 @@ cdef class Deepening(Loop):
     cdef bint dropped
     cdef double next_bound, least_h
     cdef size_t shared  # how many nodes the path still has in common with the closest
-    cdef list recorded, recorded_path
+    cdef object recorded
+    cdef list recorded_path
 
     def __cinit__(self):
         self.own(&self.path)
@@ -60,7 +61,7 @@ cdef class Deepening(Loop):
         self.set_node_bytes(2 * (4 * sizeof(Node) + sizeof(Cursor)))
         self.recorded = self.recorded_path = None
         if self.traces:
-            self.recorded, self.recorded_path = [], []
+            self.recorded, self.recorded_path = Record.empty(), []
 
     def finish(self):
         Loop.finish(self)
@@ -91,23 +92,22 @@ cdef class Deepening(Loop):
         return 0
 
     cdef int record(self, const Node* node, double bound) except -1 with gil:
-        cdef size_t number = len(self.recorded)
+        cdef size_t number = len(self.recorded.taken)
         if number and number >= self.node_limit:
             halt(MAX_MEMORY)
         del self.recorded_path[node.parent:]
         parent = self.recorded_path[node.parent - 1] if node.parent else number
         self.recorded_path.append(number)
         state = self.domain.describe(node)
-        self.recorded.append(RecordedNode(state, parent, node.g, node.h, (bound,)))
+        self.recorded.add(state, parent, node.g, node.h, bound)
+        self.recorded.taken.append(number)
         return 0
 
     cdef tuple explain(self, int ending):
-        closest = record = None
+        closest = None
         if ending > EXHAUSTED and self.is_informed and self.least_h < INFINITY:
             closest = self.export(&self.closest)
-        if self.traces:
-            record = Record(self.recorded, list(range(len(self.recorded))))
-        return closest, record
+        return closest, self.recorded
 
 
 cdef int deepen(Deepening loop, AnyDomain domain, const Query* query, Tally* tally) except -1 nogil:

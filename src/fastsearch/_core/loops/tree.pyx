@@ -1,11 +1,15 @@
+from cpython.exc cimport PyErr_CheckSignals
+
 from fastsearch._core.containers.hash_set cimport BYTES_PER_ITEM, empty_set, grow_set, room_in
 from fastsearch._core.containers.memory cimport address, reserve, resize
 from fastsearch._core.containers.stamped_array cimport empty_array
 from fastsearch._core.domains.domain cimport PACKED_TILES
 from fastsearch._core.watch cimport EXHAUSTED, MAX_MEMORY, SOLVED, halt
 
+import numpy as np
+
 from fastsearch._core.watch import Halt
-from fastsearch.engine import Record, RecordedNode
+from fastsearch.engine import Record
 
 
 cdef class Tree(Loop):
@@ -108,21 +112,33 @@ cdef class Tree(Loop):
 
 cdef object record_of(Tree tree):
     """The nodes already hold the whole trace, but for the order in which they were taken."""
+    cdef list states = []
+    record = Record(
+        states,
+        parents=np.empty(tree.count, np.uint32),
+        g=np.empty(tree.count),
+        h=np.empty(tree.count),
+        keys=np.empty((tree.count, 3), np.uint64),
+        taken=np.empty(tree.taken_count, np.uint32),
+    )
+    cdef uint32_t* parents = <uint32_t*>address(record.parents, 4)
+    cdef double* g = <double*>address(record.g, 8)
+    cdef double* h = <double*>address(record.h, 8)
+    cdef uint64_t* keys = <uint64_t*>address(record.keys, 8)
+    cdef uint32_t* taken = <uint32_t*>address(record.taken, 4)
     cdef const Node* node
     cdef WideKey key
     cdef size_t index
-    nodes = []
     for index in range(tree.count):
+        if index % 1024 == 0:
+            PyErr_CheckSignals()
         node = <Node*>tree.nodes.data + index
+        states.append(tree.domain.describe(node))
+        parents[index] = node.parent & ~SETTLED
+        g[index], h[index] = node.g, 0 if tree.by_depth else node.h
         make_key(&tree.order, node, index, &key)
-        nodes.append(
-            RecordedNode(
-                tree.domain.describe(node),
-                node.parent & ~SETTLED,
-                node.g,
-                0.0 if tree.by_depth else node.h,
-                (key.priority, key.tie, key.order),
-            )
-        )
-    taken = [(<uint32_t*>tree.taken.data)[index] for index in range(tree.taken_count)]
-    return Record(nodes, taken)
+        keys[0], keys[1], keys[2] = key.priority, key.tie, key.order
+        keys += 3
+    for index in range(tree.taken_count):
+        taken[index] = (<uint32_t*>tree.taken.data)[index]
+    return record
