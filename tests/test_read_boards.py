@@ -63,6 +63,7 @@ PLAIN = {
     "floats": each(lambda _, board: joined(map(float, board), ",")),
     "decimal commas": each(lambda _, board: joined(map(float, board), ";").replace(".", ",")),
     "savetxt": saved,
+    "exponents": lambda boards: saved(boards, fmt="%.1E", delimiter=","),
     "savetxt with a header": lambda boards: saved(boards, fmt="%d", delimiter=",", header="all"),
     "blank marks": each(lambda at, board: joined(tile or "xX_."[at % 4] for tile in board)),
     "padded": each(lambda _, board: "".join(f"{tile:3}" for tile in board)),
@@ -95,6 +96,7 @@ PLAIN = {
     ),
     "json": json.dumps,
     "indented json": lambda boards: json.dumps([nested(row).tolist() for row in boards], indent=1),
+    "fenced json": lambda boards: f"```json\n{json.dumps(boards)}\n```\n",
     "json strings": lambda boards: json.dumps(list(map(joined, boards))),
     "wrapped json": lambda boards: json.dumps({"size": 3, "boards": boards}),
     "json cells": each(lambda _, board: json.dumps(dict(enumerate(board)))),
@@ -105,6 +107,10 @@ WITH_IDS = {
     "labels": each(lambda at, board: f"Board {at}: {board}"),
     "pandas": under(
         lambda cells: "," + joined(range(cells), ","), lambda at, row: f"{at},{joined(row, ',')}"
+    ),
+    "pandas with floats": under(
+        lambda cells: "," + joined(map(float, range(cells)), ","),
+        lambda at, row: f"{at},{joined(row, ',')}",
     ),
     "board column": each(
         lambda at, board: f'{at},{joined(board)},"so, {"so " * at}"', "ID,Board,Note\n"

@@ -54,7 +54,7 @@ def test_direction_is_never_guessed():
 
 
 def test_labels():
-    graph = read_graph(file("7,007,1\n7.0,e\u0301,1\n\xe9,-3,1\n"), directed=True)
+    graph = read_graph(file("7,007,1\n7.0,e\u0301,1\n\xe9,-3,1\n7E+00,\uff17,1\n"), directed=True)
     assert graph.nodes == [7, "007", "\xe9", -3]
     assert read_graph(file("u,v\nv,w\n"), directed=True).nodes == ["u", "v", "w"]
     assert read_graph(file("a 1 2\nc 2 3\n"), directed=True).nodes == ["a", 1, "c", 2]
@@ -134,6 +134,7 @@ BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</gr
         ("a,b,1\nb,c,1e999\n", "line 2.*limit"),
         ("a;b;1,250\nb;c;2\n", "line 1.*decimals or for thousands"),
         ("a;b;1,5\nb;c;2.500\n", "line 2.*decimals or for thousands"),
+        ("a;b;25\nb;c;1.306\n", "line 2.*decimals or for thousands"),
         ("source,target\n", "no edges"),
         ("Zo\xeb,b,1\n".encode("cp1252"), "--encoding"),
         (BOMB, "entities"),
@@ -184,7 +185,7 @@ def test_mazes_mark_their_ends():
 
 
 def test_tables_of_costs():
-    for text in "191\n111\n", "1 9 1\n1 1 1\n", "1.0;9.0;1.0\n1.0;1.0;1.0\n":
+    for text in "191\n111\n", "1 9 1\n1 1 1\n", "1,0;9,5;1\n1;1;1\n":
         assert read_grid(file(text)).solve((0, 0), (0, 2)).cost == 4
 
 

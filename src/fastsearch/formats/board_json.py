@@ -30,6 +30,7 @@ MAX_DOCUMENT = 1 << 28
 MAX_NESTING = 32
 
 _SAMPLE = 64
+_REMARK = re.compile(r"\n *+(?:```|//|# ).*")
 _MEMBER = re.compile(r'"([^"\\]*)"(\s*:\s*)("[^"\\]*"|\[[^"{}]*\]|[^\s,{}\[\]"]+)')
 
 
@@ -47,7 +48,7 @@ def is_json(opening: str) -> bool:
         )
     except (RecursionError, ValueError):
         return True
-    return not opening[end:].strip() and ("\n" in opening[:end] or _is_collection(value))
+    return not opening[end:].strip(" \t\n`") and ("\n" in opening[:end] or _is_collection(value))
 
 
 def read_json(source: Source, choices: Choices) -> Iterator[Item]:
@@ -58,7 +59,7 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item]:
             with suppress(ValueError):
                 if _is_record(_parsed(line), alone=not rest.strip()):
                     return read_records(JsonLines(source, choices))
-    text = source.rest(MAX_DOCUMENT, "a JSON document")
+    text = _REMARK.sub("\n", "\n" + source.rest(MAX_DOCUMENT, "a JSON document"))[1:]
     try:
         return _read_document(source, _parsed(text), choices)
     except json.JSONDecodeError as error:

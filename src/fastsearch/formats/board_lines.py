@@ -93,9 +93,9 @@ class Lines(Layout):
             return self.skipped(number, row)
         name = None
         try:
-            text, name, surplus = self._parts(row)
-            if surplus:
-                raise ValueError("the row has more columns than those before it")
+            text, name, flaw = self._parts(row)
+            if flaw:
+                raise ValueError(flaw)
             if number < self._header_line:
                 raise ValueError("the row is above the header")
             tiles, self._shape = shaped_board(text, self._shape)
@@ -105,27 +105,27 @@ class Lines(Layout):
                 return None
             if self._is_title(row, number):
                 return self.skipped(number, row)
-            return self.fault(reason, number, text or row, name)
+            return self.fault(reason, number, text.strip() or row, name)
         if not self._begun:
             self._begun, self._has_headings = True, outline(previous) in self._titles
         return Found(tiles, self._shape, name, row)
 
-    def _parts(self, row: str) -> tuple[str, str | None, bool]:
-        """The board's text, the id, and whether the row has values that no column accounts for."""
+    def _parts(self, row: str) -> tuple[str, str | None, str]:
+        """The board's text, the id, and what is wrong with the row's columns, if anything."""
         if self._table is None:
-            return without_comment(row), None, False
+            return without_comment(row), None, ""
         delimiter, columns, width = self._table
         fields = _split(row, delimiter)
         name = None if columns.id is None else "".join(fields[columns.id : columns.id + 1])
-        surplus = len(fields) > width == max(columns.board) + 1 and count_tiles(fields[width]) > 0
-        if (
-            delimiter
-            or len(fields) <= max(columns.board)
-            or list(columns.board) != sorted(columns.board)
-        ):
-            return without_comment(board_text(fields, columns)), name, surplus
+        flaw, last = "", max(columns.board)
+        if len(fields) > width == last + 1 and count_tiles(fields[width]):
+            flaw = "the row has more columns than the others"
+        elif empty := [at for at in columns.board if at >= len(fields) or not fields[at]]:
+            flaw = f"column {empty[0] + 1} is empty"
+        if delimiter or flaw or list(columns.board) != sorted(columns.board):
+            return without_comment(board_text(fields, columns)), name, flaw
         words = list(WORD.finditer(row))  # what lies between them may part the board's rows
-        return row[words[columns.board[0]].start() : words[columns.board[-1]].end()], name, surplus
+        return row[words[columns.board[0]].start() : words[columns.board[-1]].end()], name, flaw
 
     def _is_title(self, row: str, number: int) -> bool:
         cells = math.prod(self._shape or (3, 3))
@@ -277,10 +277,10 @@ def _numbers_columns(
     source: Source, sample: Sample, rows: list[list[str]], delimiter: str, place: Place
 ) -> bool:
     """Whether the first row is a header such as pandas writes, which can pass for a board."""
-    top, cells = rows[0], rows[0][place.start : place.stop]
+    top, cells = rows[0], list(map(tile_of, rows[0][place.start : place.stop]))
     if len(rows) < 2 or len(cells) != place.cells or not delimiter or "[" in sample[0][1]:
         return False
-    counted = [str(number) for number in range(len(cells) + 1)]
+    counted = list(range(len(cells) + 1))
     if counted[1:] in (cells, cells[::-1]):
         return True
     if counted[:-1] not in (cells, cells[::-1]):
@@ -291,7 +291,7 @@ def _numbers_columns(
         name = "".join(top[index : index + 1])
         if id_rank(name) is not None or (below[index][0].isdigit() and not name[0].isdigit()):
             return True
-    if "." in below[place.start] and tile_of(below[place.start]):
+    if "." not in sample[0][1] and "".join(below[place.start : place.stop]).count(".0") > 1:
         return True
     if cells != counted[:-1] or any(top[index][0].isdigit() for index in others):
         return False

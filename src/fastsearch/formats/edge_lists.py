@@ -7,17 +7,16 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastsearch.formats.graph_parts import (
     AUTO,
     COST_NAMES,
+    Costs,
     Network,
     are_integers,
     check_size,
     cost_column,
     label_of,
-    parsed_costs,
 )
 from fastsearch.formats.source import Source
 from fastsearch.formats.tables import (
@@ -30,7 +29,6 @@ from fastsearch.formats.tables import (
     split_fields,
     usual_delimiter,
 )
-from fastsearch.values import show
 
 _TAILS = {"source", "from", "src", "start", "origin", "tail", "u", "node1", "parent"}
 _HEADS = {
@@ -50,7 +48,6 @@ _NUMBER = re.compile(
     r"[-+]?[0-9.,\s]*[0-9][0-9.,\s]*([eE][-+]?[0-9]+)?|[-+]?inf|nan", re.IGNORECASE
 )
 _NETWORKX_DATA = re.compile(r"\{(?:'weight': ([^,{}]+))?\}\s*$")
-_GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}(,[0-9]{3})+\s*")
 
 
 class Pairs(NamedTuple):
@@ -146,7 +143,7 @@ def _next_fields(source: Source, pairs: Pairs) -> tuple[int, list[str]] | None:
     if row is None:
         return None
     source.take(1 + row.count("\n"))
-    if is_comment(row) or (is_empty(row) and len(set(_fields(row, pairs.delimiter))) < 2):
+    if is_comment(row) or is_empty(row):
         return number, []
     fields = _fields(row, pairs.delimiter)
     return number, [] if fields == pairs.names else fields
@@ -200,39 +197,6 @@ def _cost_index(source: Source, pairs: Pairs, weight: str | None, width: int) ->
     return None if chosen is None else names[chosen]
 
 
-class _Costs:
-    """Reads a column of costs, in which a spreadsheet may have used decimal commas."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._parts: list[NDArray[Any]] = []
-        self._point: tuple[str, int] | None = None  # the first cost with one, and its line
-        self._comma: tuple[str, int] | None = None
-        self._comma_is_decimal = False
-
-    def add(self, texts: list[str], numbers: Sequence[int]) -> None:
-        joined, costs = "\n".join(texts), zip(texts, numbers, strict=True)
-        if "," in joined:
-            marked = [cost for cost in zip(texts, numbers, strict=True) if "," in cost[0]]
-            self._comma = self._comma or marked[0]
-            self._comma_is_decimal |= not all(_GROUPED.fullmatch(text) for text, _ in marked)
-            texts = [text.replace(",", ".") if "." not in text else text for text in texts]
-        if "." in joined:
-            self._point = self._point or next(cost for cost in costs if "." in cost[0])
-        self._parts.append(parsed_costs(self._source, texts, numbers.__getitem__))
-
-    def finish(self) -> NDArray[Any]:
-        """`12,5` is clear, while `1,250` may be a little more than one, or a lot more."""
-        if self._comma and (self._point or not self._comma_is_decimal):
-            text, number = self._point if self._point and self._comma_is_decimal else self._comma
-            raise self._source.error(
-                f"the mark in the cost {show(text)} may be for decimals or for thousands; "
-                "save the costs with a decimal point, and no mark for thousands",
-                number,
-            )
-        return np.concatenate(self._parts)
-
-
 def read_edge_list(source: Source, weight: str | None, header: bool | None) -> Network:
     pairs = settle_pairs(source, header)
     widths = Counter(map(len, pairs.rows))
@@ -242,7 +206,7 @@ def read_edge_list(source: Source, weight: str | None, header: bool | None) -> N
     kind = next((at for at, name in enumerate(pairs.names) if name.lower() == "type"), None)
     wanted = [pairs.tail, pairs.head, *(index for index in (cost, kind) if index is not None)]
     index_of: defaultdict[str, int] = defaultdict(count().__next__)
-    parts, costs, edges = [], _Costs(source), 0
+    parts, costs, edges = [], Costs(source, pairs.delimiter), 0
     kinds: set[str] = set()
     for numbers, (tails, heads, *rest) in _batches(source, pairs, wanted, width):
         names = list(chain.from_iterable(zip(tails, heads, strict=True)))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.formats.source import Source, flag
-from fastsearch.formats.tables import name_words
+from fastsearch.formats.tables import name_words, whole_number
 from fastsearch.values import EXACT_INTEGERS, LARGEST_COST, checked_cost, show
 
 MAX_NODES = 200_000_000
@@ -24,8 +24,7 @@ AUTO = "auto"
 _NOT_COSTS = frozenset({"", "id", "key", "index", "osmid", "label", "name", "0"})
 _INTEGER = r"(?:0|-?[1-9][0-9]{0,17})"
 _INTEGERS = re.compile(rf"(?:{_INTEGER}\n)*+")
-_WHOLE = re.compile(rf"({_INTEGER})\.0+")
-_EXPONENT = re.compile(r"[0-9]\.[0-9]{18}e\+(0[0-9]|1[0-4])")  # as numpy.savetxt writes
+_GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}([.,][0-9]{3})+\s*")
 _ODD_NUMBER = re.compile(r"[^0-9.eE+\-\n ]")
 
 
@@ -55,11 +54,10 @@ def are_integers(texts: Sequence[str]) -> bool:
 def label_of(text: str) -> int | str:
     """An integer if it is written as one, or as a float that a table has made of one."""
     text = unicodedata.normalize("NFC", text.strip().replace("\xa0", " "))
-    if whole := _WHOLE.fullmatch(text):
-        return int(whole[1])
-    if _EXPONENT.fullmatch(text) and float(text).is_integer():
-        return int(float(text))
-    return int(text) if are_integers([text]) else text
+    if are_integers([text]):
+        return int(text)
+    number = None if re.match("0[0-9]", text) else whole_number(text)
+    return text if number is None else number
 
 
 def parsed_costs(source: Source, texts: Sequence[str], line_of: Callable[[int], int]) -> Any:
@@ -73,6 +71,41 @@ def parsed_costs(source: Source, texts: Sequence[str], line_of: Callable[[int], 
             if ((costs >= 0) & (costs <= largest)).all():
                 return costs
     return np.array([_cost(source, text, line_of(at)) for at, text in enumerate(texts)], float)
+
+
+class Costs:
+    """Reads costs from a table, in which a spreadsheet may have used decimal commas."""
+
+    def __init__(self, source: Source, delimiter: str) -> None:
+        self._source = source
+        self._may_have_commas = delimiter == ";"
+        self._parts: list[NDArray[Any]] = []
+        self._first: dict[str, tuple[str, int]] = {}  # the first cost with each mark, and its line
+        self._decimal: set[str] = set()  # the marks that cannot be grouping thousands
+
+    def add(self, texts: list[str], numbers: Sequence[int]) -> None:
+        joined = "\n".join(texts)
+        for mark in {*".,"} - self._decimal:
+            if mark in joined:
+                marked = [cost for cost in zip(texts, numbers, strict=True) if mark in cost[0]]
+                self._first.setdefault(mark, marked[0])
+                is_clear = mark == "." and not self._may_have_commas
+                if is_clear or not all(_GROUPED.fullmatch(text) for text, _ in marked):
+                    self._decimal.add(mark)
+        if "," in joined:
+            texts = [text if "." in text else text.replace(",", ".") for text in texts]
+        self._parts.append(parsed_costs(self._source, texts, numbers.__getitem__))
+
+    def finish(self) -> NDArray[Any]:
+        """`12,5` is clear, while `1,250` may be a little more than one, or a lot more."""
+        for mark in sorted(self._first.keys() - self._decimal):
+            text, number = self._first[mark]
+            raise self._source.error(
+                f"the mark in the cost {show(text)} may be for decimals or for thousands; "
+                "save the file with commas between columns, and no mark for thousands",
+                number,
+            )
+        return np.concatenate(self._parts)
 
 
 def _cost(source: Source, text: str, line: int) -> float:

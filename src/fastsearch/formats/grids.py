@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import compiled, spaces
-from fastsearch.formats.graph_parts import parsed_costs
+from fastsearch.formats.graph_parts import Costs
 from fastsearch.formats.source import File, Source, flag, opened
 from fastsearch.formats.tables import first_lines, split_fields
 from fastsearch.values import show
@@ -221,10 +221,13 @@ def _costs(source: Source, lines: Lines, table: list[list[str]]) -> NDArray[Any]
             f"0 is a wall to some and open to others; name the wall's digit with {flag('walls')}",
             lines[(zero - 1) // width][0],
         )
-    costs = parsed_costs(source, texts, lambda at: lines[at // width][0])
+    reader = Costs(source, ";" if ";" in lines[0][1] else ",")
+    for row, (number, _) in enumerate(lines):
+        reader.add(texts[row * width : (row + 1) * width], [number] * width)
+    costs = reader.finish()
     if not costs.all():
         raise source.error("a cell costs zero", lines[int(costs.argmin()) // width][0])
-    return costs.reshape(-1, width)  # type: ignore[no-any-return]
+    return costs.reshape(-1, width)
 
 
 def _joined(source: Source, lines: Lines, table: list[list[str]]) -> Lines:

@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.formats.source import File, FormatError, Source, opened
-from fastsearch.formats.tables import is_comment, is_empty, name_words, split_fields
+from fastsearch.formats.tables import is_comment, is_empty, name_words, split_fields, whole_number
 from fastsearch.values import show
 
-_COUNT = re.compile(r"[0-9]{1,9}(?:\.0*)?")
 _LENGTH = re.compile(r"[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]{1,2})?")
 _ENDS = ({"start", "source", "from", "s", "1"}, {"goal", "target", "to", "end", "g", "2"})
 _AXES = ({"row", "y", "r"}, {"column", "col", "x", "c"})
@@ -93,7 +92,7 @@ def _named_order(names: list[str]) -> list[int] | None:
 
 
 def _query(number: int, line: str, fields: list[str], order: list[int] | None) -> Query:
-    if order is None and len(fields) >= 9 and not _COUNT.fullmatch(fields[1]):
+    if order is None and len(fields) >= 9 and whole_number(fields[1]) is None:
         width, height, start_x, start_y, goal_x, goal_y = _counts(fields[-7:-1])
         if not _LENGTH.fullmatch(fields[-1]):
             raise ValueError(f"the length is {show(fields[-1])}, which is not a number")
@@ -109,8 +108,8 @@ def _query(number: int, line: str, fields: list[str], order: list[int] | None) -
     return Query(number, (row, column), (goal_row, goal_column))
 
 
-def _counts(fields: list[str]) -> list[int]:
+def _counts(fields: list[str]) -> Iterator[int]:
     for field in fields:
-        if not _COUNT.fullmatch(field):
+        if (count := whole_number(field)) is None:
             raise ValueError(f"{show(field)} is not a whole number from 0 up")
-    return [int(field.partition(".")[0]) for field in fields]
+        yield count

@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -18,6 +19,7 @@ MAX_LINE = 1 << 20
 """In bytes."""
 
 _PIECE = 1 << 19
+_PREAMBLE = re.compile(rb"(?:\s|(?:```|//|# ).*+)*+")
 _PACKED = {
     b"PK\3\4": "a workbook or an archive; save it as CSV, or unpack it",
     b"\xd0\xcf\x11\xe0": "an Excel workbook; save it as CSV",
@@ -109,10 +111,11 @@ class Source:
         return self.buffer.find(b"\n", self.at) >= 0
 
     def opening(self) -> str:
-        """What has arrived so far, from the first character that is not a space."""
-        while not self.buffer.strip() and len(self.buffer) < MAX_LINE and self._fill():
-            pass
-        return self.buffer.lstrip().decode(errors="surrogateescape")
+        """What has arrived so far, from the first line that is neither empty nor a remark."""
+        while True:
+            begin = _PREAMBLE.match(self.buffer).end()  # type: ignore[union-attr]
+            if begin < len(self.buffer) or len(self.buffer) > MAX_LINE or not self._fill():
+                return self.buffer[begin:].decode(errors="surrogateescape")
 
     def peek(self) -> Iterator[str]:
         """The coming lines, without their ends. It is good until the next `take`."""

@@ -15,6 +15,7 @@ DELIMITERS = "\t;,|"
 _COMMENT = re.compile(r'[\s\ufeff"]*(#|//|%|```|sep=.\s*$)')
 _CONTENT = re.compile(r"[^\W_]")
 _OPEN_QUOTE = re.compile(r'(?:^|[\t;,|]) *"(?:[^"]|"")*+$')
+_WHOLE = re.compile(r"(\d{1,18})(?:\.(\d{1,30}))?(?:[eE]\+([01]?[0-9]))?")
 _MAX_LINES_IN_ROW = 64
 _SAMPLE_ROWS = 64
 _SAMPLE_LINES = 10_000
@@ -100,6 +101,15 @@ def split_fields(row: str, delimiter: str) -> list[str]:
     while fields and not fields[-1]:
         fields.pop()
     return fields
+
+
+def whole_number(text: str) -> int | None:
+    """From `8`, or from `8.0` or `8.00E+00`, which tables make of it."""
+    if (number := _WHOLE.fullmatch(text)) is None:
+        return None
+    digits, decimals, exponent = number.groups("")
+    whole, rest = divmod(int(digits + decimals) * 10 ** int(exponent or 0), 10 ** len(decimals))
+    return whole if not rest and whole < 10**18 else None
 
 
 def name_words(name: str) -> list[str]:

@@ -1,11 +1,13 @@
 """The text of one board as files have it, and what the readers of boards hand on."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from fastsearch.engine import Boards
 from fastsearch.formats.source import flag
+from fastsearch.formats.tables import whole_number
 from fastsearch.spaces.boards import BLANK_MARKS, Shape, fitted, read_board, square_shape
 
 _MAX_SHOWN = 2000
@@ -51,14 +53,13 @@ class Choices(NamedTuple):
 
 SEPARATORS = " \t,;|/:=()[]{}\"'\ufeff\x1a\0"
 WORD = re.compile(rf"[^\s{re.escape(SEPARATORS)}\u2500-\u257f]+")
-TILE = re.compile(rf"[0-9]{{1,3}}(?:\.[0-9]*(?:[eE]\+0[0-2])?)?|[{BLANK_MARKS}]")
+TILE = re.compile(rf"\d{{1,3}}(?:\.[0-9]*)?(?:[eE]\+0[0-2])?|[{BLANK_MARKS}]")
 BARE_DIGITS = re.compile(rf"[0-9{BLANK_MARKS}]{{2,10}}")
 
 _PLAIN = str.maketrans("{}", "[]") | dict.fromkeys(
     [*b"\"'\x1a\0", 0xFEFF, *range(0x2500, 0x2580)], " "
 )
 _NUMPY_NAMES = re.compile(r"np\.[a-z]+[0-9]+\(([0-9.]+)\)|array(?=\()|dtype=\w+")
-_EXPONENT = re.compile(r"(?<![\w.])[0-9]{1,3}\.[0-9]*[eE]\+0[0-2]\b")
 _DIGIT_ROWS = re.compile(r"[ ,]+".join([rf"([0-9{BLANK_MARKS}]{{3}})"] * 3))
 _LOST_ZERO = re.compile(r"[1-8]{8}")
 
@@ -69,17 +70,20 @@ def tile_of(word: str) -> int | None:
     word = word.replace(",", ".")
     if not TILE.fullmatch(word):
         return None
-    value = 0.0 if word in BLANK_MARKS else float(word)
-    return int(value) if value.is_integer() else None
+    return 0 if word in BLANK_MARKS else whole_number(word.removesuffix("."))
+
+
+def _plain_number(word: re.Match[str]) -> str:
+    return word[0] if "+" not in word[0] or (tile := tile_of(word[0])) is None else str(tile)
 
 
 def written_board(text: str) -> tuple[bytes, Shape | None]:
     """The tiles, and the shape if the text has rows."""
-    text = text.translate(_PLAIN).strip()
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN).strip()
     if "(" in text:
         text = _NUMPY_NAMES.sub(r"\1", text)
     if "+" in text:
-        text = _EXPONENT.sub(lambda number: repr(float(number[0])), text)
+        text = WORD.sub(_plain_number, text)
     if rows := _DIGIT_ROWS.fullmatch(text):
         text = "/".join(rows.groups())
     if _LOST_ZERO.fullmatch(text):

@@ -1,0 +1,140 @@
+"""The command, timed from outside, and the readers of files."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import fastsearch as fs
+from benchmarks.harness import SEED, Unavailable, data, race_calls, report
+from fastsearch.cli.board_text import board_lines
+from fastsearch.formats import read_boards, read_graph
+
+COMMAND = [Path(sys.executable).with_name("fastsearch")]
+EIGHT = fs.Puzzle((3, 3))
+
+# A child's peak memory starts from its parent's, so a small parent measures it.
+MEASURE = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def run(*words):
+    return subprocess.run(words, capture_output=True, text=True, check=True).stdout
+
+
+def random_lines(count):
+    boards = EIGHT.random(count, seed=SEED).reshape(count, 9)
+    return boards, board_lines(boards, (1, 9)).splitlines()
+
+
+def one_board():
+    (ours, answer), (theirs, _) = race_calls(
+        lambda: run(*COMMAND, "solve", "8 6 7/2 5 4/3 0 1"),
+        lambda: run(sys.executable, "-c", "import numpy"),
+        rounds=10,
+    )
+    assert ",solved,31," in answer
+    report("one board from the shell", ours, theirs, "import numpy", 0.5)
+
+
+def to_csv(work, header, line_of):
+    boards, lines = random_lines(1_000_000)
+    with tempfile.TemporaryDirectory() as folder:
+        source, solved, copy = (Path(folder, name) for name in ("boards", "ours.csv", "theirs.csv"))
+        source.write_text(header + "\n".join(map(line_of, range(len(lines)), lines)))
+        command = *COMMAND, "solve", source, "--output", solved, "--overwrite"
+        run(*command)
+        with solved.open(newline="") as file:
+            rows = list(csv.reader(file))
+
+        def write():
+            with copy.open("w", newline="") as file:
+                csv.writer(file, lineterminator="\n").writerows(rows)
+
+        (ours, _), (theirs, _) = race_calls(lambda: run(*command), write, rounds=3)
+        assert solved.read_bytes() == copy.read_bytes()
+    assert [row[3] for row in rows[1:]] == EIGHT.solve_batch(boards).moves
+    report(work, ours, theirs, "csv.writer", 0.5)
+
+
+def million():
+    to_csv("1,000,000 boards to CSV", "", lambda _, line: line)
+
+
+def million_with_ids():
+    header = ",0,1,2,3,4,5,6,7,8\n"
+    to_csv("the same, from pandas' CSV", header, lambda at, line: f"{at} {line}".replace(" ", ","))
+
+
+def ten_million():
+    if os.name != "posix":
+        raise Unavailable("peak memory is measured only on POSIX systems")
+    text = "\n".join(random_lines(1_000_000)[1]) + "\n"
+    with tempfile.TemporaryDirectory() as folder:
+
+        def solver(millions):
+            source, solved = Path(folder, f"{millions}.txt"), Path(folder, f"{millions}.csv")
+            source.write_text(text * millions)
+            words = *COMMAND, "solve", source, "--output", solved, "--overwrite"
+            return lambda: int(run(sys.executable, "-c", MEASURE, *words))
+
+        (ten, large), (one, small) = race_calls(solver(10), solver(1), rounds=1)
+        header = len("board,status,cost,moves,optimal\n")
+        sizes = [Path(folder, f"{count}.csv").stat().st_size - header for count in (1, 10)]
+    assert sizes[1] == 10 * sizes[0]
+    work = f"10,000,000 boards, in {large / small:.2f}x the memory"
+    report(work, ten, 10 * one, "10 x 1,000,000")
+
+
+def reading():
+    boards, lines = random_lines(1_000_000)
+    layouts = {
+        "a line each": lambda _, line: line,
+        "blocks": lambda at, line: f"Board {at}\n{line[:5]}\n{line[6:11]}\n{line[12:]}\n",
+        "JSON Lines": lambda at, line: json.dumps({"id": at, "board": line}),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        plain, path = Path(folder, "plain"), Path(folder, "boards")
+        plain.write_text("\n".join(lines))
+        for name, line_of in layouts.items():
+            path.write_text("\n".join(map(line_of, range(len(lines)), lines)))
+            (ours, found), (theirs, _) = race_calls(
+                lambda: read_boards(path), lambda: np.loadtxt(plain, np.uint8), rounds=2
+            )
+            assert np.array_equal(found.reshape(-1, 9), boards)
+            report(f"read_boards, 1,000,000, {name}", ours, theirs, "loadtxt, plain lines")
+
+
+def graphs():
+    import networkx as nx
+
+    path = data() / "roads" / "barao_geraldo.graphml"
+    (ours, graph), (theirs, peer) = race_calls(
+        lambda: read_graph(path), lambda: nx.read_graphml(path), rounds=3
+    )
+    assert graph.nodes == sorted(map(int, peer))
+    report("read_graph, GraphML", ours, theirs, "NetworkX")
+    edges = np.random.default_rng(SEED).integers(1, 100_000, (300_000, 3))
+    with tempfile.TemporaryDirectory() as folder:
+        table, arcs = Path(folder, "edges.txt"), Path(folder, "arcs.gr")
+        np.savetxt(table, edges, "%d")
+        np.savetxt(arcs, edges, "a %d %d %d")
+        (listed, graph), (dimacs, same), (theirs, peer) = race_calls(
+            lambda: read_graph(table, directed=True),
+            lambda: read_graph(arcs),
+            lambda: nx.read_weighted_edgelist(table, create_using=nx.DiGraph, nodetype=int),
+            rounds=2,
+        )
+    assert graph.nodes == same.nodes == sorted(peer)
+    report("read_graph, a list of 300,000 edges", listed, theirs, "NetworkX")
+    report("read_graph, the same as DIMACS", dimacs, theirs, "NetworkX, the list")
+
+
+ROWS = [one_board, million, million_with_ids, ten_million, reading, graphs]
