@@ -77,6 +77,8 @@ def test_one_board_is_drawn_in_a_table(run):
     assert lines[0].split() == ["board", "status", "cost", "optimal", "moves"]
     assert lines[1].endswith("1  true     R")
     assert len(lines) > 5
+    lines = run("solve", "--format", "table", stdin=f"a {EASY}\nlonger {HARD}").out.splitlines()
+    assert lines[1].index(EASY) == lines[2].index(HARD)
     assert len(run("solve", EASY, HARD, "--format", "table").out.splitlines()) == 3
 
 

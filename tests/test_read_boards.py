@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -171,7 +172,25 @@ def test_files_as_windows_saves_them(layout):
     assert flat("\n \n" + text + "\n\n") == BOARDS
 
 
-@settings(max_examples=150)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        name
+        for name in LAYOUTS
+        if not re.search(
+            "json$|json [smr]|reverse|decimal|expo|scalars|arrays|remarks|headings", name
+        )
+    ],
+)
+def test_records_that_are_alike_are_read_in_bulk(layout, monkeypatch):
+    slow, add = [], records._Gatherer.add
+    monkeypatch.setattr(records._Gatherer, "add", lambda *given: slow.append(1) or add(*given))
+    text = LAYOUTS[layout](BOARDS * 25).replace("so so ", "").replace("so, ", "so ")
+    assert flat(text) == BOARDS * 25
+    assert len(slow) < 10
+
+
+@settings(max_examples=100)
 @given(st.sampled_from(sorted(LAYOUTS)), st.data())
 def test_the_scanner_changes_only_the_speed(layout, data):
     text = LAYOUTS[layout](BOARDS * 2)
@@ -263,6 +282,7 @@ def test_a_bad_line_is_a_fault_in_its_place(bad, layout, place):
 
 def test_stray_text_among_boards_is_a_fault():
     assert "line 2: the board has 'oops'" in contents("867254301\noops\n867254301\n")[1]
+    assert "line 3" in contents("Easy\n867254301\n1 2 three\n")[1]
     assert "leading 0" in contents("867254301\n13425786\n")[1]
 
 

@@ -16,6 +16,7 @@ cdef enum:
     NUMBER = 3  # digits that do not matter
     FIELD = 4  # characters of `allowed` that do not matter
     ID = 5  # the same, and they are kept
+    STRICT = 6  # takes nothing, but a number must follow that is written as JSON demands
 
 
 cdef inline bint is_digit(unsigned char letter) noexcept nogil:
@@ -54,6 +55,20 @@ cdef inline int read_tile(Text* place) noexcept nogil:
     return value
 
 
+cdef inline bint is_strict_number(Text at) noexcept nogil:
+    while at[0] == c" ":
+        at += 1
+    if not is_digit(at[0]) or (at[0] == c"0" and is_digit(at[1])):
+        return False
+    while is_digit(at[0]):
+        at += 1
+    if at[0] == c"." and is_digit(at[1]):
+        at += 1
+        while is_digit(at[0]):
+            at += 1
+    return at[0] == c"," or at[0] == c"]" or at[0] == c"}"
+
+
 cdef inline Text read_record(
     Text at, Text pattern, Text allowed, int cells, unsigned char* tiles, Text* name
 ) noexcept nogil:
@@ -64,10 +79,13 @@ cdef inline Text read_record(
     memset(seen, 0, cells)
     while pattern[0]:
         begin = at
-        if pattern[0] > ID:
+        if pattern[0] > STRICT:
             if at[0] != pattern[0]:
                 return NULL
             at += 1
+        elif pattern[0] == STRICT:
+            if not is_strict_number(at):
+                return NULL
         elif pattern[0] <= DIGIT:
             if pattern[0] == TILE:
                 tile = read_tile(&at)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from fastsearch.formats.source import Source, opened
-from fastsearch.options import TUNING, BatchOptions, checked_integer
+from fastsearch.options import NO_LIMIT, TUNING, BatchOptions, checked_integer
 from fastsearch.spaces.boards import Shape, checked_shape
 
 
@@ -19,7 +19,7 @@ def count(text: str) -> int:
 def size(text: str) -> int:
     """Bytes, or K, M or G of them."""
     number, unit = re.split(r"(?i)\s*(?:([kmgt])i?)?b?$", text)[:2]
-    return int(float(number) * 1024 ** " kmgt".index((unit or " ").lower()))
+    return int(min(float(number) * 1024 ** " kmgt".index((unit or " ").lower()), NO_LIMIT))
 
 
 def shape(text: str) -> Shape:

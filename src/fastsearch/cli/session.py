@@ -13,7 +13,7 @@ from fastsearch.batch import BatchResult
 from fastsearch.cli.arguments import search_options
 from fastsearch.cli.console import BAD_RECORDS, counted, say
 from fastsearch.cli.output import Records
-from fastsearch.cli.styles import Columns, Csv
+from fastsearch.cli.styles import Columns, Csv, Table
 from fastsearch.progress import Progress
 from fastsearch.resources import usable_cores
 from fastsearch.result import Result, Status
@@ -81,6 +81,8 @@ class Session:
     def answer(self, work: Work, begin: int = 0) -> None:
         """Solve and write the queries from `begin` on."""
         count = len(next(iter(work.keys.values())))
+        if isinstance(self.style, Table):
+            self.style.make_room(work.keys | {"id": work.ids or []})
         while begin < count:
             size = min(count - begin, 1 if self._trace else work.chunk or self._size)
             began = time.perf_counter()

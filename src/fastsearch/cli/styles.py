@@ -106,10 +106,16 @@ class JsonLines(Csv):
 class Table(Csv):
     """The header comes with the first records, whose widths it needs. A column may widen later."""
 
-    _LEAST = (("status", len("unreachable")), ("id", 4))
-
     def __init__(self) -> None:
-        self._widths: dict[str, int] = {}
+        self._widths = {"status": len("unreachable")}
+        self._has_header = False
+
+    def make_room(self, columns: Columns) -> None:
+        """For values that are yet to be written."""
+        from fastsearch.explain.text import screen_width
+
+        for field, values in columns.items():
+            self._widths[field] = max([self._widths.get(field, 0), *map(screen_width, values)])
 
     def _text(self, text: str) -> str:
         return _printable(text)
@@ -121,14 +127,14 @@ class Table(Csv):
         from fastsearch.explain.text import screen_width
 
         order = sorted(columns, key=lambda field: (field != "id", field in ("moves", "path")))
-        is_first, padded = not self._widths, []
-        self._widths = self._widths or dict(self._LEAST)
+        if not self._has_header:
+            columns = {field: [field, *values] for field, values in columns.items()}
+        self._has_header, padded = True, []
+        self.make_room({field: columns[field] for field in order[:-1]})
         for field in order:
-            values = [field] * is_first + columns[field]
-            sizes = list(map(screen_width, values))
-            width = self._widths[field] = max(self._widths.get(field, 0), *sizes)
+            values = columns[field]
             if field != order[-1]:
-                gaps = [" " * (width - size) for size in sizes]
+                gaps = [" " * (self._widths[field] - screen_width(value)) for value in values]
                 parts = (gaps, values) if field == "cost" else (values, gaps)
                 values = list(map(str.__add__, *parts))
             padded.append(values)

@@ -78,10 +78,13 @@ class Blocks(Layout):
         self._style = style
         self._wanted = wanted
         self._skipped: list[str] = []  # since the last board; the next may have the same
+        self._after_skipped = 0
         self._begun = False
 
     def step(self) -> Found | Fault | Notice | None:
         number, line = self.source.number, next(self.source.peek())
+        if number != self._after_skipped:
+            self._skipped = []
         size = _size(line, self._style)
         if size and self._style.counted and not self._begun:
             self._begun = True
@@ -89,7 +92,7 @@ class Blocks(Layout):
             self._begun = True
             return self._board(size)
         self.source.take(1)
-        self._skipped = [*self._skipped[-8:], line]
+        self._skipped, self._after_skipped = [*self._skipped[-8:], line], number + 1
         return None if is_empty(line) else self.skipped(number, line)
 
     def _rows(self, size: Shape | None) -> Iterator[Row]:
@@ -116,14 +119,14 @@ class Blocks(Layout):
         elif rows and _starts_with_size(rows[0].words, shape):
             rows[0] = Row(rows[0].offset, rows[0].words[1:])
         rows += islice(coming, min(max(shape[0] - 1, 0), MAX_CELLS))
-        number, before, self._skipped = source.number, self._skipped, []
+        number = source.number
         try:
             if self._wanted not in (None, shape):
                 raise ValueError(f"the size is {shape[0]}x{shape[1]}, which is not the shape given")
             tiles = _tiles([row.words for row in rows], shape)
         except ValueError as reason:
             odd = next((row for row in rows if len(row.words) != shape[1]), None)
-            stated = f" by line {number}" if size and odd else ""
+            stated = f", as line {number} says" if size and odd else ""
             culprit = odd or _first_wrong(rows, shape)
             if not size and not odd:
                 rows = _up_to_next_board([*rows, *islice(coming, shape[0] + 1)], shape)
@@ -134,7 +137,7 @@ class Blocks(Layout):
             return self.fault(f"{reason}{stated}", number + culprit.offset, text)
         lines = list(islice(source.peek(), rows[-1].offset + 1))
         source.take(len(lines))
-        return Found(tiles, shape, None, "\n".join(before + lines))
+        return Found(tiles, shape, None, "\n".join(self._skipped + lines))
 
     def pattern(self, found: Found) -> str:
         def marked(line: str) -> str:

@@ -12,6 +12,8 @@ from fastsearch.formats.board_lines import BOARD_NAMES
 from fastsearch.formats.columns import board_text, choose_columns, count_places
 from fastsearch.formats.records import (
     ANY_FIELD,
+    ONE_TILE,
+    STRICT,
     THE_ID,
     Found,
     Layout,
@@ -57,7 +59,7 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item]:
     if first.startswith("{") and newline:
         for line in first, rest.partition("\n")[0]:
             with suppress(ValueError):
-                if _is_record(_parsed(line), alone=not rest.strip()):
+                if _is_record(_parsed(line), alone=not rest.strip(" \t\n`")):
                     return read_records(JsonLines(source, choices))
     text = _REMARK.sub("\n", "\n" + source.rest(MAX_DOCUMENT, "a JSON document"))[1:]
     try:
@@ -70,7 +72,7 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item]:
 
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=str)
     except RecursionError:
         raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels") from None
 
@@ -179,11 +181,17 @@ class JsonLines(Layout):
 
         def marked(member: re.Match[str]) -> str:
             name, colon, value = member.groups()
+            is_text = value.startswith('"')
             if name in board:
                 bare = len(board) == 1 and len(WORD.findall(value)) < len(found.tiles)
-                return f'"{name}"{colon}{tile_pattern(value, bare)}'
-            is_id = columns.id is not None and name == names[columns.id]
-            return f'"{name}"{colon}{field_pattern(value, THE_ID if is_id else ANY_FIELD)}'
+                value = tile_pattern(value, bare)
+                value = value if is_text else value.replace(ONE_TILE, STRICT + ONE_TILE)
+            elif is_text or value[0].isdigit():
+                is_id = columns.id is not None and name == names[columns.id]
+                value = STRICT * (not is_text) + field_pattern(
+                    value, THE_ID if is_id else ANY_FIELD
+                )
+            return f'"{name}"{colon}{value}'
 
         return _MEMBER.sub(marked, found.text)
 

@@ -131,15 +131,16 @@ class Lines(Layout):
         cells = math.prod(self._shape or (3, 3))
         if 2 * count_tiles(row) > cells or 0 < self._header_line < number:
             return False
-        has_letters = re.search(r"[^\W\d_xX]", without_comment(row)) is not None
+        begins_with_tiles = count_tiles(" ".join(WORD.findall(row)[:2])) > 1 and row.lstrip()[0].isdigit()
+        is_words = not begins_with_tiles and bool(re.search(r"[^\W\d_xX]", without_comment(row)))
         if not self._begun:
             # A number on its own above the boards is how many there are.
-            is_title = has_letters or (count_tiles(row) < 3 and stated_size(row) is not None)
+            is_title = is_words or (count_tiles(row) < 3 and stated_size(row) is not None)
             if is_title and len(self._titles) < 100:
                 self._titles.add(outline(row))
             return is_title
         set_apart = number == self._after_empty or row.rstrip().endswith(":")
-        return has_letters and (set_apart or self._has_headings or outline(row) in self._titles)
+        return is_words and (set_apart or self._has_headings or outline(row) in self._titles)
 
     def pattern(self, found: Found) -> str:
         if self._table is None:

@@ -1,5 +1,6 @@
 """Reads text a record at a time, and in bulk wherever the records are written alike."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -26,12 +27,13 @@ from fastsearch.spaces.boards import Shape
 from fastsearch.values import show
 
 # The parts of a pattern, as the scanner numbers them.
-ONE_TILE, ONE_DIGIT, ANY_NUMBER, ANY_FIELD, THE_ID = "\1\2\3\4\5"
+ONE_TILE, ONE_DIGIT, ANY_NUMBER, ANY_FIELD, THE_ID, STRICT = "\1\2\3\4\5\6"
 
 RUN_CELLS = 1 << 18
 """The most tiles in one `Run`."""
 
 _MAX_NOTICES = 3
+_GOOD_STREAK = 8
 _GUARDED = re.compile(r"^'(?!.*[^']'$)", re.MULTILINE)
 
 
@@ -94,9 +96,9 @@ def tile_pattern(text: str, bare: bool) -> str:
 
 
 def field_pattern(field: str, mark: str) -> str:
-    """Keeps the spaces and quotes around the field."""
+    """Keeps the quotes around the field. The mark itself takes any spaces after an unquoted one."""
     core = field.strip().strip('"')
-    return field.replace(core, mark, 1) if core else field
+    return field.replace(core, mark, 1).rstrip(" ") if core else field
 
 
 def plain_ids(ids: str) -> list[str]:
@@ -121,6 +123,8 @@ class _Scanner:
         self._ids = np.empty(RUN_CELLS, np.uint8)
 
     def reads_model(self) -> bool:
+        if re.search("[\0-\6]", self._model.text):
+            return False  # these would pass for parts of the pattern
         text = (self._model.text + "\n").encode(errors="surrogateescape")
         tiles, ids, end = self._scan(text, 0)
         return (tiles, ids.strip(), end) == (self._model.tiles, self._model.id or "", len(text))
@@ -181,7 +185,7 @@ def read_texts(
 def read_records(layout: Layout) -> Iterator[Item]:
     source, gathered = layout.source, _Gatherer()
     scanner: _Scanner | None = None
-    misses = 0
+    misses = streak = 0
     while True:
         if len(gathered.tiles) >= RUN_CELLS or not source.has_line():
             yield from gathered.flush()  # the next line may be long in coming
@@ -192,8 +196,11 @@ def read_records(layout: Layout) -> Iterator[Item]:
             if tiles:
                 gathered.tiles += tiles
                 gathered.ids += ids
-                misses = 0 if len(tiles) > 8 * gathered.shape[0] * gathered.shape[1] else misses
+                streak += len(tiles) // math.prod(gathered.shape)
                 continue
+            if streak == 1:
+                scanner = None  # its model may lack the lines that lie between the records
+            misses, streak = 0 if streak > _GOOD_STREAK else misses, 0
         line, item = source.number, layout.step()
         if isinstance(item, Found):
             if item.shape != gathered.shape:
