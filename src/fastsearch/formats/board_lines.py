@@ -131,7 +131,9 @@ class Lines(Layout):
         cells = math.prod(self._shape or (3, 3))
         if 2 * count_tiles(row) > cells or 0 < self._header_line < number:
             return False
-        begins_with_tiles = count_tiles(" ".join(WORD.findall(row)[:2])) > 1 and row.lstrip()[0].isdigit()
+        begins_with_tiles = (
+            count_tiles(" ".join(WORD.findall(row)[:2])) > 1 and row.lstrip()[0].isdigit()
+        )
         is_words = not begins_with_tiles and bool(re.search(r"[^\W\d_xX]", without_comment(row)))
         if not self._begun:
             # A number on its own above the boards is how many there are.

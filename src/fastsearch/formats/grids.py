@@ -84,7 +84,9 @@ def is_grid(source: Source) -> bool:
         for row in rows
     )
     digits = sum(re.fullmatch(r"\s*[0-9SG]{2,}\s*", line) is not None for line in lines)
-    is_wide = all(len(row) > 4 and not _WORDS.search("".join(row).replace("inf", "")) for row in rows)
+    is_wide = all(
+        len(row) > 4 and not _WORDS.search("".join(row).replace("inf", "")) for row in rows
+    )
     return _is_map(lines) or 2 * max(drawn, digits) > len(lines) or (is_wide and bool(rows))
 
 
