@@ -12,7 +12,12 @@ cdef struct Bitmap:
     int64_t origin, row_step, column_step
 
 
-cdef int read_bitmaps(object terrain, object arrays, Bitmap* bitmaps) except -1
+cdef int read_bitmaps(object terrain, object array, Bitmap* bitmaps) except -1
+
+
+cdef inline size_t width_of(size_t length) noexcept nogil:
+    """The words for one line of cells, with at least one wall after them."""
+    return length // 64 + 1
 
 
 cdef inline int64_t position_of(const Bitmap* bitmap, int64_t row, int64_t column) noexcept nogil:

@@ -1,5 +1,8 @@
 """Packs a grid into bits, once for each direction in which a jump can go."""
 
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.routes.grids.stop cimport DOWN, LEFT, RIGHT, UP
 from fastsearch._core.watch cimport Watch
@@ -7,125 +10,195 @@ from fastsearch._core.watch cimport Watch
 import numpy as np
 
 cdef enum:
-    POLL_MASK = (1 << 16) - 1  # words
-
-# For each k, the bits whose position has bit k clear.
-cdef uint64_t LOW_HALVES[6]
-LOW_HALVES = [sum(1 << at for at in range(64) if not at >> k & 1) for k in range(6)]
+    SLICE = 1 << 16  # words between polls
 
 
-def pack_rows(passable):
-    """Words by row, with at least one wall after each row and `MARGIN` rows of them all round."""
-    rows, columns = passable.shape
-    packed = np.zeros((rows + 2 * MARGIN, columns // 64 + 1), "<u8")
-    packed.view(np.uint8)[MARGIN:rows + MARGIN, :(columns + 7) // 8] = np.packbits(
-        passable, axis=1, bitorder="little"
-    )
-    return packed.astype(np.uint64, copy=False)
-
-
-def make_bitmaps(terrain, by_row):
-    """For each straight direction, the open bits and the stop bits. `by_row` is `pack_rows`'s."""
+def pack_rows(terrain):
+    """The open bits for RIGHT alone."""
+    cdef size_t rows, columns
+    rows, columns = terrain.passable.shape
+    array = np.empty(size_of(rows, columns), np.uint64)
+    cdef const uint8_t* cells = <uint8_t*>address(terrain.passable, 1)
+    cdef uint64_t* words = <uint64_t*>address(array, 8)
     cdef Watch watch = Watch()
-    by_direction = {RIGHT: by_row, LEFT: mirrored(by_row, watch)}
-    if terrain.neighbors == 8:  # with 4, the search goes up and down a step at a time
-        by_direction[DOWN] = transposed(by_row, terrain.passable.shape[1], watch)
-        by_direction[UP] = mirrored(by_direction[DOWN], watch)
-    cuts_corners = terrain.neighbors == 8 and terrain.open_sides < 2
-    return {
-        direction: (lines, stops_along(lines, cuts_corners, watch))
-        for direction, lines in by_direction.items()
-    }
+    with nogil:
+        pack(cells, rows, columns, words, watch)
+    return array
 
 
-cdef int read_bitmaps(object terrain, object arrays, Bitmap* bitmaps) except -1:
+def make_bitmaps(terrain):
+    """The open bits and the stop bits for RIGHT and LEFT and, with 8 neighbours, DOWN and UP."""
+    cdef size_t rows, columns
+    rows, columns = terrain.passable.shape
+    cdef bint has_diagonals = terrain.neighbors == 8
+    cdef bint cuts_corners = has_diagonals and terrain.open_sides < 2
+    cdef size_t size = size_of(rows, columns)
+    array = np.empty(4 * (size + has_diagonals * size_of(columns, rows)), np.uint64)
+    cdef const uint8_t* cells = <uint8_t*>address(terrain.passable, 1)
+    cdef uint64_t* words = <uint64_t*>address(array, 8)
+    cdef Watch watch = Watch()
+    with nogil:
+        pack(cells, rows, columns, words, watch)
+        complete(words, rows, columns, cuts_corners, watch)
+        if has_diagonals:
+            transpose(words, rows, columns, words + 4 * size, watch)
+            complete(words + 4 * size, columns, rows, cuts_corners, watch)
+    return array
+
+
+cdef int read_bitmaps(object terrain, object array, Bitmap* bitmaps) except -1:
     """Point into what `make_bitmaps` gave, which the caller keeps alive."""
-    cdef int direction
-    cdef int64_t origin, along, across
-    for direction, (lines, stops) in arrays.items():
-        along, across = 1, 64 * lines.shape[1]
-        origin = MARGIN * across
-        if direction in (UP, LEFT):
-            origin, along, across = 64 * lines.size - 1 - origin, -along, -across
-        if direction in (UP, DOWN):
-            along, across = across, along
-        bitmaps[direction] = Bitmap(
-            <uint64_t*>address(lines, 8), <uint64_t*>address(stops, 8), origin, across, along
-        )
+    cdef const uint64_t* words = <uint64_t*>address(array, 8)
+    cdef size_t rows, columns
+    rows, columns = terrain.passable.shape
+    cdef int64_t size = size_of(rows, columns), line = 64 * width_of(columns)
+    bitmaps[<int>RIGHT] = Bitmap(words, words + size, MARGIN * line, line, 1)
+    bitmaps[<int>LEFT] = opposite_of(bitmaps[<int>RIGHT], size)
+    if terrain.neighbors == 8:
+        words += 4 * size
+        size, line = size_of(columns, rows), 64 * width_of(rows)
+        bitmaps[<int>DOWN] = Bitmap(words, words + size, MARGIN * line, 1, line)
+        bitmaps[<int>UP] = opposite_of(bitmaps[<int>DOWN], size)
     return 0
 
 
-cdef object mirrored(object lines, Watch watch):
-    """All the bits in reverse order."""
-    result = np.empty_like(lines)
-    cdef const uint64_t* source = <uint64_t*>address(lines, 8)
-    cdef uint64_t* out = <uint64_t*>address(result, 8)
-    cdef size_t at, count = lines.size
+cdef Bitmap opposite_of(Bitmap bitmap, int64_t size) noexcept:
+    return Bitmap(
+        bitmap.open + 2 * size,
+        bitmap.stops + 2 * size,
+        64 * size - 1 - bitmap.origin,
+        -bitmap.row_step,
+        -bitmap.column_step,
+    )
+
+
+cdef inline size_t size_of(size_t lines, size_t length) noexcept nogil:
+    return (lines + 2 * MARGIN) * width_of(length)
+
+
+cdef int pack(
+    const uint8_t* cells, size_t rows, size_t columns, uint64_t* words, Watch watch
+) except -1 nogil:
+    cdef size_t row, at, place, width = width_of(columns), rest = columns % 64
+    cdef size_t rows_per_slice = 1 + SLICE // width
     cdef uint64_t word
-    cdef int level
-    with nogil:
-        for at in range(count):
-            if at & POLL_MASK == POLL_MASK:
-                watch.poll()
-            word = source[count - 1 - at]
-            for level in range(6):
-                word = (
-                    (word & LOW_HALVES[level]) << (1 << level)
-                    | word >> (1 << level) & LOW_HALVES[level]
-                )
-            out[at] = word
-    return result
-
-
-cdef object transposed(object by_row, size_t columns, Watch watch):
-    cdef size_t rows = by_row.shape[0] - 2 * MARGIN, width = by_row.shape[1]
-    cdef size_t top, left, row, at, height = rows // 64 + 1
-    by_column = np.zeros((columns + 2 * MARGIN, height), np.uint64)
-    cdef const uint64_t* source = <uint64_t*>address(by_row, 8) + MARGIN * width
-    cdef uint64_t* out = <uint64_t*>address(by_column, 8) + MARGIN * height
-    cdef uint64_t block[64]
-    with nogil:
-        for top in range((rows + 63) // 64):
+    memset(words, 0, MARGIN * width * 8)
+    words += MARGIN * width
+    for row in range(rows):
+        if rows_per_slice <= rows and row % rows_per_slice == 0:
             watch.poll()
-            for left in range((columns + 63) // 64):
-                for at in range(64):
-                    row = 64 * top + at
-                    block[at] = source[row * width + left] if row < rows else 0
-                transpose_block(block)
-                for at in range(min(<size_t>64, columns - 64 * left)):
-                    out[(64 * left + at) * height + top] = block[at]
-    return by_column
+        for at in range(width - 1):
+            word = 0
+            for place in range(8):
+                word |= packed_eight(cells + 64 * at + 8 * place) << 8 * place
+            words[at] = word
+        word = 0
+        for place in range(rest // 8):
+            word |= packed_eight(cells + columns - rest + 8 * place) << 8 * place
+        for place in range(rest - rest % 8, rest):
+            word |= <uint64_t>cells[columns - rest + place] << place
+        words[width - 1] = word
+        words += width
+        cells += columns
+    memset(words, 0, MARGIN * width * 8)
+    return 0
 
 
-cdef inline void transpose_block(uint64_t* block) noexcept nogil:
-    """Swap the two off-diagonal quarters of every square, at each size."""
-    cdef size_t level, half, square, at
-    cdef uint64_t difference
+cdef inline uint64_t packed_eight(const uint8_t* cells) noexcept nogil:
+    """Eight bytes of 0 or 1 as bits. The product gathers them in its top byte."""
+    cdef uint64_t spread = (
+        <uint64_t>cells[0] | <uint64_t>cells[1] << 8 | <uint64_t>cells[2] << 16
+        | <uint64_t>cells[3] << 24 | <uint64_t>cells[4] << 32 | <uint64_t>cells[5] << 40
+        | <uint64_t>cells[6] << 48 | <uint64_t>cells[7] << 56
+    )
+    return spread * 0x0102040810204080ULL >> 56
+
+
+cdef int complete(
+    uint64_t* words, size_t lines, size_t length, bint cuts_corners, Watch watch
+) except -1 nogil:
+    """After the open bits for one direction, put its stops and then the same for the way back."""
+    cdef size_t size = size_of(lines, length), part, at
+    cdef uint64_t* back = words + 2 * size
+    for part in range(size // SLICE + 1):
+        watch.poll()
+        for at in range(part * SLICE, min((part + 1) * SLICE, size)):
+            back[at] = reversed_bits(words[size - 1 - at])
+    find_stops(words, size, width_of(length), cuts_corners, watch)
+    return find_stops(back, size, width_of(length), cuts_corners, watch)
+
+
+cdef inline uint64_t low_halves(int half) noexcept nogil:
+    """Alternate groups of `half` bits, from the lowest."""
+    return <uint64_t>-1 // ((<uint64_t>1 << half) + 1)
+
+
+cdef inline uint64_t reversed_bits(uint64_t word) noexcept nogil:
+    cdef int level
     for level in range(6):
-        half = <size_t>1 << level
-        for square in range(32 >> level):
-            for at in range(2 * half * square, 2 * half * square + half):
-                difference = (block[at] >> half ^ block[at + half]) & LOW_HALVES[level]
-                block[at] ^= difference << half
-                block[at + half] ^= difference
+        word = (
+            (word & low_halves(1 << level)) << (1 << level)
+            | word >> (1 << level) & low_halves(1 << level)
+        )
+    return word
 
 
-cdef object stops_along(object lines, bint cuts_corners, Watch watch):
-    """A path turns just past the end of a wall beside it or, if it may cut, just before."""
-    stops = ~lines
-    cdef const uint64_t* words = <uint64_t*>address(lines, 8)
-    cdef uint64_t* out = <uint64_t*>address(stops, 8)
-    cdef size_t at, width = lines.shape[1], count = lines.size
-    with nogil:
-        for at in range(MARGIN * width, count - MARGIN * width):
-            if at & POLL_MASK == POLL_MASK:
-                watch.poll()
-            out[at] |= turns(words + at - width, cuts_corners)
-            out[at] |= turns(words + at + width, cuts_corners)
-    return stops
+cdef int find_stops(
+    uint64_t* words, size_t size, size_t width, bint cuts_corners, Watch watch
+) except -1 nogil:
+    cdef uint64_t* stops = words + size
+    cdef size_t part, at, margin = MARGIN * width
+    memset(stops, 0xFF, margin * 8)
+    memset(stops + size - margin, 0xFF, margin * 8)
+    for part in range(size // SLICE + 1):
+        watch.poll()
+        for at in range(margin + part * SLICE, min(margin + (part + 1) * SLICE, size - margin)):
+            stops[at] = (
+                ~words[at]
+                | turns(words + at - width, cuts_corners)
+                | turns(words + at + width, cuts_corners)
+            )
+    return 0
 
 
 cdef inline uint64_t turns(const uint64_t* beside, bint cuts_corners) noexcept nogil:
+    """A path turns just past the end of a wall beside it or, if it may cut, just before."""
     if cuts_corners:
         return ~beside[0] & (beside[0] >> 1 | beside[1] << 63)
     return beside[0] & ~(beside[0] << 1 | (beside - 1)[0] >> 63)
+
+
+cdef int transpose(
+    const uint64_t* by_row, size_t rows, size_t columns, uint64_t* by_column, Watch watch
+) except -1 nogil:
+    cdef size_t top, left, at, width = width_of(columns), height = width_of(rows)
+    cdef uint64_t block[64]
+    memset(by_column, 0, MARGIN * height * 8)
+    memset(by_column + (MARGIN + columns) * height, 0, MARGIN * height * 8)
+    for left in range((columns + 63) // 64):
+        for top in range(height):
+            if (left * height + top + 1) % (SLICE // 64) == 0:
+                watch.poll()
+            for at in range(64):  # past the last row, the margin is read again and again
+                block[at] = by_row[(MARGIN + min(64 * top + at, rows)) * width + left]
+            swap_quarters(block, 32)
+            swap_quarters(block, 16)
+            swap_quarters(block, 8)
+            swap_quarters(block, 4)
+            swap_quarters(block, 2)
+            swap_quarters(block, 1)
+            for at in range(min(<size_t>64, columns - 64 * left)):
+                by_column[(MARGIN + 64 * left + at) * height + top] = block[at]
+    return 0
+
+
+cdef inline void swap_quarters(uint64_t* block, size_t half) noexcept nogil:
+    """In each square of twice this side, exchange the two quarters that lie off the diagonal."""
+    cdef size_t square, at
+    cdef uint64_t difference
+    for square in range(32 // half):
+        for at in range(half):
+            difference = (block[at] >> half ^ block[at + half]) & low_halves(half)
+            block[at] ^= difference << half
+            block[at + half] ^= difference
+        block += 2 * half

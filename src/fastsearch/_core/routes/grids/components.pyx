@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.machine cimport lowest_bit
-from fastsearch._core.routes.grids.bitmaps cimport MARGIN
+from fastsearch._core.routes.grids.bitmaps cimport MARGIN, width_of
 from fastsearch._core.watch cimport Watch
 
 import numpy as np
@@ -15,8 +15,8 @@ cdef enum:
 
 def find_runs(terrain, by_row, Watch watch not None):
     """A row of `Run` for each run, in the order of their cells. `by_row` is `pack_rows`'s."""
-    cdef size_t rows = terrain.passable.shape[0], width = by_row.shape[1]
     cdef uint32_t columns = terrain.passable.shape[1]
+    cdef size_t rows = terrain.passable.shape[0], width = width_of(columns)
     cdef const uint64_t* words = <uint64_t*>address(by_row, 8) + MARGIN * width
     # Any other diagonal step has an open cell beside it, and so joins nothing new.
     cdef uint32_t reach = terrain.neighbors == 8 and terrain.open_sides == 0

@@ -38,6 +38,7 @@ cdef enum:
     NO_STOP = 0  # stands for every cell not yet reached, at an infinite g
     ROOT = 1
     POLL_INTERVAL = 512  # expansions
+    PATIENCE = 16 * POLL_INTERVAL  # a search that ends sooner has no need of the components
     STOP_BYTES = sizeof(Stop) + sizeof(PairKey) + 8
 
 cdef int32_t DOWNS[8]
@@ -58,13 +59,13 @@ cdef class GridSearch(Searcher):
     cdef const double* costs  # NULL if uniform
     cdef double least_cost, offset
     cdef size_t columns, size
-    cdef bint has_diagonals
+    cdef bint has_diagonals, is_prepared
     cdef const Run* runs  # NULL until a search needs them
     cdef size_t run_count
     cdef const uint32_t* aimed_goals
     cdef size_t aimed_count
     cdef double ceiling
-    cdef int64_t max_expansions, patience
+    cdef int64_t max_expansions
     cdef size_t stop_limit
     cdef Buffer stops, heap
     cdef uint32_t count
@@ -80,7 +81,7 @@ cdef class GridSearch(Searcher):
         self.size, self.columns = terrain.passable.size, terrain.passable.shape[1]
         self.has_diagonals = terrain.neighbors == 8
         self.least_cost = terrain.least_cost
-        self.patience = POLL_INTERVAL if landmarks is None else 0
+        self.is_prepared = landmarks is not None
         if terrain.costs is None:
             self.jumps = Jumps(terrain, tables.bitmaps)
             self.guide = Guide(terrain, landmarks, 1, DIAGONAL)
@@ -105,7 +106,7 @@ cdef class GridSearch(Searcher):
             if self.costs == NULL:
                 self.jumps.aim(query)
             self.aimed_goals, self.aimed_count = query.goals, query.goal_count
-        if self.patience == 0 and not self.is_joined(query):
+        if self.is_prepared and not self.is_joined(query):
             return EXHAUSTED
         cdef int ending = self.run(query, tally)
         return EXHAUSTED if ending == MAX_COST and not self.is_joined(query) else ending
@@ -154,7 +155,7 @@ cdef class GridSearch(Searcher):
             if rarely(tally.expanded % POLL_INTERVAL == 0):
                 self.watch.work = tally.generated
                 self.watch.poll()
-                if tally.expanded == POLL_INTERVAL == self.patience and not self.is_joined(query):
+                if tally.expanded == PATIENCE and not self.is_joined(query):
                     return EXHAUSTED
             if rarely(tally.expanded == self.max_expansions):
                 return MAX_EXPANSIONS

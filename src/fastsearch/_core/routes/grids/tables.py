@@ -20,7 +20,6 @@ FORMAT = 1
 MAX_LANDMARK_CELLS = 2**24
 """Landmarks take 32 bytes a cell, so a larger grid does without."""
 
-Bitmaps = dict[int, tuple[NDArray[np.uint64], NDArray[np.uint64]]]
 Landmarks = tuple[NDArray[np.int32], float]
 
 
@@ -50,16 +49,12 @@ class Tables:
         return find_exits(self.terrain)
 
     @cached_property
-    def bitmaps(self) -> Bitmaps:
-        return make_bitmaps(self.terrain, self._by_row)
-
-    @cached_property
-    def _by_row(self) -> NDArray[np.uint64]:
-        return pack_rows(self.terrain.passable)
+    def bitmaps(self) -> NDArray[np.uint64]:
+        return make_bitmaps(self.terrain)
 
     def runs(self, watch: Watch) -> NDArray[np.uint32]:
         if self._runs is None:
-            self._runs = find_runs(self.terrain, self._by_row, watch)
+            self._runs = find_runs(self.terrain, pack_rows(self.terrain), watch)
         return self._runs
 
     def landmarks(self, progress: bool | None) -> Landmarks | None:
