@@ -123,28 +123,37 @@ def batch_4():
 
 
 def warthog(path, shape, starts, goals):
-    """JPS2+'s own count of its search time, which leaves out its build, and its costs."""
-    with tempfile.TemporaryDirectory() as scratch:  # it saves its table beside the map
+    """(JPS2+'s seconds with its build, (its own count of those spent searching, its costs))."""
+    command = [folder("FASTSEARCH_WARTHOG").resolve(), "--alg", "jps2+", "--scen", "queries"]
+    rows = [
+        f"0 {path.name} {shape[1]} {shape[0]} {start[1]} {start[0]} {goal[1]} {goal[0]} 0\n"
+        for start, goal in pairs(starts, goals)
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
         shutil.copy(path, scratch)
-        rows = [
-            f"0 {path.name} {shape[1]} {shape[0]} {start[1]} {start[0]} {goal[1]} {goal[0]} 0\n"
-            for start, goal in pairs(starts, goals)
-        ]
+        run = partial(subprocess.run, command, cwd=scratch, capture_output=True, check=True)
+        # The first run builds its table and saves it beside the map, and later ones load it.
+        Path(scratch, "queries").write_text(f"version 1\n{rows[0]}")
+        building = max(timed(run)[0] - timed(run)[0], 0)
         Path(scratch, "queries").write_text("".join(["version 1\n", *rows]))
-        command = [folder("FASTSEARCH_WARTHOG").resolve(), "--alg", "jps2+", "--scen", "queries"]
-        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=True)
-    found = list(csv.DictReader(done.stdout.splitlines(), delimiter="\t"))
-    return sum(float(row["nanos"]) for row in found) / 1e9, [float(row["pcost"]) for row in found]
+        found = list(csv.DictReader(run(text=True).stdout.splitlines(), delimiter="\t"))
+    searching = sum(float(row["nanos"]) for row in found) / 1e9
+    return building + searching, (searching, [float(row["pcost"]) for row in found])
 
 
 def batch_8():
-    def results():
-        for path, passable, starts, goals in maps(BATCH):
-            ours = partial(timed, as_batch(8, passable, starts, goals))
-            theirs = partial(warthog, path, passable.shape, starts, goals)
-            yield path.stem, *race(ours, theirs, rounds=2)
-
-    compare("auto, 2,000 queries with the build, 8 neighbours", "JPS2+", 2, BATCH, results())
+    """Warthog gives only the turns of a path, where ours lists every cell."""
+    with_build, without = [], []
+    for path, passable, starts, goals in maps(BATCH):
+        ours, (seconds, (searching, costs)) = race(
+            partial(timed, as_batch(8, passable, starts, goals)),
+            partial(warthog, path, passable.shape, starts, goals),
+            rounds=3,
+        )
+        with_build.append((path.stem, ours, (seconds, costs)))
+        without.append((path.stem, ours, (searching, costs)))
+    compare("auto, 2,000 queries with the build, 8 neighbours", "JPS2+", 2, BATCH, with_build)
+    compare("the same, leaving out only the peer's build", "JPS2+", None, BATCH, without)
 
 
 def random_costs():
@@ -156,14 +165,21 @@ def random_costs():
         grid = fs.Grid(costs, neighbors)
         return grid.solve_batch(*ends, algorithm=algorithm, workers=1).cost
 
+    def measure(neighbors, ends, what):
+        count = len(ends[0])
+        calls = [partial(solve, neighbors, ends, name) for name in ("auto", "dijkstra")]
+        (ours, found), (theirs, expected) = race_calls(*calls, rounds=math.ceil(64 / count))
+        np.testing.assert_allclose(found, expected, rtol=1e-9)
+        work = f"auto, random costs, {neighbors} neighbours, {count} {what}"
+        report(work, ours, theirs, "dijkstra", round(1 / 1.5, 2), count)
+
     for neighbors in PEERS:
         for count in 1, 4, 16, 64, 512:
-            ends = generator.integers(0, len(costs), (2, count, 2))
-            calls = [partial(solve, neighbors, ends, name) for name in ("auto", "dijkstra")]
-            (ours, found), (theirs, expected) = race_calls(*calls, rounds=math.ceil(64 / count))
-            np.testing.assert_allclose(found, expected, rtol=1e-9)
-            work = f"auto, random costs, {neighbors} neighbours, batch of {count}"
-            report(work, ours, theirs, "dijkstra", round(1 / 1.5, 2), count)
+            measure(neighbors, generator.integers(0, len(costs), (2, count, 2)), "at random")
+        starts = generator.integers(0, len(costs) - 3, (512, 2))
+        measure(neighbors, (starts[:16], starts[:16] + 3), "near")
+        measure(neighbors, (starts, starts + 3), "near")
+        measure(neighbors, (starts, starts[0]), "to one goal")
 
 
 ROWS = [

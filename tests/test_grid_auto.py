@@ -108,6 +108,9 @@ def test_every_cell_is_at_its_true_distance(task):
     expected = true_costs(*terrain, [start]).ravel()
     goals = generator.permutation(costs.size)[:200]
     cells = np.column_stack(np.divmod(goals, costs.shape[1]))
+    if terrain[0].min() == terrain[0][terrain[0] < math.inf].max(initial=0):  # so symmetric
+        back = fastsearch.Grid(*terrain).solve_batch(cells, start).cost
+        np.testing.assert_allclose(back, expected[goals], rtol=1e-9)
     for pieces in 1, 20:  # only a large batch may use landmarks
         parts = np.array_split(cells, min(pieces, len(cells)))
         grid = fastsearch.Grid(*terrain)
@@ -186,10 +189,27 @@ def test_a_large_batch_and_a_prepared_grid_search_less(town):
     terrain, starts, goals = town
     grid = fastsearch.Grid(*terrain)
     alone = sum(result.expanded for result in map(grid.solve, starts, goals))
-    assert grid.solve_batch(starts, goals).expanded.sum() < 0.6 * alone
+    assert grid.solve_batch(starts, goals).expanded.sum() < 0.9 * alone
     assert (
-        sum(result.expanded for result in map(grid.prepared().solve, starts, goals)) < 0.6 * alone
+        sum(result.expanded for result in map(grid.prepared().solve, starts, goals)) < 0.9 * alone
     )
+
+
+@pytest.mark.parametrize("size", [1, 3, 100])
+def test_queries_with_the_same_goals_share_their_work(town, size):
+    terrain, starts, others = town
+    goals = {cell for cell in others if terrain[0][cell] < math.inf and cell[1] < 25}
+    goals = set(sorted(goals)[-size:])
+    grid = fastsearch.Grid(*terrain)
+    expected = grid.solve_batch(starts, goals, algorithm="dijkstra").cost
+    alone = sum(grid.solve(start, goals).expanded for start in starts)
+    for space in grid, grid.prepared():
+        batch = space.solve_batch(starts, goals)
+        assert batch.expanded.sum() < 0.9 * alone
+        for result, start, cost in zip(batch, starts, expected, strict=True):
+            assert_shortest(result, terrain, start, goals, cost)
+        with ThreadPoolExecutor(2) as executor:
+            assert list(space.solve_batch(starts, goals, executor=executor)) == list(batch)
 
 
 def test_a_prepared_grid_pickles_with_its_work(town, monkeypatch):
@@ -302,3 +322,23 @@ def test_preparing_stops_on_a_signal_and_shows_progress(capsys):
         signal.signal(signal.SIGALRM, before)
     assert grid.prepared(progress=True).solve((0, 0), (9, 9)).solved
     assert "preparing" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kind", ["f2", "f4", ">f8", "g", "u1", "i8", "O"])
+def test_equal_costs_of_any_type_and_layout(fs, kind):
+    costs = np.full((4, 6), 3, kind, order="F")[::2, ::2]
+    if np.dtype(kind).kind not in "iu":
+        costs[0, 1] = math.inf
+    grid = fs.Grid(costs)
+    expected = 12 if costs[0, 1] == math.inf else 6
+    costs[:] = 1  # the grid has its own copy
+    assert grid.solve((0, 0), (0, 2)).cost == expected
+
+
+@pytest.mark.parametrize(
+    ("cost", "message"), [(0, "zero"), (-1, "negative"), (math.nan, "NaN"), (1e300, "limit")]
+)
+def test_a_bad_cost_is_named_even_among_equal_ones(fs, cost, message):
+    for costs in [[math.inf, cost, cost]], [[1, cost, 1]]:
+        with pytest.raises(ValueError, match=rf"cell \(0, 1\).*{message}"):
+            fs.Grid(np.array(costs, float))

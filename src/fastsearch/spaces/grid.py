@@ -11,7 +11,7 @@ from fastsearch.options import Vocabulary, checked_integer, checked_name
 from fastsearch.spaces.costs import are_whole, checked_costs
 from fastsearch.spaces.places import Cells
 from fastsearch.spaces.routing import RoutingSpace
-from fastsearch.values import GRID_BITS, is_masked
+from fastsearch.values import EXACT_INTEGERS, GRID_BITS, is_masked
 
 OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
 MAX_SIDE = 2**24 - 1
@@ -52,10 +52,11 @@ class Grid(RoutingSpace):
             )
             self._integer_costs, whole = False, True
         else:
-            floats, integers = checked_costs(array, self._name_cost)
-            passable, cell_costs, least = self._split_walls(floats.reshape(array.shape))
+            passable, cell_costs, least, integers = self._read_numbers(array)
             self._integer_costs = integers and neighbors == 4
-            whole = integers or are_whole(np.array(least) if cell_costs is None else cell_costs)
+            whole = integers or (
+                least.is_integer() and (cell_costs is None or are_whole(cell_costs))
+            )
         self._terrain = Terrain(
             passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners], whole
         )
@@ -64,10 +65,20 @@ class Grid(RoutingSpace):
     def _name_cost(self, index: int) -> str:
         return f"the cost of cell {self._places.state(index)}"
 
-    def _split_walls(
-        self, costs: NDArray[np.float64]
-    ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float]:
-        least = float(costs.min())
+    def _read_numbers(
+        self, array: NDArray[Any]
+    ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float, bool]:
+        """The open cells, their costs unless all are equal, the least, and if they are integers."""
+        is_plain = array.dtype.kind in "iuf" and array.itemsize <= 8
+        if is_plain and 0 < (least := float(array.min())) < EXACT_INTEGERS:
+            # Equal costs need no copy, and one check does for them all.
+            passable = np.not_equal(array, math.inf, order="C")
+            if _are_all(least, array, passable):
+                return passable, None, least, array.dtype.kind != "f"
+            floats, integers = checked_costs(array, self._name_cost)
+            return passable, floats.reshape(array.shape), least, integers
+        floats, integers = checked_costs(array, self._name_cost)
+        costs, least = floats.reshape(array.shape), float(floats.min())
         if least == 0:
             raise ValueError(
                 f"{self._name_cost(int(costs.argmin()))} is zero, which some tools read as a wall "
@@ -75,9 +86,8 @@ class Grid(RoutingSpace):
             )
         passable = costs != math.inf
         if least == math.inf:
-            return passable, None, 1.0
-        uniform = np.count_nonzero(costs == least) == np.count_nonzero(passable)
-        return passable, None if uniform else costs, least
+            return passable, None, 1.0, integers
+        return passable, None if _are_all(least, costs, passable) else costs, least, integers
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -114,6 +124,10 @@ class Grid(RoutingSpace):
 
     def _is_open(self, indices: Any) -> Any:
         return self._terrain.passable.ravel()[indices]
+
+
+def _are_all(cost: float, costs: NDArray[Any], passable: NDArray[np.bool_]) -> bool:
+    return bool(np.count_nonzero(costs == cost) == np.count_nonzero(passable))
 
 
 def _checked_array(costs: ArrayLike) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Finding routes on a grid, and deciding when a batch repays landmarks."""
+"""Finding routes on a grid, and deciding when a batch repays a table of distances."""
 
 import math
 from collections.abc import Sequence
@@ -6,23 +6,25 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsearch._core.domains.grid import GridDomain
 from fastsearch._core.pool import Pool
 from fastsearch._core.routes.grids.search import GridSearch
-from fastsearch._core.routes.grids.tables import MAX_LANDMARK_CELLS, Tables
+from fastsearch._core.routes.grids.tables import MAX_LANDMARK_CELLS, Landmarks, Tables
 from fastsearch._core.routes.solver import RouteSolver
 from fastsearch.engine import Outcome, Outcomes, Routes, Terrain
 from fastsearch.options import Options
 
-_DIRECT, _LANDMARKS = "direct", "landmarks"
+_DIRECT, _LANDMARKS, _TO_GOALS = "direct", "landmarks", "to-goals"
 
-_EXPANSIONS_PER_CELL = 1.5
-"""Landmarks repay their building once a batch would make this many for each open cell."""
+_BREAK_EVEN = {_LANDMARKS: 1.5, _TO_GOALS: 0.4}
+"""A method repays its table once a batch would make this many expansions for each open cell."""
 
 _SMALLEST_SAMPLED_BATCH = 16
 _LARGEST_SAMPLE = 32
-_OUTLIER = 3  # times the work that breaks even; a sampled search is cut short there
+_SHORT_SEARCH = 8  # expansions; no table saves these
+_OUTLIER = 4  # times the work that breaks even; a sampled search is cut short there
 
 
 class GridSolver(RouteSolver):
@@ -40,36 +42,63 @@ class GridSolver(RouteSolver):
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes:
         if options.algorithm != "auto":
             return super().solve_batch(routes, options)
-        return self._auto_pool(options.method, options).solve_batch(routes, options)
+        if options.method != _TO_GOALS:
+            return self._auto_pool(options.method, options).solve_batch(routes, options)
+        distances = self._tables.survey(_first_goals(routes), options.progress)
+        return self._new_pool(distances).solve_batch(routes, options)
 
     def prepare(self, options: Options) -> dict[str, Any]:
         return self._tables.export(options.progress)
 
     def choose_method(self, routes: Routes, options: Options) -> str:
+        if len(routes.starts) < _SMALLEST_SAMPLED_BATCH or self._size > MAX_LANDMARK_CELLS:
+            return self._method
+        better = _TO_GOALS if _share_goals(routes) else _LANDMARKS
+        if better != self._method and self._repays(better, routes, options):
+            return better
+        return self._method
+
+    def _repays(self, method: str, routes: Routes, options: Options) -> bool:
         """By the work that a sample takes, which owes nothing to the clock or to earlier calls."""
         count = len(routes.starts)
-        too_large = self._size > MAX_LANDMARK_CELLS
-        if self._method == _LANDMARKS or count < _SMALLEST_SAMPLED_BATCH or too_large:
-            return self._method
-        open_cells = int(np.count_nonzero(self._tables.terrain.passable))
-        break_even = _EXPANSIONS_PER_CELL * open_cells / count
+        break_even = _SHORT_SEARCH + _BREAK_EVEN[method] * self._tables.open_count / count
         size = min(count // 4, _LARGEST_SAMPLE)
         rows = (2 * np.arange(size) + 1) * count // (2 * size)
         sample = Routes(routes.starts[rows], routes.goals, routes.spans[rows])
         trial = options._replace(
-            max_expansions=math.ceil(_OUTLIER * break_even),
+            max_expansions=int(_OUTLIER * break_even),
             timeout=math.inf,
             paths=False,
             workers=1,
             progress=False,
         )
-        expanded = self._auto_pool(_DIRECT, options).solve_batch(sample, trial).expanded
-        return _LANDMARKS if expanded.mean() > break_even else _DIRECT
+        expanded = self._auto_pool(self._method, options).solve_batch(sample, trial).expanded
+        return int(expanded.sum()) > size * break_even
 
     def _auto_pool(self, method: str, options: Options) -> Pool:
         if method not in self._auto_pools:
             landmarks = self._tables.landmarks(options.progress) if method == _LANDMARKS else None
-            make = partial(GridSearch, self._tables, landmarks)
-            grain = 1 + 200_000 // (self._size + 1000)
-            self._auto_pools[method] = Pool(make, grain, self._size, "timeout= sets a limit")
+            self._auto_pools[method] = self._new_pool(landmarks)
         return self._auto_pools[method]
+
+    def _new_pool(self, landmarks: Landmarks | None) -> Pool:
+        make = partial(GridSearch, self._tables, landmarks)
+        grain = 1 + 1_000_000 // (self._size + 1000)
+        return Pool(make, grain, self._size, "timeout= sets a limit")
+
+
+def _share_goals(routes: Routes) -> bool:
+    """Whether all queries that have goals have the same ones."""
+    begins, ends = routes.spans.T
+    spans = routes.spans[begins != ends]
+    if not len(spans) or routes.goals[spans[0, 0]] != routes.goals[spans[-1, 0]]:
+        return False
+    if (spans[:, 1] - spans[:, 0]).max() == 1:
+        spans = routes.goals[spans[:, 0]]  # one goal, which may be written out for each query
+    return bool((spans == spans[0]).all())
+
+
+def _first_goals(routes: Routes) -> NDArray[np.uint32]:
+    """Of the first query that has any."""
+    begin, end = routes.spans[np.argmax(routes.spans[:, 0] != routes.spans[:, 1])]
+    return routes.goals[begin:end]

@@ -4,11 +4,13 @@ from libc.stdint cimport int64_t, uint64_t
 
 cdef enum:
     MARGIN = 2  # lines of walls on each side, so that no read needs a bounds check
+    PLANES = 3  # of bits, one after another, for each direction
 
 
 cdef struct Bitmap:
     const uint64_t* open
     const uint64_t* stops  # walls, and cells where a shortest path may have to turn
+    const uint64_t* busy  # cells next to a wall, or whose jump the opposite way ends at a turn
     int64_t origin, row_step, column_step
 
 

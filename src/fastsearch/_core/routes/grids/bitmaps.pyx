@@ -27,13 +27,13 @@ def pack_rows(terrain):
 
 
 def make_bitmaps(terrain):
-    """The open bits and the stop bits for RIGHT and LEFT and, with 8 neighbours, DOWN and UP."""
+    """The planes of a `Bitmap` for RIGHT and LEFT and, with 8 neighbours, DOWN and UP."""
     cdef size_t rows, columns
     rows, columns = terrain.passable.shape
     cdef bint has_diagonals = terrain.neighbors == 8
     cdef bint cuts_corners = has_diagonals and terrain.open_sides < 2
     cdef size_t size = size_of(rows, columns)
-    array = np.empty(4 * (size + has_diagonals * size_of(columns, rows)), np.uint64)
+    array = np.empty(2 * PLANES * (size + has_diagonals * size_of(columns, rows)), np.uint64)
     cdef const uint8_t* cells = <uint8_t*>address(terrain.passable, 1)
     cdef uint64_t* words = <uint64_t*>address(array, 8)
     cdef Watch watch = Watch()
@@ -41,8 +41,8 @@ def make_bitmaps(terrain):
         pack(cells, rows, columns, words, watch)
         complete(words, rows, columns, cuts_corners, watch)
         if has_diagonals:
-            transpose(words, rows, columns, words + 4 * size, watch)
-            complete(words + 4 * size, columns, rows, cuts_corners, watch)
+            transpose(words, rows, columns, words + 2 * PLANES * size, watch)
+            complete(words + 2 * PLANES * size, columns, rows, cuts_corners, watch)
     return array
 
 
@@ -52,20 +52,21 @@ cdef int read_bitmaps(object terrain, object array, Bitmap* bitmaps) except -1:
     cdef size_t rows, columns
     rows, columns = terrain.passable.shape
     cdef int64_t size = size_of(rows, columns), line = 64 * width_of(columns)
-    bitmaps[<int>RIGHT] = Bitmap(words, words + size, MARGIN * line, line, 1)
+    bitmaps[<int>RIGHT] = Bitmap(words, words + size, words + 2 * size, MARGIN * line, line, 1)
     bitmaps[<int>LEFT] = opposite_of(bitmaps[<int>RIGHT], size)
     if terrain.neighbors == 8:
-        words += 4 * size
+        words += 2 * PLANES * size
         size, line = size_of(columns, rows), 64 * width_of(rows)
-        bitmaps[<int>DOWN] = Bitmap(words, words + size, MARGIN * line, 1, line)
+        bitmaps[<int>DOWN] = Bitmap(words, words + size, words + 2 * size, MARGIN * line, 1, line)
         bitmaps[<int>UP] = opposite_of(bitmaps[<int>DOWN], size)
     return 0
 
 
 cdef Bitmap opposite_of(Bitmap bitmap, int64_t size) noexcept:
     return Bitmap(
-        bitmap.open + 2 * size,
-        bitmap.stops + 2 * size,
+        bitmap.open + PLANES * size,
+        bitmap.stops + PLANES * size,
+        bitmap.busy + PLANES * size,
         64 * size - 1 - bitmap.origin,
         -bitmap.row_step,
         -bitmap.column_step,
@@ -117,15 +118,15 @@ cdef inline uint64_t packed_eight(const uint8_t* cells) noexcept nogil:
 cdef int complete(
     uint64_t* words, size_t lines, size_t length, bint cuts_corners, Watch watch
 ) except -1 nogil:
-    """After the open bits for one direction, put its stops and then the same for the way back."""
+    """After the open bits for one direction, put its other planes and those of the way back."""
     cdef size_t size = size_of(lines, length), part, at
-    cdef uint64_t* back = words + 2 * size
+    cdef uint64_t* back = words + PLANES * size
     for part in range(size // SLICE + 1):
         watch.poll()
         for at in range(part * SLICE, min((part + 1) * SLICE, size)):
             back[at] = reversed_bits(words[size - 1 - at])
-    find_stops(words, size, width_of(length), cuts_corners, watch)
-    return find_stops(back, size, width_of(length), cuts_corners, watch)
+    derive_planes(words, size, width_of(length), cuts_corners, watch)
+    return derive_planes(back, size, width_of(length), cuts_corners, watch)
 
 
 cdef inline uint64_t low_halves(int half) noexcept nogil:
@@ -143,29 +144,60 @@ cdef inline uint64_t reversed_bits(uint64_t word) noexcept nogil:
     return word
 
 
-cdef int find_stops(
+cdef int derive_planes(
     uint64_t* words, size_t size, size_t width, bint cuts_corners, Watch watch
 ) except -1 nogil:
+    """From the open bits, the stops and the busy cells that follow them."""
     cdef uint64_t* stops = words + size
-    cdef size_t part, at, margin = MARGIN * width
+    cdef uint64_t* busy = stops + size
+    cdef size_t part, at, begin, end, margin = MARGIN * width
+    cdef uint64_t total, carry = 0
     memset(stops, 0xFF, margin * 8)
-    memset(stops + size - margin, 0xFF, margin * 8)
+    memset(busy - margin, 0xFF, 2 * margin * 8)
+    memset(busy + size - margin, 0xFF, margin * 8)
     for part in range(size // SLICE + 1):
         watch.poll()
-        for at in range(margin + part * SLICE, min(margin + (part + 1) * SLICE, size - margin)):
+        begin, end = margin + part * SLICE, min(margin + (part + 1) * SLICE, size - margin)
+        for at in range(begin, end):
             stops[at] = (
                 ~words[at]
-                | turns(words + at - width, cuts_corners)
-                | turns(words + at + width, cuts_corners)
+                | turns(words + at - width, cuts_corners, True)
+                | turns(words + at + width, cuts_corners, True)
+            )
+        for at in range(begin, end):
+            busy[at] = words[at] & (
+                turns(words + at - width, cuts_corners, False)
+                | turns(words + at + width, cuts_corners, False)
+            )
+        for at in range(begin, end):
+            # Adding a turn's bit sends a carry through the open cells after it.
+            total = words[at] + busy[at]
+            busy[at] |= (total + carry) ^ words[at]
+            carry = (total < words[at]) | (total + carry < total)
+        for at in range(begin, end):
+            busy[at] |= ~(
+                inside(words + at - width) & inside(words + at) & inside(words + at + width)
             )
     return 0
 
 
-cdef inline uint64_t turns(const uint64_t* beside, bint cuts_corners) noexcept nogil:
+cdef inline uint64_t cells_before(const uint64_t* word) noexcept nogil:
+    return word[0] << 1 | (word - 1)[0] >> 63
+
+
+cdef inline uint64_t cells_after(const uint64_t* word) noexcept nogil:
+    return word[0] >> 1 | word[1] << 63
+
+
+cdef inline uint64_t inside(const uint64_t* word) noexcept nogil:
+    return cells_before(word) & word[0] & cells_after(word)
+
+
+cdef inline uint64_t turns(const uint64_t* beside, bint cuts_corners, bint forward) noexcept nogil:
     """A path turns just past the end of a wall beside it or, if it may cut, just before."""
     if cuts_corners:
-        return ~beside[0] & (beside[0] >> 1 | beside[1] << 63)
-    return beside[0] & ~(beside[0] << 1 | (beside - 1)[0] >> 63)
+        return ~beside[0] & (cells_after(beside) if forward else cells_before(beside))
+    return beside[0] & ~(cells_before(beside) if forward else cells_after(beside))
 
 
 cdef int transpose(
@@ -194,9 +226,9 @@ cdef int transpose(
 
 cdef inline void swap_quarters(uint64_t* block, size_t half) noexcept nogil:
     """In each square of twice this side, exchange the two quarters that lie off the diagonal."""
-    cdef size_t square, at
+    cdef size_t _square, at
     cdef uint64_t difference
-    for square in range(32 // half):
+    for _square in range(32 // half):
         for at in range(half):
             difference = (block[at] >> half ^ block[at + half]) & low_halves(half)
             block[at] ^= difference << half

@@ -4,6 +4,7 @@ cimport cython
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint32_t
 
+from fastsearch._core.machine cimport prefetch
 from fastsearch._core.routes.grids.landmarks cimport LANDMARKS, GoalDistances, lower_bound
 from fastsearch._core.searcher cimport Query
 
@@ -28,6 +29,10 @@ cdef class Guide:
     cdef size_t box_count
 
     cdef void aim(self, const Query* query) noexcept nogil
+
+    cdef inline void expect(self, size_t cell) noexcept nogil:
+        if self.distances != NULL:
+            prefetch(self.distances + cell * LANDMARKS)
 
     cdef inline double estimate(self, int32_t row, int32_t column, size_t cell) noexcept nogil:
         cdef double least = self.distance(row, column, self.boxes)

@@ -16,8 +16,9 @@ from fastsearch._core.searcher cimport Query
 # A longer move is broken by a stop, so that open ground is scanned only as far as A* needs it.
 cdef enum:
     LONGEST_JUMP = 1024
-    LONGEST_SWEEP = 16
-    MOST_SUCCESSORS = 4 * (2 * LONGEST_SWEEP + 2)
+    LONGEST_SWEEP = 128
+    MOST_FINDS = 16  # by one sweep
+    MOST_SUCCESSORS = 4 * (MOST_FINDS + 3)
 
 
 cdef struct Heading:
@@ -26,6 +27,15 @@ cdef struct Heading:
     bint sweeps
     uint32_t sides[2]  # of a sweep: the directions in which it jumps
     uint32_t forced  # of a sweep: the directions that only a wall makes it turn to
+
+
+cdef struct Span:
+    # Of the goals' rows or columns, times a heading's step, so that a sweep meets `near` first.
+    int32_t near, far
+
+
+cdef inline int32_t steps_into(Span span, int32_t place, int32_t most) noexcept nogil:
+    return min(max(span.near - place, 1), most) if place < span.far else most
 
 
 cdef struct GoalLine:
@@ -40,13 +50,15 @@ cdef class Jumps(Owner):
     cdef Bitmap bitmaps[4]
     cdef Heading headings[8]
     cdef const uint8_t* onward  # by the direction of arrival and the 3x3 cells around
-    cdef bint has_diagonals
+    cdef Span goal_rows[8]
+    cdef Span goal_columns[8]
     cdef uint32_t columns
     cdef GoalLine goal_lines[4]
     cdef size_t goal_count
     cdef Buffer goal_positions
 
     cdef int aim(self, const Query* query) except -1 nogil
+    cdef void place_goals(self, const Query* query, int direction) noexcept nogil
     cdef uint64_t distance_to_goal(self, uint32_t direction, uint64_t position) noexcept nogil
 
     cdef inline uint32_t ways_on(self, const Stop* stop) noexcept nogil:
@@ -74,22 +86,43 @@ cdef class Jumps(Owner):
 
     cdef inline Stop* sweep(self, Stop here, uint32_t direction, Stop* out) noexcept nogil:
         cdef const Heading* heading = &self.headings[direction]
+        cdef const Stop* full = out + <int>MOST_FINDS
         cdef uint32_t ways
-        cdef int steps_left = LONGEST_SWEEP
+        cdef int32_t steps, steps_left = LONGEST_SWEEP
         here.direction = direction
         while True:
-            here.row += heading.down
-            here.column += heading.right
-            here.g += heading.length
+            steps = self.steps_to_work(&here, steps_left)
+            here.row += steps * heading.down
+            here.column += steps * heading.right
+            here.g += steps * heading.length
             ways = self.ways_on(&here)
-            steps_left -= 1
-            if rarely(ways & heading.forced or steps_left == 0):
+            steps_left -= steps
+            if rarely(ways & heading.forced or steps_left == 0 or out >= full):
                 out[0] = here
                 return out + 1
             out = self.jump(&here, heading.sides[0], out)
             out = self.jump(&here, heading.sides[1], out)
             if not ways >> direction & 1:
                 return out
+
+    cdef inline int32_t steps_to_work(self, const Stop* here, int32_t most) noexcept nogil:
+        """How far a sweep can go before a jump from it could find a turn or a goal."""
+        cdef const Heading* heading = &self.headings[here.direction]
+        cdef const Bitmap* one = &self.bitmaps[3 - heading.sides[0]]
+        cdef const Bitmap* other = &self.bitmaps[3 - heading.sides[1]]
+        cdef int32_t steps = 1
+        cdef int64_t row = here.row + heading.down, column = here.column + heading.right
+        cdef int64_t at_one = position_of(one, row, column)
+        cdef int64_t at_other = position_of(other, row, column)
+        if bit_at(one.busy, at_one) | bit_at(other.busy, at_other):
+            return 1
+        most = steps_into(self.goal_rows[here.direction], here.row * heading.down, most)
+        most = steps_into(self.goal_columns[here.direction], here.column * heading.right, most)
+        while steps < most and not bit_at(one.busy, at_one) | bit_at(other.busy, at_other):
+            at_one += heading.down * one.row_step + heading.right * one.column_step
+            at_other += heading.down * other.row_step + heading.right * other.column_step
+            steps += 1
+        return steps
 
     cdef inline Stop* jump(self, const Stop* here, uint32_t direction, Stop* out) noexcept nogil:
         """Go straight to a turn or a goal, which may be `here`. At a wall, keep nothing."""

@@ -28,28 +28,42 @@ cdef class Jumps(Owner):
         self.arrays = bitmaps, rules
         self.headings = (<Rules>rules).headings
         self.onward = &(<Rules>rules).onward[0][0]
-        self.has_diagonals = terrain.neighbors == 8
         self.columns = terrain.passable.shape[1]
 
     cdef int aim(self, const Query* query) except -1 nogil:
         cdef size_t index, count = query.goal_count
-        cdef uint32_t direction, row, column
-        cdef uint64_t* positions
+        cdef int32_t direction, column, left = self.columns, right = 0
+        cdef int32_t top = query.goals[0] // self.columns
+        cdef int32_t bottom = query.goals[count - 1] // self.columns
+        for index in range(count):
+            column = query.goals[index] % self.columns
+            left, right = min(left, column), max(right, column)
+        for direction in range(8):
+            self.goal_rows[direction] = span_along(self.headings[direction].down, top, bottom)
+            self.goal_columns[direction] = span_along(self.headings[direction].right, left, right)
         reserve(&self.goal_positions, 4 * count * sizeof(uint64_t))
         self.goal_count = count
-        for direction in range(4):
-            if self.bitmaps[direction].open == NULL:
-                continue
-            positions = <uint64_t*>self.goal_positions.data + direction * count
-            for index in range(count):
-                row, column = query.goals[index] // self.columns, query.goals[index] % self.columns
-                positions[index] = position_of(&self.bitmaps[direction], row, column)
-            if count > 1:
-                qsort(positions, count, sizeof(uint64_t), compare_positions)
-            self.goal_lines[direction] = GoalLine(
-                positions, positions[0], positions[count - 1] - positions[0]
-            )
+        self.place_goals(query, RIGHT)
+        if self.bitmaps[<int>DOWN].open != NULL:
+            self.place_goals(query, DOWN)
         return 0
+
+    cdef void place_goals(self, const Query* query, int direction) noexcept nogil:
+        """In the bitmap for RIGHT or DOWN, and in its mirror image."""
+        cdef size_t index, count = query.goal_count, last = count - 1
+        cdef uint64_t* forth = <uint64_t*>self.goal_positions.data + direction * count
+        cdef uint64_t* back = <uint64_t*>self.goal_positions.data + (3 - direction) * count
+        cdef const Bitmap* bitmap = &self.bitmaps[direction]
+        cdef uint32_t goal
+        for index in range(count):
+            goal = query.goals[index]
+            forth[index] = position_of(bitmap, goal // self.columns, goal % self.columns)
+        if direction == DOWN and count > 1:
+            qsort(forth, count, sizeof(uint64_t), compare_positions)
+        for index in range(count):
+            back[last - index] = bitmap.origin + self.bitmaps[3 - direction].origin - forth[index]
+        self.goal_lines[direction] = GoalLine(forth, forth[0], forth[last] - forth[0])
+        self.goal_lines[3 - direction] = GoalLine(back, back[0], back[last] - back[0])
 
     cdef uint64_t distance_to_goal(self, uint32_t direction, uint64_t position) noexcept nogil:
         """To the first goal at or after a position. There must be one."""
@@ -60,6 +74,10 @@ cdef class Jumps(Owner):
             first += half if first[half - 1] < position else 0
             count -= half
         return first[0] - position
+
+
+cdef inline Span span_along(int32_t step, int32_t least, int32_t most) noexcept nogil:
+    return Span(min(step * least, step * most), max(step * least, step * most))
 
 
 cdef int compare_positions(const void* one, const void* other) noexcept nogil:

@@ -29,8 +29,11 @@ cdef struct Bucket:
     size_t count
 
 
-def find_landmarks(terrain, exits, runs, Watch watch not None):
+def find_landmarks(terrain, exits, runs, Watch watch not None, goals=None):
     """(the distances, with a row for each cell; their unit). The watch counts landmarks done.
+
+    With `goals`, those cells together are the only landmark, which guides a search to them
+    almost without fault.
 
     Steps are rounded down to whole units, and very dear ones are capped. Neither can make a
     distance too long, and both let a ring of buckets take the place of a heap.
@@ -38,11 +41,15 @@ def find_landmarks(terrain, exits, runs, Watch watch not None):
     cdef Survey survey = Survey(terrain, exits, runs, watch)
     table = np.zeros((terrain.passable.size, LANDMARKS), np.int32)
     cdef int32_t* rows = <int32_t*>address(table, 4)
-    cdef int landmark
+    cdef const uint32_t* seeds = survey.landmarks if goals is None else <uint32_t*>address(goals, 4)
+    cdef size_t seed_count = survey.component_count if goals is None else len(goals)
+    cdef int landmark, count = LANDMARKS if goals is None else 1
     try:
         with nogil:
-            for landmark in range(LANDMARKS):
-                survey.seed()
+            for landmark in range(count):
+                if seeds == survey.landmarks:
+                    survey.choose_landmarks()
+                survey.seed(seeds, seed_count)
                 survey.spread()
                 survey.record(rows, landmark)
                 watch.work = landmark + 1
@@ -110,9 +117,8 @@ cdef class Survey(Owner):
             self.watch.poll()
         return 0
 
-    cdef int seed(self) except -1 nogil:
-        """Start in each component from the cell that is farthest from its landmarks so far."""
-        cdef Bucket* first = &self.buckets[0]
+    cdef int choose_landmarks(self) except -1 nogil:
+        """In each component, the cell that is farthest from its landmarks so far."""
         cdef size_t index
         cdef uint32_t cell
         cdef Run run
@@ -125,11 +131,16 @@ cdef class Survey(Owner):
                 if rarely(self.nearest[cell] > self.widest_gap[run.component]):
                     self.widest_gap[run.component] = self.nearest[cell]
                     self.landmarks[run.component] = cell
-        reserve(&first.cells, self.component_count * sizeof(uint32_t))
-        for index in range(self.component_count):
-            (<uint32_t*>first.cells.data)[index] = self.landmarks[index]
-            self.distances[self.landmarks[index]] = 0
-        self.waiting = first.count = self.component_count
+        return 0
+
+    cdef int seed(self, const uint32_t* cells, size_t count) except -1 nogil:
+        cdef Bucket* first = &self.buckets[0]
+        cdef size_t index
+        reserve(&first.cells, count * sizeof(uint32_t))
+        for index in range(count):
+            (<uint32_t*>first.cells.data)[index] = cells[index]
+            self.distances[cells[index]] = 0
+        self.waiting = first.count = count
         return 0
 
     cdef int spread(self) except -1 nogil:

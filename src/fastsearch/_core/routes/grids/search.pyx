@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
-from fastsearch._core.containers.heap cimport PairKey, exchange, precedes, rise
+from fastsearch._core.containers.heap cimport PairKey, exchange, precedes, rise, sortable
 from fastsearch._core.containers.memory cimport Buffer, address, reserve
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
@@ -19,7 +19,6 @@ from fastsearch._core.machine cimport lowest_bit, rarely, seconds
 from fastsearch._core.routes.grids.components cimport Run, component_of
 from fastsearch._core.routes.grids.guide cimport Guide
 from fastsearch._core.routes.grids.jumps cimport MOST_SUCCESSORS, Jumps
-from fastsearch._core.routes.grids.open_list cimport key_for
 from fastsearch._core.routes.grids.stop cimport NOWHERE, SUPERSEDED, Stop
 from fastsearch._core.searcher cimport Query, Searcher, Tally
 from fastsearch._core.watch cimport (
@@ -39,6 +38,7 @@ cdef enum:
     ROOT = 1
     POLL_INTERVAL = 512  # expansions
     PATIENCE = 16 * POLL_INTERVAL  # a search that ends sooner has no need of the components
+    FEW_GOALS = 64  # to look up more would take longer than many a search
     STOP_BYTES = sizeof(Stop) + sizeof(PairKey) + 8
 
 cdef int32_t DOWNS[8]
@@ -59,7 +59,7 @@ cdef class GridSearch(Searcher):
     cdef const double* costs  # NULL if uniform
     cdef double least_cost, offset
     cdef size_t columns, size
-    cdef bint has_diagonals, is_prepared
+    cdef bint has_diagonals, has_landmarks
     cdef const Run* runs  # NULL until a search needs them
     cdef size_t run_count
     cdef const uint32_t* aimed_goals
@@ -81,7 +81,7 @@ cdef class GridSearch(Searcher):
         self.size, self.columns = terrain.passable.size, terrain.passable.shape[1]
         self.has_diagonals = terrain.neighbors == 8
         self.least_cost = terrain.least_cost
-        self.is_prepared = landmarks is not None
+        self.has_landmarks = landmarks is not None
         if terrain.costs is None:
             self.jumps = Jumps(terrain, tables.bitmaps)
             self.guide = Guide(terrain, landmarks, 1, DIAGONAL)
@@ -106,7 +106,7 @@ cdef class GridSearch(Searcher):
             if self.costs == NULL:
                 self.jumps.aim(query)
             self.aimed_goals, self.aimed_count = query.goals, query.goal_count
-        if self.is_prepared and not self.is_joined(query):
+        if self.has_landmarks and query.goal_count <= FEW_GOALS and not self.is_joined(query):
             return EXHAUSTED
         cdef int ending = self.run(query, tally)
         return EXHAUSTED if ending == MAX_COST and not self.is_joined(query) else ending
@@ -217,8 +217,11 @@ cdef class GridSearch(Searcher):
         cdef const Stop* stops = <Stop*>self.stops.data
         cdef Stop* out = child
         cdef uint32_t known
+        cdef size_t cell
         while child != end:
-            known = number_at(&self.numbers, child.row * self.columns + child.column)
+            cell = child.row * self.columns + child.column
+            self.guide.expect(cell)
+            known = number_at(&self.numbers, cell)
             known &= -<uint32_t>(known < ABSENT)
             out[0] = Stop(child.g, child.row, child.column, known, child.direction)
             out += child.g < stops[known].g
@@ -276,6 +279,11 @@ cdef class GridSearch(Searcher):
             total += (self.least_cost if self.costs == NULL else self.costs[cell]) * length
         tally.cost = total
         return cell
+
+
+cdef inline PairKey key_for(double f, double h, uint32_t number) noexcept nogil:
+    """Of equal f, the lowest h goes first, and then the last in."""
+    return PairKey(sortable(f), sortable(h) >> 32 << 32 | ~number)
 
 
 cdef inline int64_t sign_of(int64_t value) noexcept nogil:

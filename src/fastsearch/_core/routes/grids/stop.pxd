@@ -3,6 +3,7 @@
 from libc.stdint cimport int32_t, uint32_t
 
 # The straight directions are those of `DIRECTIONS`, where 4 to 7 are the diagonals.
+# Direction `3 - d` is the opposite of `d`.
 cdef enum:
     UP
     LEFT

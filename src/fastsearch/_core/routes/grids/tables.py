@@ -45,6 +45,10 @@ class Tables:
         return {"format": FORMAT, **moves, **found}
 
     @cached_property
+    def open_count(self) -> int:
+        return int(np.count_nonzero(self.terrain.passable))
+
+    @cached_property
     def exits(self) -> NDArray[np.uint8]:
         return find_exits(self.terrain)
 
@@ -59,7 +63,12 @@ class Tables:
 
     def landmarks(self, progress: bool | None) -> Landmarks | None:
         if self._landmarks is None and self.terrain.passable.size <= MAX_LANDMARK_CELLS:
-            with Progress(progress, "preparing", LANDMARK_COUNT, "landmarks") as bar:
-                watch = Watch(lambda watch: bar.reach(watch.work))
-                self._landmarks = find_landmarks(self.terrain, self.exits, self.runs(watch), watch)
+            self._landmarks = self.survey(None, progress)
         return self._landmarks
+
+    def survey(self, goals: NDArray[np.uint32] | None, progress: bool | None) -> Landmarks:
+        """Distances to some goals or, with None, to landmarks that serve any goal."""
+        count = LANDMARK_COUNT if goals is None else 1
+        with Progress(progress, "preparing", count, "landmarks") as bar:
+            watch = Watch(lambda watch: bar.reach(watch.work))
+            return find_landmarks(self.terrain, self.exits, self.runs(watch), watch, goals)
