@@ -5,6 +5,7 @@ import pickle
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -237,6 +238,20 @@ def test_shapes(text, shape):
         assert read(text).shape[1:] == shape
 
 
+@pytest.mark.parametrize("table", [pd.DataFrame(BOARDS), pd.DataFrame({"board": BOARDS, "n": 7})])
+def test_whatever_pandas_writes(table):
+    texts = [table.to_json(orient=way) for way in ("columns", "index", "records", "split")]
+    texts += [table.to_csv(sep=mark) for mark in ",;\t "]
+    for text in [*texts, table.to_string(), table.to_json(orient="records", lines=True)]:
+        assert flat(text) == BOARDS, text
+
+
+def test_part_of_a_block_is_not_taken_for_a_board():
+    found = contents("8 6 7\n2 5 4\n3 0 1\n\n0 1 3\n4 2 5\n")
+    assert found == [BOARDS[0], "the file, line 6: the board ends after 2 of its 3 rows"]
+    assert read("0 1 2\n3 4 5\n6 7 8\n9 10 11\n").shape == (1, 4, 3)
+
+
 def test_column_numbers_that_could_be_a_board():
     text = "0,1,2,3,4,5,6,7,8\n" + LAYOUTS["commas"](BOARDS)
     with pytest.raises(ValueError, match=r"line 1.*--header or --no-header"):
@@ -283,6 +298,7 @@ def test_a_bad_line_is_a_fault_in_its_place(bad, layout, place):
 def test_stray_text_among_boards_is_a_fault():
     assert "line 2: the board has 'oops'" in contents("867254301\noops\n867254301\n")[1]
     assert "line 3" in contents("Easy\n867254301\n1 2 three\n")[1]
+    assert "8 tiles, but the puzzle is 3x3" in contents("867254301\n8 6 7 2 5 4 3 0\n")[1]
     assert "leading 0" in contents("867254301\n13425786\n")[1]
 
 
@@ -311,6 +327,8 @@ def test_faults_in_json():
     found = contents("\n".join([*lines[:2], '{"id": 7, "board": [1, 2', *lines[2:]]))
     assert "line 3: this is not JSON" in found.pop(2)
     assert found == BOARDS
+    assert contents("\n".join(["oops", *lines]))[1:] == BOARDS
+    assert flat(f'{{"all": [\n{lines[0]}\n]}}\n') == BOARDS[:1]
     found = contents(json.dumps([*BOARDS * 20, [True, 0, *range(2, 9)]]))
     assert "item 81" in found.pop()
     assert found == BOARDS * 20

@@ -187,13 +187,18 @@ def survey_blocks(lines: list[str], choices: Choices) -> tuple[int, Style | None
     width = widths.most_common(1)[0][0]
     heights = range(2, min(len(digits), MAX_CELLS // width) + 1)
     shapes = [choices.shape] if choices.shape else [(height, width) for height in heights]
-    best: tuple[int, Style | None] = 0, None
+    best: tuple[tuple[int, int], Style | None] = (0, 0), None
     for spaced in False, True:
         runs = _runs(lines, Style((width, width), bare, spaced))
         for shape in shapes:
-            if (count := sum(_rows_in_boards(run, shape) for run in runs)) > best[0]:
-                best = count, Style(shape, bare, spaced)
-    count, style = best
+            # Part of a board can pass for a smaller one, but then rows are left over.
+            counts = [(_rows_in_boards(run, shape), len(run)) for run in runs]
+            exact = sum(count for count, rows in counts if count == rows)
+            covered = sum(count for count, _ in counts)
+            merit = covered + 2 * exact, covered
+            if merit > best[0]:
+                best = merit, Style(shape, bare, spaced)
+    (_, count), style = best
     if style is None:
         is_narrow = width < 8 and len(digits) > 1
         return 0, Style(choices.shape or (width, width), bare) if is_narrow else None

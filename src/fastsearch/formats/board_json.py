@@ -9,7 +9,7 @@ from typing import Any
 
 from fastsearch.formats.board_arrays import read_array
 from fastsearch.formats.board_lines import BOARD_NAMES
-from fastsearch.formats.columns import board_text, choose_columns, count_places
+from fastsearch.formats.columns import MAX_COLUMNS, board_text, choose_columns, count_places
 from fastsearch.formats.records import (
     ANY_FIELD,
     ONE_TILE,
@@ -41,7 +41,7 @@ def is_json(opening: str) -> bool:
     if re.match(r'\{\s*("|$)|\[\s*(\{\s*"|$)', opening):
         return True
     if not opening.startswith("["):
-        return False
+        return re.match(r'(?:.*\n){1,2}\{\s*".*\}\s*\n', opening) is not None
     try:
         value, end = json.JSONDecoder().raw_decode(opening)
     except json.JSONDecodeError as error:
@@ -55,11 +55,12 @@ def is_json(opening: str) -> bool:
 
 def read_json(source: Source, choices: Choices) -> Iterator[Item]:
     opening = source.opening()
-    first, newline, rest = opening.partition("\n")
-    if first.startswith("{") and newline:
-        for line in first, rest.partition("\n")[0]:
+    *lines, rest = opening.split("\n", 3)
+    if not opening.startswith("[") and not _is_document(opening):
+        alone = not "".join([*lines[1:], rest]).strip(" \t\n`")
+        for line in lines:
             with suppress(ValueError):
-                if _is_record(_parsed(line), alone=not rest.strip(" \t\n`")):
+                if line.startswith("{") and _is_record(_parsed(line), alone):
                     return read_records(JsonLines(source, choices))
     text = _REMARK.sub("\n", "\n" + source.rest(MAX_DOCUMENT, "a JSON document"))[1:]
     try:
@@ -68,6 +69,13 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item]:
         raise source.error(f"this is not JSON: {error.msg}", error.lineno) from None
     except ValueError as reason:
         raise source.error(str(reason)) from None
+
+
+def _is_document(text: str) -> bool:
+    """Whether one value spans several lines."""
+    with suppress(ValueError):
+        return "\n" in text.strip() and _parsed(text) is not None
+    return False
 
 
 def _parsed(text: str) -> Any:
@@ -119,7 +127,7 @@ class _Records:
 
     def __init__(self, sample: list[Any], choices: Choices) -> None:
         records = [value for value in sample if isinstance(value, dict)]
-        self.names = list(dict.fromkeys(name for record in records for name in record))
+        self.names = [*dict.fromkeys(name for record in records for name in record)][:MAX_COLUMNS]
         rows = list(map(self._fields, records))
         votes = count_places([self.names, *rows], choices)
         self.columns = choose_columns(votes, self.names, rows, choices) if votes else None
@@ -196,6 +204,24 @@ class JsonLines(Layout):
         return _MEMBER.sub(marked, found.text)
 
 
+def _by_rows(value: dict[str, Any]) -> dict[str, Any]:
+    """pandas writes a table a column at a time, or with its column names apart."""
+    names, rows = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and set(map(type, rows)) == {list}:
+        return {"data": [dict(zip(map(str, names), row, strict=False)) for row in rows]}
+    if set(map(type, value.values())) != {dict}:
+        return value
+    first = next(iter(value.values()))
+    fields = list(map(_text, islice(first.values(), _SAMPLE * 8)))
+    if len(count_places([fields], Choices())) == 1 and len(value) > 1:
+        return value
+    if any(part.keys() != first.keys() for part in value.values()) or any(
+        map(_is_collection, first.values())
+    ):
+        return value
+    return {key: {name: part[key] for name, part in value.items()} for key in first}
+
+
 def _entries(value: Any, depth: int = 0) -> tuple[list[Any], list[str] | None]:
     """The boards or records of a document, and their ids if they are the keys of an object."""
     if depth > MAX_NESTING:
@@ -203,6 +229,7 @@ def _entries(value: Any, depth: int = 0) -> tuple[list[Any], list[str] | None]:
     if not isinstance(value, dict):
         is_many = _is_collection(value) or value == []
         return value if is_many else [value], None
+    value = _by_rows(value)
     lists = [name for name, part in value.items() if _is_collection(part)]
     if lists and (goal := next((name for name in value if "goal" in name_words(name)), None)):
         raise ValueError(f"it has its own {show(goal)}; name the list of boards with --column")

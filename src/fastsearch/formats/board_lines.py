@@ -220,6 +220,7 @@ def settle_lines(
     place = best_place(found.votes)
     top = _header_index(source, sample, found, place, choices)
     names, header = ([], (0, "")) if top is None else (found.rows[top], sample[top])
+    names = [""] * (place.stop - len(names)) * bool(names) + names  # nothing names an index
     rows = [row for row in found.rows[0 if top is None else top + 1 :] if _holds(row, place)]
     if len(whole) >= found.boards and len(names) <= 1 and choices.column is None:
         return Lines(source, _shape(source, sample, whole, choices), None, header), []
@@ -281,6 +282,8 @@ def _numbers_columns(
 ) -> bool:
     """Whether the first row is a header such as pandas writes, which can pass for a board."""
     top, cells = rows[0], list(map(tile_of, rows[0][place.start : place.stop]))
+    if len(top) < place.stop and top == list(map(str, range(place.cells))):
+        return sample[0][1].startswith(" ")  # with spaces, the index has no field to be empty
     if len(rows) < 2 or len(cells) != place.cells or not delimiter or "[" in sample[0][1]:
         return False
     counted = list(range(len(cells) + 1))

@@ -94,7 +94,18 @@ def written_board(text: str) -> tuple[bytes, Shape | None]:
 
 
 def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
-    tiles, written = written_board(text)
+    try:
+        tiles, written = written_board(text)
+    except ValueError:
+        # With a tile too few or too many, that is the cause, and not which tiles there are.
+        words = WORD.findall(text)
+        if not words:
+            raise ValueError("there is no board") from None
+        if len(words) > 3 and all(map(TILE.fullmatch, words)) and shape is not None:
+            fitted(bytes(len(words)), None, shape, "the board")
+        raise
+    if len(tiles) == 1 and shape is None:
+        raise ValueError("one tile is no board")
     shape = shape or written or square_shape(len(tiles))
     return fitted(tiles, written, shape, "the board"), shape
 
