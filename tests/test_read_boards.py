@@ -322,6 +322,17 @@ def test_size_lines_may_differ():
         read(text)
 
 
+def test_json_lines_with_a_goal_in_each():
+    text = '{"goal": "123456780", "start": "867254301"}\n' * 2
+    with pytest.raises(ValueError, match="--column"):
+        read(text)
+    assert flat(text, column="start") == BOARDS[:1] * 2
+
+
+def test_a_long_list_may_end_in_a_comma():
+    assert flat(each(lambda _, board: f"{board},", "[\n")(BOARDS * 30) + "]\n") == BOARDS * 30
+
+
 def test_faults_in_json():
     lines = LAYOUTS["json lines"](BOARDS).split("\n")
     found = contents("\n".join([*lines[:2], '{"id": 7, "board": [1, 2', *lines[2:]]))

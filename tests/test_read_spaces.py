@@ -57,6 +57,7 @@ def test_labels():
     graph = read_graph(file("7,007,1\n7.0,e\u0301,1\n\xe9,-3,1\n7E+00,\uff17,1\n"), directed=True)
     assert graph.nodes == [7, "007", "\xe9", -3]
     assert read_graph(file("u,v\nv,w\n"), directed=True).nodes == ["u", "v", "w"]
+    assert len(read_graph(file("start,a\na,goal\nstart,goal\n"), directed=True)) == 3
     assert read_graph(file("a 1 2\nc 2 3\n"), directed=True).nodes == ["a", 1, "c", 2]
 
 
@@ -135,6 +136,7 @@ BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</gr
         ("a;b;1,250\nb;c;2\n", "line 1.*decimals or for thousands"),
         ("a;b;1,5\nb;c;2.500\n", "line 2.*decimals or for thousands"),
         ("a;b;25\nb;c;1.306\n", "line 2.*decimals or for thousands"),
+        ("a,#b,1\n#b,c,1\n", "starts as a comment"),
         ("source,target\n", "no edges"),
         ("Zo\xeb,b,1\n".encode("cp1252"), "--encoding"),
         (BOMB, "entities"),
@@ -197,6 +199,7 @@ def test_tables_of_costs():
         ("type octile\nheight 1\nwidth 2\nmap\n..\n..\n", "line 6"),
         ("type octile\nheight 1\nwidth 2\nmap\n.?\n", "line 5.*column 2.*--walls"),
         ("..#\n.#\n...\n", "line 2.*2 cells"),
+        ("###KS##\n#.....#\n", "line 1.*'K'"),
         ("0 1\n0 0\n", "line 1.*--walls"),
         ("1,2\n1,-2\n", "line 2.*negative"),
         ("\n\n", "no map"),

@@ -18,7 +18,6 @@ from fastsearch.formats.graphs import graph_from, is_xml
 from fastsearch.formats.grids import is_grid, maze_from
 from fastsearch.formats.scenarios import Query, stream_queries
 from fastsearch.formats.source import FormatError, Source
-from fastsearch.options import checked_options
 from fastsearch.values import show
 
 _CHUNK = 256
@@ -71,14 +70,14 @@ def run(arguments: argparse.Namespace) -> int:
     with Session(arguments, "path", ("route", "routes")) as session:
         space, trips = read_trips(file, ends, arguments)
         setting = repr(space)
-        is_auto = checked_options(session.options, space._vocabulary, True).algorithm == "auto"
+        is_auto = session.is_auto(space)
         first = list(islice(trips, _WORTH_PREPARING))
-        if is_auto and len(first) == _WORTH_PREPARING and not arguments.trace:
+        if is_auto and len(first) == _WORTH_PREPARING:
             space = space.prepared(workers=arguments.workers, progress=arguments.progress)
         session.begin(["start", "goal"], has_ids=False)
         while first:
             for is_faulty, group in groupby(first, lambda trip: trip.fault is not None):
-                _answer(session, space, list(group), is_faulty, is_auto and not arguments.trace)
+                _answer(session, space, list(group), is_faulty, is_auto)
             first = list(islice(trips, 16 * _CHUNK))
         return session.finish(f"on {setting}")
 

@@ -14,6 +14,7 @@ from fastsearch.cli.arguments import search_options
 from fastsearch.cli.console import BAD_RECORDS, counted, say
 from fastsearch.cli.output import Records
 from fastsearch.cli.styles import Columns, Csv, Table
+from fastsearch.options import checked_options
 from fastsearch.progress import Progress
 from fastsearch.resources import usable_cores
 from fastsearch.result import Result, Status
@@ -33,6 +34,7 @@ class Work(NamedTuple):
     ids: list[str] | None
     inputs: Callable[[Rows], tuple[Any, ...]]  # the arguments of `solve_batch` for some of them
     chunk: int | None = None  # where the answers would change with the size of a chunk
+    shares_threads: bool = False  # one hard search can keep every thread busy
 
 
 class Session:
@@ -64,6 +66,10 @@ class Session:
             done = counted(self.tally.total() + self.records.kept, "record is", "records are")
             say(f"{done} kept in {self.records.path}; the same command with --resume goes on")
 
+    def is_auto(self, space: Any) -> bool:
+        options = checked_options(self.options, space._vocabulary, batch=True)
+        return options.algorithm == "auto" and not self._trace
+
     def begin(self, keys: list[str], has_ids: bool) -> None:
         if not self.records.fields:
             self.records.begin([*keys, "status", "cost", self._steps, "optimal", *["id"] * has_ids])
@@ -83,15 +89,16 @@ class Session:
         count = len(next(iter(work.keys.values())))
         if isinstance(self.style, Table):
             self.style.make_room(work.keys | {"id": work.ids or []})
+        threads = 1 if work.shares_threads else self._threads
         while begin < count:
             size = min(count - begin, 1 if self._trace else work.chunk or self._size)
             began = time.perf_counter()
             if size == 1 and not work.chunk:
                 self._write(work, begin, self._solve_one(work, begin))
             else:
-                self._solve_many(work, begin, begin + size)
+                self._solve_many(work, begin, begin + size, threads)
             fitting = int(size * _CHUNK_SECONDS / (time.perf_counter() - began + 1e-9))
-            self._size = max(self._threads, min(fitting, 8 * self._size, _LARGEST_CHUNK))
+            self._size = max(threads, min(fitting, 8 * self._size, _LARGEST_CHUNK))
             begin += size
 
     def _solve_one(self, work: Work, row: int) -> "_Answers":
@@ -106,18 +113,18 @@ class Session:
         status, optimal = np.array([result.status]), np.array([bool(result.optimal)])
         return _Answers(status, np.array([result.cost]), optimal, [steps])
 
-    def _solve_many(self, work: Work, begin: int, end: int) -> None:
+    def _solve_many(self, work: Work, begin: int, end: int, threads: int) -> None:
         """A slow search must not hold back the answers before it, nor take them along at Ctrl-C.
 
         So a chunk is first tried with a short timeout, and what that cuts off is done again.
         """
         patience = min(1.0, 40 * _CHUNK_SECONDS * self._threads / (end - begin))
-        is_trial = end - begin > self._threads and patience < self.options.get("timeout", np.inf)
+        is_trial = end - begin > threads and patience < self.options.get("timeout", np.inf)
         is_trial = is_trial and not work.chunk
         answers, late = self._batch(work, slice(begin, end), patience if is_trial else None)
         done = 0
-        for at in range(0, len(late), self._threads):
-            rows = late[at : at + self._threads]
+        for at in range(0, len(late), threads):
+            rows = late[at : at + threads]
             self._write(work, begin + done, answers.part(done, rows[0]))
             answers.replace_rows(rows, self._batch(work, [begin + row for row in rows], None)[0])
             done = rows[0]

@@ -28,6 +28,8 @@ from fastsearch.formats.tiles import Choices, Fault, Item, Notice, Run, shaped_b
 from fastsearch.spaces.boards import Shape, read_board
 from fastsearch.spaces.goals import GOALS, is_goal_name
 
+_SMALL_CELLS = 10
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -65,7 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
             else:
                 puzzle = puzzle_for(item.shape, arguments.goal)
                 _solve(session, puzzle, item)
-                other_goals += _reachable_instead(puzzle, item.boards)
+                if session.tally["unreachable"] or session.records.kept:
+                    other_goals += _reachable_instead(puzzle, item.boards)
         _draw(session)
         code = session.finish(f"goal {arguments.goal}")
     for goal, count in other_goals.items():
@@ -136,7 +139,9 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
     kept = session.records.already_written(keys)
     if kept and not _has_goal(puzzle, run.boards[0], session.records.parse(kept[0])):
         raise session.records.mismatch("its records are for another goal")
-    session.answer(Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],)), len(kept))
+    is_large = run.boards.shape[1] > _SMALL_CELLS
+    work = Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],))
+    session.answer(work._replace(shares_threads=is_large and session.is_auto(puzzle)), len(kept))
 
 
 def _has_goal(puzzle: Puzzle, board: Boards, record: dict[str, object]) -> bool:

@@ -38,7 +38,7 @@ class Csv:
 
     def words(self, values: Sequence[str | None]) -> list[str]:
         """For text of our own, which needs no escapes."""
-        return [value or "" for value in values] if None in values else values  # type: ignore[return-value]
+        return values if all(values) else [value or "" for value in values]  # type: ignore[return-value]
 
     def texts(self, values: list[str]) -> list[str]:
         """For the user's text. It stays on one line, so that records can be counted."""

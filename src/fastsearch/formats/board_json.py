@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -32,6 +32,7 @@ MAX_DOCUMENT = 1 << 28
 MAX_NESTING = 32
 
 _SAMPLE = 64
+_LONGEST_BOARD = 8 * MAX_CELLS  # in characters
 _REMARK = re.compile(r"\n *+(?:```|//|# ).*")
 _MEMBER = re.compile(r'"([^"\\]*)"(\s*:\s*)("[^"\\]*"|\[[^"{}]*\]|[^\s,{}\[\]"]+)')
 
@@ -45,9 +46,9 @@ def is_json(opening: str) -> bool:
     try:
         value, end = json.JSONDecoder().raw_decode(opening)
     except json.JSONDecodeError as error:
-        return error.pos > max(len(opening) - 8 * MAX_CELLS, 8 * MAX_CELLS) or error.pos == len(
-            opening
-        )
+        # What has arrived may stop in the middle of a board.
+        is_cut_off = error.pos > max(len(opening) - _LONGEST_BOARD, _LONGEST_BOARD)
+        return is_cut_off or error.pos == len(opening)
     except (RecursionError, ValueError):
         return True
     return not opening[end:].strip(" \t\n`") and ("\n" in opening[:end] or _is_collection(value))
@@ -58,11 +59,11 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item]:
     *lines, rest = opening.split("\n", 3)
     if not opening.startswith("[") and not _is_document(opening):
         alone = not "".join([*lines[1:], rest]).strip(" \t\n`")
-        for line in lines:
-            with suppress(ValueError):
-                if line.startswith("{") and _is_record(_parsed(line), alone):
-                    return read_records(JsonLines(source, choices))
+        if any(_is_record(value, alone) for value in _parsed_lines(lines)):
+            return read_records(JsonLines(source, choices))
     text = _REMARK.sub("\n", "\n" + source.rest(MAX_DOCUMENT, "a JSON document"))[1:]
+    if text.rstrip().endswith("]"):  # a list from Python source may end in a comma
+        text = text.rstrip()[:-1].rstrip().removesuffix(",") + "]"
     try:
         return _read_document(source, _parsed(text), choices)
     except json.JSONDecodeError as error:
@@ -85,6 +86,13 @@ def _parsed(text: str) -> Any:
         raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels") from None
 
 
+def _parsed_lines(lines: Iterable[str]) -> Iterator[Any]:
+    """The values of those that are JSON."""
+    for line in lines:
+        with suppress(ValueError):
+            yield _parsed(line)
+
+
 def _text(value: Any) -> str:
     """A value as a cell of a table would have it."""
     if isinstance(value, str):
@@ -96,7 +104,7 @@ def _text(value: Any) -> str:
 
 
 def _is_board(value: Any) -> bool:
-    if isinstance(value, str | list) and len(value) <= 8 * MAX_CELLS:
+    if isinstance(value, str | list) and len(value) <= _LONGEST_BOARD:
         with suppress(ValueError):
             return len(written_board(_text(value))[0]) >= 4
     return False
@@ -153,11 +161,8 @@ class JsonLines(Layout):
     def __init__(self, source: Source, choices: Choices) -> None:
         super().__init__(source)
         self._shape = choices.shape
-        sample = []
         arrived = max(source.buffer.count(b"\n"), 1)
-        for line in islice(source.peek(), min(arrived, _SAMPLE)):
-            with suppress(ValueError):
-                sample.append(_parsed(line))
+        sample = list(_parsed_lines(islice(source.peek(), min(arrived, _SAMPLE))))
         try:
             self._records = _Records(sample, choices)
         except ValueError as reason:
@@ -196,9 +201,8 @@ class JsonLines(Layout):
                 value = value if is_text else value.replace(ONE_TILE, STRICT + ONE_TILE)
             elif is_text or value[0].isdigit():
                 is_id = columns.id is not None and name == names[columns.id]
-                value = STRICT * (not is_text) + field_pattern(
-                    value, THE_ID if is_id else ANY_FIELD
-                )
+                value = field_pattern(value, THE_ID if is_id else ANY_FIELD)
+                value = value if is_text else STRICT + value
             return f'"{name}"{colon}{value}'
 
         return _MEMBER.sub(marked, found.text)
@@ -212,12 +216,11 @@ def _by_rows(value: dict[str, Any]) -> dict[str, Any]:
     if set(map(type, value.values())) != {dict}:
         return value
     first = next(iter(value.values()))
-    fields = list(map(_text, islice(first.values(), _SAMPLE * 8)))
+    fields = list(map(_text, islice(first.values(), MAX_COLUMNS)))
     if len(count_places([fields], Choices())) == 1 and len(value) > 1:
         return value
-    if any(part.keys() != first.keys() for part in value.values()) or any(
-        map(_is_collection, first.values())
-    ):
+    is_table = all(part.keys() == first.keys() for part in value.values())
+    if not is_table or any(map(_is_collection, first.values())):
         return value
     return {key: {name: part[key] for name, part in value.items()} for key in first}
 

@@ -17,6 +17,7 @@ from fastsearch.formats.columns import (
 )
 from fastsearch.formats.records import (
     ANY_FIELD,
+    ONE_TILE,
     THE_ID,
     Found,
     Layout,
@@ -57,6 +58,21 @@ class Table(NamedTuple):
     columns: Columns
     width: int
 
+    def parts(self, row: str) -> tuple[str, str | None, str]:
+        """The board's text, the id, and what is wrong with the row's columns, if anything."""
+        delimiter, columns, width = self
+        fields = _split(row, delimiter)
+        name = None if columns.id is None else "".join(fields[columns.id : columns.id + 1])
+        flaw, last = "", max(columns.board)
+        if len(fields) > width == last + 1 and count_tiles(fields[width]):
+            flaw = "the row has more columns than the others"
+        elif empty := [at for at in columns.board if at >= len(fields) or not fields[at]]:
+            flaw = f"column {empty[0] + 1} is empty"
+        if delimiter or flaw or list(columns.board) != sorted(columns.board):
+            return without_comment(board_text(fields, columns)), name, flaw
+        words = list(WORD.finditer(row))  # what lies between them may part the board's rows
+        return row[words[columns.board[0]].start() : words[columns.board[-1]].end()], name, flaw
+
 
 class Lines(Layout):
     """With no `table`, the whole of a line is a board, written in any way."""
@@ -73,10 +89,10 @@ class Lines(Layout):
         self._has_headings = False
         self._previous = ""
         self._after_empty = 0
-        delimited = table is not None and table.delimiter
-        self.field_ends = f'"#%/`{table.delimiter}' if table and delimited else f"#%`{SEPARATORS}"
-        if not delimited:
-            self.field_ends += bytes(range(128, 256)).decode("latin-1")  # some are spaces
+        if table is not None and table.delimiter:
+            self.field_ends = f'"#%/`{table.delimiter}'
+        else:  # some characters past ASCII are spaces
+            self.field_ends = f"#%`{SEPARATORS}" + bytes(range(128, 256)).decode("latin-1")
 
     def step(self) -> Found | Fault | Notice | None:
         number, row = self.source.number, next_row(self.source.peek()) or ""
@@ -93,7 +109,8 @@ class Lines(Layout):
             return self.skipped(number, row)
         name = None
         try:
-            text, name, flaw = self._parts(row)
+            table = self._table
+            text, name, flaw = table.parts(row) if table else (without_comment(row), None, "")
             if flaw:
                 raise ValueError(flaw)
             if number < self._header_line:
@@ -109,23 +126,6 @@ class Lines(Layout):
         if not self._begun:
             self._begun, self._has_headings = True, outline(previous) in self._titles
         return Found(tiles, self._shape, name, row)
-
-    def _parts(self, row: str) -> tuple[str, str | None, str]:
-        """The board's text, the id, and what is wrong with the row's columns, if anything."""
-        if self._table is None:
-            return without_comment(row), None, ""
-        delimiter, columns, width = self._table
-        fields = _split(row, delimiter)
-        name = None if columns.id is None else "".join(fields[columns.id : columns.id + 1])
-        flaw, last = "", max(columns.board)
-        if len(fields) > width == last + 1 and count_tiles(fields[width]):
-            flaw = "the row has more columns than the others"
-        elif empty := [at for at in columns.board if at >= len(fields) or not fields[at]]:
-            flaw = f"column {empty[0] + 1} is empty"
-        if delimiter or flaw or list(columns.board) != sorted(columns.board):
-            return without_comment(board_text(fields, columns)), name, flaw
-        words = list(WORD.finditer(row))  # what lies between them may part the board's rows
-        return row[words[columns.board[0]].start() : words[columns.board[-1]].end()], name, flaw
 
     def _is_title(self, row: str, number: int) -> bool:
         cells = math.prod(self._shape or (3, 3))
@@ -159,7 +159,7 @@ class Lines(Layout):
 
         if list(columns.board) != sorted(board):
             return ""
-        return re.sub(r"  +(?=\x01)", " ", field.sub(marked, found.text))
+        return re.sub(f"  +(?={ONE_TILE})", " ", field.sub(marked, found.text))
 
 
 def _raw_field(delimiter: str) -> re.Pattern[str]:
@@ -193,9 +193,8 @@ def survey(sample: Sample, choices: Choices) -> Survey | None:
 
     def merit(found: Survey) -> tuple[int, int]:
         # A header of numbers, or one bad row, must not tip the scale away from real fields.
-        return found.boards + bool(found.delimiter) * (found.boards // 2), best_place(
-            found.votes
-        ).cells
+        bonus = found.boards // 2 if found.delimiter else 0
+        return found.boards + bonus, best_place(found.votes).cells
 
     return max(surveys, key=merit, default=None)
 
@@ -230,8 +229,7 @@ def settle_lines(
         raise source.error(str(reason), sample[0][0]) from None
     width = max(len(names), Counter(map(len, rows)).most_common(1)[0][0] if rows else 0)
     table = Table(found.delimiter, columns, max(width, max(columns.board) + 1))
-    parts = Lines(source, None, table, header)._parts
-    boards = whole_boards([(number, parts(row)[0]) for number, row in sample])
+    boards = whole_boards([(number, table.parts(row)[0]) for number, row in sample])
     notices = []
     if not names and width > len(columns.board) + max(min(columns.board), columns.id is not None):
         last = max(columns.board) + 1
@@ -255,6 +253,8 @@ def _header_index(
     if choices.header is False:
         return None
     above = [index for index in range(first) if _names_columns(rows[index], rows[first], place)]
+    if not found.delimiter:  # where spaces part the words, a long title is no header
+        above = [index for index in above if len(rows[index]) == len(rows[first])]
     if above:
         return max(above, key=lambda index: (sum(map(bool, rows[index])), index))
     numbers = choices.header is None and _numbers_columns(

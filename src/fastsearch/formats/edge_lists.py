@@ -29,21 +29,10 @@ from fastsearch.formats.tables import (
     split_fields,
     usual_delimiter,
 )
+from fastsearch.values import show
 
-_TAILS = {"source", "from", "src", "start", "origin", "tail", "u", "node1", "parent"}
-_HEADS = {
-    "target",
-    "to",
-    "dst",
-    "dest",
-    "destination",
-    "end",
-    "goal",
-    "head",
-    "v",
-    "node2",
-    "child",
-}
+_TAILS = re.compile("source|from|src|start|origin|tail|u|node1|parent")
+_HEADS = re.compile("target|to|dst|dest|destination|end|goal|head|v|node2|child")
 _NUMBER = re.compile(
     r"[-+]?[0-9.,\s]*[0-9][0-9.,\s]*([eE][-+]?[0-9]+)?|[-+]?inf|nan", re.IGNORECASE
 )
@@ -69,14 +58,14 @@ def _fields(row: str, delimiter: str) -> list[str]:
     return split_fields(_NETWORKX_DATA.sub(r"\1", row) if "{" in row else row, delimiter)
 
 
-def _find(names: list[str], wanted: set[str]) -> int | None:
+def _find(names: list[str], wanted: re.Pattern[str]) -> int | None:
     """The column whose name says that it holds one end, with as little else as can be."""
-    fillers = {"node", "id", "vertex"}
-    words = [[word for word in name_words(name) if word not in fillers] for name in names]
-    for index, name in enumerate(names):
-        if wanted & {"".join(words[index]), "".join(name_words(name)).removesuffix("nodeid")}:
+    words = [name_words(name) for name in names]
+    cores = [[word for word in parts if word not in ("node", "id", "vertex")] for parts in words]
+    for index, (parts, core) in enumerate(zip(words, cores, strict=True)):
+        if wanted.fullmatch("".join(core)) or wanted.fullmatch("".join(parts).removesuffix("nodeid")):
             return index
-    found = [index for index, parts in enumerate(words) if len(parts) == 2 and wanted & {*parts}]
+    found = [at for at, core in enumerate(cores) if len(core) == 2 and any(map(wanted.fullmatch, core))]
     return found[0] if len(found) == 1 else None
 
 
@@ -90,13 +79,13 @@ def settle_pairs(source: Source, header: bool | None = None) -> Pairs:
     width = widths.most_common(1)[0][0]
     for top, names in enumerate(rows[:8] if header is not False else []):
         tail, head = _find(names, _TAILS), _find(names, _HEADS)
-        # Nodes may be named u and v too, but no column is named by a number.
-        is_edge = any(map(_is_number, names)) or (len(names[0]) == 1 and top > 0) if names else True
-        if tail is not None and head is not None and tail != head and not is_edge:
-            below = {field for fields in rows[top + 1 :] for field in fields}
-            if header or len(names) > 2 or below.isdisjoint(names) or names == rows[top + 1]:
-                _move_past(source, sample[top])
-                return Pairs(delimiter, names, tail, head, rows[top + 1 :])
+        if tail is None or head is None or tail == head or any(map(_is_number, names)):
+            continue
+        # Nodes may be named start and goal too, but then other rows have them.
+        others = {field for fields in rows if fields != names for field in fields}
+        if header or others.isdisjoint([names[tail], names[head]]):
+            _move_past(source, sample[top])
+            return Pairs(delimiter, names, tail, head, rows[top + 1 :])
     top = next(at for at in range(len(rows)) if not _is_title(rows[at], rows[at + 1 :], width))
     names = rows[top]
     if header is None:
@@ -120,7 +109,8 @@ def _is_header(names: list[str], below: list[list[str]]) -> bool:
     """For names that we do not know: words over numbers, or the numbers that pandas writes."""
     columns = [[row[index] for row in below if len(row) > index] for index in range(len(names))]
     is_numeric = [bool(column) and all(map(_is_number, column)) for column in columns]
-    if names[:3] == ["", "0", "1"] or (names[:2] == ["0", "1"] and below and not is_numeric[0]):
+    has_words = bool(below) and not any(_is_number(field) for row in below for field in row[:2])
+    if names[:3] == ["", "0", "1"] or (names[:2] == ["0", "1"] and has_words):
         return True
     is_known = len(names) > 2 and not set(name_words(names[2])).isdisjoint(COST_NAMES)
     is_edge = _has_known_node(names, below)
@@ -143,9 +133,9 @@ def _next_fields(source: Source, pairs: Pairs) -> tuple[int, list[str]] | None:
     if row is None:
         return None
     source.take(1 + row.count("\n"))
+    fields = _fields(row, pairs.delimiter)
     if is_comment(row) or is_empty(row):
         return number, []
-    fields = _fields(row, pairs.delimiter)
     return number, [] if fields == pairs.names else fields
 
 
@@ -222,6 +212,8 @@ def read_edge_list(source: Source, weight: str | None, header: bool | None) -> N
         raise source.error("there are no edges in it")
     texts = list(index_of)
     source.checked_text("\n".join(texts))
+    if tagged := re.search(r"^[#%].*", "\n".join(texts), re.MULTILINE):
+        raise source.error(f"the node {show(tagged[0])} starts as a comment does, so its own rows would be skipped")
     labels: list[Any] = list(map(int if are_integers(texts) else label_of, texts))
     directed = {"directed": True, "undirected": False}.get(kinds.pop()) if len(kinds) == 1 else None
     ends = np.concatenate(parts)

@@ -84,9 +84,7 @@ def is_grid(source: Source) -> bool:
         for row in rows
     )
     digits = sum(re.fullmatch(r"\s*[0-9SG]{2,}\s*", line) is not None for line in lines)
-    is_wide = all(
-        len(row) > 4 and not _WORDS.search("".join(row).replace("inf", "")) for row in rows
-    )
+    is_wide = all(len(row) > 4 for row in rows) and not any(map(_is_words, lines))
     return _is_map(lines) or 2 * max(drawn, digits) > len(lines) or (is_wide and bool(rows))
 
 
@@ -158,26 +156,32 @@ def _drawing(source: Source, walls: str | None) -> Lines:
     width = 0
     for number, line in source.lines():
         is_remark = _REMARK.match(line) and not _MAZE_ROW.fullmatch(line)
-        is_title = not lines and _WORDS.search(re.sub("(?i)inf", "", line))
+        is_title = not lines and _is_words(line)
         if walls and not {*line}.isdisjoint(walls) and " " not in line.strip():
-            is_remark = is_title = None
+            is_remark, is_title = None, False
         if not is_remark and not is_title and (lines or line.strip(" \t,;")):
             lines.append((number, line.replace("\xa0", " ")))
             width = max(width, len(line))
             _check_cells(source, len(lines) * width // 2, number)
     while lines and not lines[-1][1].strip(" \t,;"):
         lines.pop()
-    if not lines:
+    if not any(line.strip() for _, line in lines):
         raise source.error("there is no map or maze in it")
-    if size := re.fullmatch(r"\s*([0-9]{1,9})(?:[\sx,]+([0-9]{1,9}))?\s*", lines[0][1]):
-        below = sum(bool(line.strip()) for _, line in lines[1:])
-        if (
-            below > 1
-            and str(below) in size.groups()
-            and len(_cells(lines[1][1])) != len(_cells(lines[0][1]))
-        ):
-            del lines[0]
-    return lines
+    return lines[_is_size(lines) :]
+
+
+def _is_words(line: str) -> bool:
+    has_word = _WORDS.search(re.sub("(?i)inf", "", line)) is not None
+    return has_word and 3 * sum(map(str.isalpha, line)) > len(line.replace(" ", ""))
+
+
+def _is_size(lines: Lines) -> bool:
+    """Whether the first line gives the size of the grid below it."""
+    first, *rows = (line for _, line in lines if line.strip())
+    size = re.fullmatch(r"\s*([0-9]{1,9})(?:[\sx,]+([0-9]{1,9}))?\s*", first)
+    if size is None or len(rows) < 2:
+        return False
+    return str(len(rows)) in size.groups() and len(_cells(rows[0])) != len(_cells(first))
 
 
 def _cells(line: str) -> list[str]:
@@ -193,9 +197,8 @@ def _table(lines: Lines) -> list[list[str]] | None:
     filled = [line for _, line in lines if line.strip(" \t,;")]
     has_delimiter = all(re.search("[\t,;]", line.strip()) for line in filled)
     # In a drawing whose floor is dots, single spaces between all the cells are no cells.
-    is_spaced = all(re.fullmatch(r"\s*\S( \S)+\s*", line) for line in filled) and any(
-        "." in line for line in filled
-    )
+    has_dots = any("." in line for line in filled)
+    is_spaced = has_dots and all(re.fullmatch(r"\s*\S( \S)+\s*", line) for line in filled)
     if not (has_delimiter or is_spaced or any(re.search("[0-9]", line) for line in filled)):
         return None
     lines[:] = [(number, line) for number, line in lines if line.strip(" \t,;")]
@@ -214,19 +217,13 @@ def _same_width(source: Source, lines: Lines, rows: list[Any]) -> int:
 def _costs(source: Source, lines: Lines, table: list[list[str]]) -> NDArray[Any]:
     width = _same_width(source, lines, table)
     texts = ["inf" if len(cell) == 1 and cell in "#@Xx" else cell for row in table for cell in row]
-    if zero := next(
-        (at + 1 for at, text in enumerate(texts) if re.fullmatch(r"0(\.0*)?", text)), 0
-    ):
-        raise source.error(
-            f"0 is a wall to some and open to others; name the wall's digit with {flag('walls')}",
-            lines[(zero - 1) // width][0],
-        )
     reader = Costs(source, ";" if ";" in lines[0][1] else ",")
     for row, (number, _) in enumerate(lines):
         reader.add(texts[row * width : (row + 1) * width], [number] * width)
     costs = reader.finish()
     if not costs.all():
-        raise source.error("a cell costs zero", lines[int(costs.argmin()) // width][0])
+        reason = f"0 may be a wall or open; name the wall's digit with {flag('walls')}"
+        raise source.error(reason, lines[int(costs.argmin()) // width][0])
     return costs.reshape(-1, width)
 
 
