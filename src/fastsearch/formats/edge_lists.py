@@ -63,9 +63,13 @@ def _find(names: list[str], wanted: re.Pattern[str]) -> int | None:
     words = [name_words(name) for name in names]
     cores = [[word for word in parts if word not in ("node", "id", "vertex")] for parts in words]
     for index, (parts, core) in enumerate(zip(words, cores, strict=True)):
-        if wanted.fullmatch("".join(core)) or wanted.fullmatch("".join(parts).removesuffix("nodeid")):
+        if wanted.fullmatch("".join(core)) or wanted.fullmatch(
+            "".join(parts).removesuffix("nodeid")
+        ):
             return index
-    found = [at for at, core in enumerate(cores) if len(core) == 2 and any(map(wanted.fullmatch, core))]
+    found = [
+        at for at, core in enumerate(cores) if len(core) == 2 and any(map(wanted.fullmatch, core))
+    ]
     return found[0] if len(found) == 1 else None
 
 
@@ -213,7 +217,9 @@ def read_edge_list(source: Source, weight: str | None, header: bool | None) -> N
     texts = list(index_of)
     source.checked_text("\n".join(texts))
     if tagged := re.search(r"^[#%].*", "\n".join(texts), re.MULTILINE):
-        raise source.error(f"the node {show(tagged[0])} starts as a comment does, so its own rows would be skipped")
+        raise source.error(
+            f"the node {show(tagged[0])} starts as a comment does, so its own rows would be skipped"
+        )
     labels: list[Any] = list(map(int if are_integers(texts) else label_of, texts))
     directed = {"directed": True, "undirected": False}.get(kinds.pop()) if len(kinds) == 1 else None
     ends = np.concatenate(parts)
