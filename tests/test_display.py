@@ -129,6 +129,8 @@ def test_a_long_solution_shows_briefly():
     assert len(result.moves) > 10_000
     assert f"'{result.moves[:20]}...{result.moves[-20:]}'" in repr(result)
     assert len(result._repr_html_()) < 50_000
+    ends = draw_boards(result, 80, max_boards=2).splitlines()[1:]
+    assert [line.split()[-3:] for line in ends] == [list("123"), list("456"), list("78.")]
     assert len(pickle.dumps(result)) < 2 * len(result.moves)
 
 

@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastsearch.engine import Record
 from fastsearch.options import TUNING, Options
-from fastsearch.result import Notation
+from fastsearch.result import STATES, Notation, board_shape
 
 Numbers = NDArray[np.intp]
 
@@ -28,10 +28,20 @@ class History:
         states, parents, g, h, keys, taken = record or Record.empty()
         self.algorithm, self.weight, self.width = options.algorithm, options.weight, options.width
         self.solved = solved
-        self.states: list[Any] = [notation.state(state) for state in states]
+        self.shape = board_shape(notation)
+        self.count = len(states)
+        self.engine_states = states
+        self._notation = notation
         self.parents, self.taken = np.asarray(parents, np.intp), np.asarray(taken, np.intp)
         self.g, self.h = np.asarray(g, np.float64), np.asarray(h, np.float64)
         self.keys = np.atleast_2d(np.asarray(keys).T)
+
+    def state(self, node: int) -> Any:
+        return self._notation.state(self.engine_states[node])
+
+    def states(self, nodes: ArrayLike) -> list[Any]:
+        known, name = self.engine_states, self._notation.state
+        return [name(known[node]) for node in np.asarray(nodes).tolist()]
 
     @property
     def deepens(self) -> bool:
@@ -65,7 +75,7 @@ class History:
 
     @cached_property
     def taken_at(self) -> Numbers:
-        steps = np.full(len(self.states), NEVER)
+        steps = np.full(self.count, NEVER)
         steps[self.taken] = np.arange(1, len(self.taken) + 1)
         return steps
 
@@ -79,17 +89,17 @@ class History:
     @cached_property
     def earlier(self) -> Numbers:
         """The last node before this one with the same state, if this one supersedes it."""
-        earlier = np.full(len(self.states), NEVER)
+        earlier = np.full(self.count, NEVER)
         if self.algorithm in ("astar", "dijkstra", "branch-and-bound"):
             latest: dict[Any, int] = {}
-            for node, state in enumerate(self.states):
+            for node, state in enumerate(self.engine_states):
                 if (known := latest.setdefault(state, node)) != node:
                     earlier[node], latest[state] = known, node
         return earlier
 
     @cached_property
     def later(self) -> Numbers:
-        later = np.full(len(self.states), NEVER)
+        later = np.full(self.count, NEVER)
         nodes = np.flatnonzero(self.earlier != NEVER)
         later[self.earlier[nodes]] = nodes
         return later
@@ -101,8 +111,8 @@ class History:
     @cached_property
     def cut_at(self) -> Numbers:
         """A beam drops all but the best of a layer once it has taken the whole layer before."""
-        steps = np.full(len(self.states), NEVER)
-        if self.has_layers and self.states:
+        steps = np.full(self.count, NEVER)
+        if self.has_layers and self.count:
             sizes = np.bincount(self.depths)
             order = self.in_order(np.arange(len(steps)))
             places = np.arange(len(steps)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -190,9 +200,9 @@ class History:
 
     def __getstate__(self) -> dict[str, Any]:
         # Whatever the class itself defines is worked out again on first use.
-        return {
-            name: value for name, value in dict(vars(self)).items() if name not in vars(History)
-        }
+        kept = {name: part for name, part in dict(vars(self)).items() if name not in vars(History)}
+        # A graph's notation holds all its labels.
+        return kept | {"engine_states": self.states(np.arange(self.count)), "_notation": STATES}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, History):
@@ -202,9 +212,10 @@ class History:
         )
 
     def _facts(self) -> tuple[object, ...]:
-        return self.algorithm, self.weight, self.width, self.solved, self.states
+        states = self.states(np.arange(self.count))
+        return self.algorithm, self.weight, self.width, self.solved, self.shape, states
 
     def _arrays(self) -> tuple[NDArray[Any], ...]:
         # The engines' keys differ, but put the nodes in the same order.
-        order = self.keys if self.deepens else self.in_order(np.arange(len(self.states)))
+        order = self.keys if self.deepens else self.in_order(np.arange(self.count))
         return self.parents, self.g, self.h, self.taken, order

@@ -190,7 +190,7 @@ def _trace(record: Record | None, solved: bool, notation: Notation, options: Opt
     from fastsearch.history import History
     from fastsearch.trace import Trace
 
-    return Trace(History(record, solved, notation, options), board_shape(notation))
+    return Trace(History(record, solved, notation, options))
 
 
 def _reason(ending: int, start: Any, notation: Notation, options: Options) -> str:

@@ -4,8 +4,6 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, overload
 
-import numpy as np
-
 from fastsearch.explain.tables import Table, Tabular
 from fastsearch.explain.trace_table import trace_table
 from fastsearch.history import History
@@ -42,7 +40,7 @@ class Step:
     @property
     def node(self) -> Any:
         """The state taken."""
-        return self._history.states[self._node]
+        return self._history.state(self._node)
 
     @property
     def g(self) -> float:
@@ -64,7 +62,7 @@ class Step:
     @property
     def path(self) -> list[Any]:
         """From the start to `node`."""
-        return self._states(self._history.path(self.number))
+        return self._history.states(self._history.path(self.number))
 
     @property
     def bound(self) -> float | None:
@@ -74,19 +72,19 @@ class Step:
     def successors(self) -> list[Any] | None:
         """Those that entered OPEN, in the order that they were produced."""
         history = self._history
-        return None if history.deepens else self._states(history.successors(self.number))
+        return None if history.deepens else history.states(history.successors(self.number))
 
     @property
     def open(self) -> list[Any] | None:
         """In the order that it would be taken."""
         history = self._history
-        return None if history.deepens else self._states(history.open(self.number))
+        return None if history.deepens else history.states(history.open(self.number))
 
     @property
     def closed(self) -> list[Any] | None:
         """In the order taken, less any state that has been reopened since."""
         history = self._history
-        return None if history.deepens else self._states(history.closed(self.number))
+        return None if history.deepens else history.states(history.closed(self.number))
 
     @property
     def successor_entries(self) -> list[Entry] | None:
@@ -104,27 +102,26 @@ class Step:
     def reparented(self) -> list[Any] | None:
         """The successors that were in OPEN, and now have a cheaper route through `node`."""
         history = self._history
-        return None if history.deepens else self._states(history.renewed(self.number)[0])
+        return None if history.deepens else history.states(history.renewed(self.number)[0])
 
     @property
     def reopened(self) -> list[Any] | None:
         """The successors that a cheaper route has brought back from CLOSED."""
         history = self._history
-        return None if history.deepens else self._states(history.renewed(self.number)[1])
+        return None if history.deepens else history.states(history.renewed(self.number)[1])
 
     @property
     def dropped(self) -> list[Any] | None:
         """What a beam or a hill climb cut from the next layer, at the last step of this one."""
         history = self._history
-        return None if history.deepens else self._states(history.dropped(self.number))
-
-    def _states(self, nodes: Any) -> list[Any]:
-        return list(map(self._history.states.__getitem__, np.asarray(nodes).tolist()))
+        return None if history.deepens else history.states(history.dropped(self.number))
 
     def _entries(self, nodes: Any) -> list[Entry]:
         history = self._history
         values = (column[nodes].tolist() for column in (history.g, history.h, history.f))
-        return list(map(Entry, self._states(nodes), *values, self._states(history.parents[nodes])))
+        return list(
+            map(Entry, history.states(nodes), *values, history.states(history.parents[nodes]))
+        )
 
     def _lists(self) -> dict[str, Any]:
         if self._history.deepens:
@@ -150,9 +147,8 @@ class Trace(Tabular, Sequence[Step]):
     `trace[0]` is step 1. Step 0, in which OPEN holds just the start, is only printed.
     """
 
-    def __init__(self, history: History, shape: tuple[int, int] | None) -> None:
+    def __init__(self, history: History) -> None:
         self._history = history
-        self._shape = shape  # of the boards, on a puzzle
 
     def __len__(self) -> int:
         return len(self._history.taken)
@@ -185,7 +181,7 @@ class Trace(Tabular, Sequence[Step]):
         history, taken = self._history, self._history.taken
         columns: dict[str, Iterable[Any]] = {
             "step": range(1, len(self) + 1),
-            "node": map(history.states.__getitem__, taken.tolist()),
+            "node": history.states(taken),
             **{name: getattr(history, name)[taken].tolist() for name in "ghf"},
         }
         if history.deepens:
@@ -207,4 +203,4 @@ class Trace(Tabular, Sequence[Step]):
         return rows
 
     def _table(self, shown: Sequence[int | None], max_entries: int | None) -> Table:
-        return trace_table(self._history, self._shape, shown, max_entries)
+        return trace_table(self._history, shown, max_entries)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.engine import Boards
-from fastsearch.explain.insides import Arcs, Floats, Indices
+from fastsearch.explain.insides import Arcs, Floats, Indices, locate
 from fastsearch.explain.survey import SAMPLED_STATES, WHOLE_STATES, Survey
 from fastsearch.options import Heuristic
 from fastsearch.spaces import Puzzle
@@ -46,7 +46,7 @@ class BoardSurvey(Survey):
         budget = max_states or SAMPLED_STATES
         self._spread(math.inf if self.exhaustive else budget / 2, budget // 4)
         if not self.exhaustive:
-            self._scatter((budget - self.count) // 5)
+            self._scatter(max(budget - self.count, 0) // 5)
         self._boards = np.concatenate(self._groups)
 
     def _add(self, boards: Boards, distance: float) -> int:
@@ -73,9 +73,10 @@ class BoardSurvey(Survey):
             depth += 1
             rows, blanks, cells = self._moves(layer)
             reached = keys[rows] + layer[rows, cells] * (weights[blanks] - weights[cells])
+            order = reached.argsort(kind="stable")
             # A move changes the distance by one, so it goes back a layer or on to the next.
-            onward = older_keys.take(older_keys.searchsorted(reached), mode="clip") != reached
-            rows, blanks, cells, reached = (part[onward] for part in (rows, blanks, cells, reached))
+            order = order[~locate(older_keys, reached[order])[1]]
+            rows, blanks, cells, reached = (part[order] for part in (rows, blanks, cells, reached))
             new_keys, chosen = np.unique(reached, return_index=True)
             is_whole = is_whole and self.count + len(chosen) <= near
             if not is_whole:
@@ -86,8 +87,7 @@ class BoardSurvey(Survey):
                 kept = self._thinned(exact, width)
                 boards, new_keys = boards[kept], reached[chosen[kept]]
             if len(boards):
-                places = new_keys.searchsorted(reached)
-                joined = new_keys.take(places, mode="clip") == reached
+                places, joined = locate(new_keys, reached)
                 self._pairs.append(np.stack([first + rows, self.count + places])[:, joined])
             first = self._add(boards, depth)
             layer, keys, older_keys = boards, new_keys, keys

@@ -61,6 +61,7 @@ class Verdict:
         exhaustive: Whether every state was checked. If not, only a counter-example is proof.
         checked: How many states were.
         violations: How many of them fail.
+        message: The sentence.
     """
 
     counterexample: Overestimate | Inconsistency | Shortfall | None

@@ -117,11 +117,11 @@ def compare(
     solve = space.solve  # type: ignore[attr-defined]
     plans = _plans(space, algorithms, heuristics, options)
     for _, plan in plans:
-        checked_options(plan, space._vocabulary, batch=False)
+        checked_options(plan, space._vocabulary, batch=False)  # before a limit is replaced
     for _, plan in plans:
-        if TUNING[plan["algorithm"]]:
-            # This finds bad input before any long search, and keeps set-up out of the times.
-            solve(*inputs, **plan | {"max_expansions": 0})
+        # This finds bad input before any long search, and keeps set-up out of the times.
+        stop = "max_expansions" if TUNING[plan["algorithm"]] else "timeout"
+        solve(*inputs, **plan | {stop: 0})
     runs = []
     for name, plan in plans:
         began = time.perf_counter()

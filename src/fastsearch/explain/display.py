@@ -13,9 +13,11 @@ from fastsearch.result import Result, board_shape, shortened
 from fastsearch.spaces.boards import Shape
 from fastsearch.values import show
 
-MAX_NOTEBOOK_TILES = 600
+MAX_TILES = 700
+"""In a picture of a solution, unless more are asked for."""
 
 _GAP = "   "
+_MOVES_AT_A_TIME = 4096
 
 
 class Frame(NamedTuple):
@@ -26,25 +28,41 @@ class Frame(NamedTuple):
     moved: int  # the tile that has just slid, or 0
 
 
-def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
-    """The boards of a solution, or else of `closest`. None stands for those that are left out."""
+def shape_of(result: Result) -> Shape:
     shape = board_shape(checked_result(result)._notation)
     if shape is None:
         raise ValueError("only the result of a puzzle has boards")
+    return shape
+
+
+def boards_that_fit(shape: Shape) -> int:
+    return MAX_TILES // (shape[0] * shape[1])
+
+
+def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
+    """The boards of a solution, or else of `closest`. None stands for those that are left out."""
+    shape = shape_of(result)
     steps = result._steps if result.solved else result._closest
     if steps is None:
         why = result.reason or "it was solved with paths=False"
         raise ValueError(f"the result has no boards to draw: {why}")
-    path, moves = result.path or result.closest or [], result._notation.moves(steps) or ""
-
-    def frame(at: int) -> Frame:
-        if at == 0:
-            return Frame("start", board_rows(path[0], shape), 0)
-        moved = path[at][path[at - 1].index(0)]
-        return Frame(f"{at}: {moves[at - 1]}", board_rows(path[at], shape), moved)
-
-    shown = ends(len(path), checked_most("max_boards", max_boards))
-    return [None if at is None else frame(at) for at in shown]
+    moves = result._notation.moves(steps) or ""
+    # A result from a batch has not kept its start.
+    board = tuple(result._start or result._notation.path(None, steps)[0])
+    found: list[Frame | None] = [Frame("start", board_rows(board, shape), 0)]
+    done = 0
+    for at in ends(len(moves) + 1, checked_most("max_boards", max_boards))[1:]:
+        if at is None:
+            found.append(None)
+            continue
+        while done < at:  # in pieces, since a long solution's boards may not fit in memory
+            piece = steps[done : min(at, done + _MOVES_AT_A_TIME)]
+            before, board = result._notation.path(bytes(board), piece)[-2:]
+            done += len(piece)
+        found.append(
+            Frame(f"{at}: {moves[at - 1]}", board_rows(board, shape), board[before.index(0)])
+        )
+    return found
 
 
 def checked_result(result: object) -> Result:
@@ -90,13 +108,16 @@ def result_html(result: Result) -> str:
     facts += ["optimal"] if result.optimal else []
     facts += [f"{result.expanded:,} expanded", f"{result.generated:,} generated"]
     parts = [f"<p><b>{result.status.name}</b>: {html.escape(', '.join(facts))}</p>"]
-    if path := result.path or result.closest:
+    steps = result._steps if result.solved else result._closest
+    if steps is not None:
         shape = board_shape(result._notation)
-        words = route(path, MAX_ENTRIES) if shape is None else [shortened(result.moves or "")]
+        if shape is None:
+            words, boards = route(result.path or result.closest or [], MAX_ENTRIES), ""
+        else:
+            words = [shortened(result._notation.moves(steps) or "")]
+            boards = _boards_html(frames(result, boards_that_fit(shape)))
         title = "" if result.solved else "closest: "
-        parts.append(f"<p>{title}<code>{html.escape(' '.join(words))}</code></p>")
-        if shape is not None:
-            parts.append(_boards_html(frames(result, max(2, MAX_NOTEBOOK_TILES // len(path[0])))))
+        parts.append(f"<p>{title}<code>{html.escape(' '.join(words))}</code></p>{boards}")
     return f"<div {NO_MATHEMATICS}>{''.join(parts)}</div>"
 
 

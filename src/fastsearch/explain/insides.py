@@ -23,6 +23,12 @@ class Arcs(NamedTuple):
     costs: Floats
 
 
+def locate(known: Indices, wanted: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+    """The place of each wanted number among some sorted ones, and whether it is there at all."""
+    places = known.searchsorted(wanted)
+    return places, known.take(places, mode="clip") == wanted
+
+
 def graph_arcs(graph: Graph) -> Arcs:
     """An undirected edge comes from both its ends."""
     offsets, heads, costs, *_ = graph._adjacency
@@ -43,10 +49,9 @@ def grid_arcs(grid: Grid, cells: Indices) -> Arcs:
     parts = []
     for bit, (down, right) in enumerate(DIRECTIONS[: grid.neighbors]):
         tails = np.flatnonzero(exits >> bit & 1).astype(np.uint32)
-        wanted = cells[tails] + down * grid.shape[1] + right
-        heads = cells.searchsorted(wanted).astype(np.uint32)
-        among = cells.take(heads, mode="clip") == wanted
-        parts.append((tails[among], heads[among], costs[heads[among]] * math.hypot(down, right)))
+        places, among = locate(cells, cells[tails] + down * grid.shape[1] + right)
+        heads = places[among].astype(np.uint32)
+        parts.append((tails[among], heads, costs[heads] * math.hypot(down, right)))
     return Arcs(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -112,5 +117,5 @@ def distances_to(goals: Indices, arcs: Arcs, count: int) -> Floats:
         raise MemoryError(f"there is too little memory for the distances of {count:,} states")
     history = result.trace._history
     distances = np.full(count + 1, math.inf)
-    distances[np.array(history.states)[history.taken]] = history.g[history.taken]
+    distances[np.array(history.engine_states)[history.taken]] = history.g[history.taken]
     return distances[:count]

@@ -6,15 +6,12 @@ from typing import Any
 from fastsearch.explain.tables import Cell, Table
 from fastsearch.explain.text import number, word
 from fastsearch.history import History
-from fastsearch.spaces.boards import Shape
 
 _NUMERIC = frozenset({"step", "bound", "depth", "g", "h", "f"})
 
 
-def trace_table(
-    history: History, shape: Shape | None, shown: Sequence[int | None], max_entries: int | None
-) -> Table:
-    writer = _Writer(history, shape, max_entries)
+def trace_table(history: History, shown: Sequence[int | None], max_entries: int | None) -> Table:
+    writer = _Writer(history, max_entries)
     rows = [{"step": ["..."]} if at is None else writer.row(at + 1) for at in shown]
     values = ["g", "h", "f"] if history.adds_g_and_h else []
     if history.deepens:
@@ -22,7 +19,7 @@ def trace_table(
     else:
         headings = ["step", "node", *values, "successors added", "OPEN", "CLOSED"]
         headings += ["changes"] if any(row.get("changes") for row in rows) else []
-        if history.states:
+        if history.count:
             rows.insert(0, {"step": ["0"], "OPEN": [writer.entry(0)]})
     cells = [[row.get(heading, []) for heading in headings] for row in rows]
     return Table(headings, cells, _NUMERIC, "" if shown else "The search took no node.")
@@ -38,13 +35,12 @@ def formula(history: History, node: int) -> str:
 
 
 class _Writer:
-    def __init__(self, history: History, shape: Shape | None, max_entries: int | None) -> None:
+    def __init__(self, history: History, max_entries: int | None) -> None:
         self._history = history
-        self._shape = shape
         self._most = max_entries
 
     def name(self, node: int) -> str:
-        return word(self._history.states[node], self._shape)
+        return word(self._history.state(node), self._history.shape)
 
     def entry(self, node: int) -> str:
         return f"{self.name(node)}({number(self._history.f[node])})"

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from fastsearch.explain.display import frames
+from fastsearch.explain.display import boards_that_fit, frames, shape_of
 from fastsearch.options import checked_integer
 from fastsearch.plot.style import ON_PATH, PLAIN, blank_axes, points_per_unit, write
 from fastsearch.result import Result
 
-_TILES_ACROSS = 26
-_MOST_TILES = 700
+_TILES_ACROSS = 32
 _INCHES_PER_TILE = 0.34
 
 
@@ -32,13 +31,9 @@ def solution(
         max_boards: Leave out the middle of a solution that has more. By default there are as
             many as hold 700 tiles.
     """
-    start = frames(result, 1)[0]
-    assert start is not None
-    height, width = len(start.rows), len(start.rows[0])
-    shown = frames(
-        result, max(2, _MOST_TILES // (height * width)) if max_boards is None else max_boards
-    )
-    columns = max(1, _TILES_ACROSS // (width + 1)) + 2 if columns is None else columns
+    height, width = shape = shape_of(result)
+    shown = frames(result, boards_that_fit(shape) if max_boards is None else max_boards)
+    columns = max(2, _TILES_ACROSS // (width + 1)) if columns is None else columns
     columns = min(checked_integer("columns", columns, 1), len(shown))
     step_x, step_y = max(width, 2) + 0.6, height + 1.3
     extent = columns * step_x - 0.6, math.ceil(len(shown) / columns) * step_y - 0.4

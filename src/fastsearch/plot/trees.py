@@ -32,15 +32,15 @@ def tree(result: Result, *, ax: Axes | None = None, max_nodes: int = 60) -> Axes
     trace = checked_result(result).trace
     if trace is None:
         raise ValueError("the tree comes from the trace, so solve with trace=True")
-    history, shape = trace._history, trace._shape
+    history, shape = trace._history, trace._history.shape
     roots = np.flatnonzero(history.depths == 0)
     if not len(roots):
         raise ValueError(f"there was no search to draw: {result.reason}")
-    whole = range(roots[-1], len(history.states))
+    whole = range(roots[-1], history.count)
     nodes = whole[: checked_integer("max_nodes", max_nodes, 1)]
     on_path = set(history.path(len(trace)) if result.solved else ())
 
-    names = [label(history.states[node]) for node in nodes]
+    names = [label(history.state(node)) for node in nodes]
     height, width = shape or (1.5, max(map(_box_width, names)))
     values = [formula(history, node) for node in nodes]
     step_x, step_y = max(width + 1.6, 0.5 * max(map(len, values)) + 0.8), height + 2.8
@@ -60,7 +60,7 @@ def tree(result: Result, *, ax: Axes | None = None, max_nodes: int = 60) -> Axes
             write(ax, x, y + height / 2, name, 0.9 * size, bbox=box)
         else:
             draw_board(
-                ax, x - width / 2, y, board_rows(history.states[node], shape), size, colour, {}
+                ax, x - width / 2, y, board_rows(history.state(node), shape), size, colour, {}
             )
         write(ax, x, y + height + 0.6, value, 0.75 * size)
         if (step := history.taken_at[node]) != NEVER:
