@@ -24,8 +24,9 @@ cdef struct Run:
 
 @cython.final
 cdef class Automaton(Owner):
+    """It looks at up to about `effort` runs. With none, only the undoing move is pruned."""
+
     def __init__(self, Layout layout not None, size_t effort, Watch watch not None):
-        """Look at up to about `effort` runs. With none, only the undoing move is pruned."""
         cdef Runs runs = Runs(layout, effort, watch)
         self.own(&self.buffer)
         self.columns = layout.columns

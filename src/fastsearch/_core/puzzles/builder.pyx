@@ -13,7 +13,15 @@ from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.machine cimport lowest_bit, prefetch
-from fastsearch._core.puzzles.zones cimport MOST_LINKS, Index, Link, Zones, list_links, zone_of
+from fastsearch._core.puzzles.zones cimport (
+    MOST_LINKS,
+    Index,
+    Link,
+    Zones,
+    footprint_of,
+    list_links,
+    zone_in,
+)
 
 import numpy as np
 
@@ -46,7 +54,7 @@ cdef class Builder:
         self.is_full = self.due_in + zones.count
 
         cdef Link links[MOST_LINKS]
-        cdef uint32_t goal = zone_of(&zones.index, homes, lowest_bit(region))
+        cdef uint32_t goal = zone_in(footprint_of(&zones.index, homes), lowest_bit(region))
         self.seen[goal * zones.index.words] = self.frontier[goal * zones.index.words] = 1
         self.announce(goal, 1, links, list_links(&zones.index, goal, links))
 
@@ -75,11 +83,11 @@ cdef class Builder:
             if self.grew_in[link.zone] != distance:
                 continue
             frontier = self.frontier + link.zone * words
-            if link.source == link.target:
+            if link.back == index.reorders[0][0]:  # which changes nothing
                 for word in range(words):
                     offered[word] |= frontier[word]
             else:
-                scatter(frontier, words, index.reorders[link.target][link.source], offered)
+                scatter(frontier, words, link.back, offered)
         if not self.accept(zone, offered, distance):
             return False
         self.announce(zone, distance + 1, links, count)

@@ -4,6 +4,7 @@ import mmap
 import os
 import re
 import struct
+import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -25,21 +26,25 @@ _PIECE = 1 << 21  # words checked or written between two chances for Ctrl-C
 Words = NDArray[np.uint64]
 
 
-class Mapped(NamedTuple):
-    """A table that has passed its checks, and what its file was like then."""
+class Mapped:
+    """A table's file, held open. Deleting or replacing it does no harm, but writing to it does."""
 
-    words: Words
-    path: str
-    status: os.stat_result
+    def __init__(self, path: Path) -> None:
+        self._descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._descriptor).atexit = False
+        self._first_stamp = self._stamp()
+        mapping = mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ)
+        with suppress(AttributeError, OSError):  # only some systems have huge pages
+            mapping.madvise(mmap.MADV_HUGEPAGE)
+        self.header = mapping[: _HEADER.size]
+        self.words: Words = np.frombuffer(mapping, np.uint64, offset=_HEADER.size)
+
+    def _stamp(self) -> tuple[int, int]:
+        status = os.fstat(self._descriptor)
+        return status.st_size, status.st_mtime_ns
 
     def is_intact(self) -> bool:
-        """A file that is deleted or replaced leaves its mapping alone. One written to does not."""
-        try:
-            now = os.stat(self.path)  # noqa: PTH116 - this runs before every search
-        except OSError:
-            return True
-        same = (now.st_size, now.st_mtime_ns) == (self.status.st_size, self.status.st_mtime_ns)
-        return same or not os.path.samestat(now, self.status)
+        return self._stamp() == self._first_stamp
 
 
 class Entry(NamedTuple):
@@ -49,6 +54,7 @@ class Entry(NamedTuple):
     version: int
     pattern: Pattern
     kind: str
+    size: int
 
 
 def folder() -> Path | None:
@@ -80,7 +86,8 @@ def entries() -> list[Entry]:
     for path in sorted(place.glob("v*")) if place else []:
         if name := _NAME.fullmatch(path.name):
             pattern = Pattern(int(name[2]), int(name[3]), int(name[4], 16), int(name[5], 16))
-            found.append(Entry(path, int(name[1]), pattern, name[6]))
+            with suppress(FileNotFoundError):  # a builder may have just renamed it
+                found.append(Entry(path, int(name[1]), pattern, name[6], path.stat().st_size))
     return found
 
 
@@ -89,17 +96,10 @@ def load(pattern: Pattern) -> Mapped | None:
     if (path := path_of(pattern)) is None:
         return None
     try:
-        with path.open("rb") as file:
-            status = os.fstat(file.fileno())
-            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        words = np.frombuffer(mapping, np.uint64, offset=_HEADER.size)
+        file = Mapped(path)
     except (OSError, ValueError):  # an empty or ragged file gives the latter
         return None
-    with suppress(AttributeError, OSError):  # only some systems have huge pages
-        mapping.madvise(mmap.MADV_HUGEPAGE)
-    if mapping[: _HEADER.size] != _header(pattern, words):
-        return None
-    return Mapped(words, str(path.absolute()), status)
+    return file if file.header == _header(pattern, file.words) else None
 
 
 def save(pattern: Pattern, words: Words) -> None:

@@ -21,9 +21,9 @@ from fastsearch.options import Options
 if TYPE_CHECKING:
     from fastsearch._core.puzzles.tables import TableSet
 
-_SECONDS_PER_NODE = 1e-8
-_SECONDS_PER_RUN = 4e-8  # that an automaton looks at
-_FIRST_PRICE = 300_000  # nodes; even looking for tables takes this long
+_SECONDS_PER_NODE = 1.5e-8
+_SECONDS_PER_RUN = 8e-8  # that an automaton looks at
+_FIRST_PRICE = 400_000  # nodes; even looking for tables takes as long as these
 
 
 class Rung(NamedTuple):
@@ -31,8 +31,12 @@ class Rung(NamedTuple):
     effort: int  # of the automaton
 
 
-_RUNGS = Rung(4, 30_000), Rung(5, 100_000), Rung(6, 500_000), Rung(7, 1_500_000), Rung(8, 3_000_000)
-_RUNGS_WITHOUT_TABLES = Rung(0, 400_000), Rung(0, 3_000_000)
+def _rungs(cells: int) -> list[Rung]:
+    if cells > MAX_PATTERN_CELLS:
+        return [Rung(0, 400_000), Rung(0, 3_000_000)]
+    # An automaton is worth a small share of the time that its tables take.
+    efforts = {tiles: math.perm(cells, tiles) // 50 for tiles in range(4 + (cells <= 16), 9)}
+    return [Rung(tiles, min(max(effort, 30_000), 1_000_000)) for tiles, effort in efforts.items()]
 
 
 class Footing(NamedTuple):
@@ -51,8 +55,7 @@ class Ladder:
         self._start_again()
 
     def _start_again(self) -> None:
-        rungs = _RUNGS if self._layout.cells <= MAX_PATTERN_CELLS else _RUNGS_WITHOUT_TABLES
-        self._above = list(rungs)
+        self._above = _rungs(self._layout.cells)
         # In a line, Manhattan distance is exact.
         price = _FIRST_PRICE if min(self._board[:2]) > 1 else math.inf
         self._footing = plain_footing(self._layout, 0, price)

@@ -23,7 +23,7 @@ ADVICE = "timeout= sets a limit, and algorithm='quick' gives a good answer at on
 
 _PUT_OFF = Ending.MAX_EXPANSIONS  # the user cannot set that limit on `auto`
 _EXPANSIONS_ALONE = 50_000  # before one board is worth starting threads for
-_BOARDS_PER_THREAD = 8  # with fewer, the hardest board would keep the other threads waiting
+_FEWEST_SHARED_OUT = 16  # boards; with fewer, the hardest would keep the other threads waiting
 
 
 class LargeBoards:
@@ -60,7 +60,7 @@ class LargeBoards:
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
         threads = worker_count(options)
-        if threads > 1 and len(boards) < threads * _BOARDS_PER_THREAD:
+        if threads > 1 and len(boards) < max(threads, _FEWEST_SHARED_OUT):
             return self._solve_in_turn(boards, options)
         footing, pool = self._prepare(options)
         footing.meter.waiting = len(boards)

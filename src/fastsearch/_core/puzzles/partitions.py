@@ -5,7 +5,7 @@ A set of cells is a bit mask, in which cell `row * columns + column` is that bit
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 Turn = tuple[int, ...]
@@ -34,13 +34,18 @@ Partition = tuple[tuple[Group, ...], ...]
 """One or two views, each of which has every tile in one group."""
 
 _KNOWN = {
-    (4, 4, 5): ".aaa bbaa bbcc bccc",
-    (4, 4, 6): ".aaa bbcc bbcc bbcc",
+    (4, 4, 5): ".aaa aabb ccbb cccb",
+    (4, 4, 6): ".aaa aaac bbbc bbbc",
+    (4, 4, 7): ".acb aabb aabb aabb",
     (4, 4, 8): ".aaa aaaa bbbb bbbb",
+    (5, 5, 4): ".aabb aacbb ddcce ddcee ffffe",
+    (5, 5, 5): ".aabb aaabb ccddb ccdde cdeee",
     (5, 5, 6): ".aabb aaabb ccabb ccddd ccddd",
+    (5, 5, 7): ".abbb aabbb aaccb aaccc dddcc",
 }
 """By shape and largest group, for a blank whose home is a corner."""
 
+_WALL_BONUS = 0b111  # worth three pairs
 _LARGEST_DOUBLED = 6  # up to this size, a board with no mirror gets tables for a second view
 
 
@@ -133,8 +138,8 @@ def _splits(rows: int, columns: int, blank: int, size: int) -> list[list[int]]:
         found = 0
         for homes in split:
             found |= (homes & homes << 1 & inner) | (homes & homes << columns) << cells
-            # A group that surrounds the blank's home knows what the last move must be.
-            found |= (homes & around == around) << 2 * cells
+            # A group that walls in the blank's home knows how every solution must end.
+            found |= _WALL_BONUS * (homes & around == around) << 2 * cells
         return found
 
     candidates = [(pairs(split), split) for split in _cuts(rows, columns, blank, size)]
@@ -148,14 +153,21 @@ def _splits(rows: int, columns: int, blank: int, size: int) -> list[list[int]]:
 
 
 def _cuts(rows: int, columns: int, blank: int, size: int) -> Iterator[list[int]]:
-    """Snakes along strips of the board, cut into groups. Any one of those may be the short one."""
+    """Snakes along strips of the board, cut into groups, of which any one may be the short one.
+
+    Each snake is also tried with a first group of the cells nearest to the blank's home.
+    """
     whole, rest = divmod(rows * columns - 1, size)
-    for snake in _snakes(rows, columns):
-        for turn in _turns(rows, columns):
-            firsts = [0]  # the masks of the first so many tiles
-            for cell in snake:
-                if turn[cell] != blank:
-                    firsts.append(firsts[-1] | 1 << turn[cell])
+    row, column = divmod(blank, columns)
+
+    def remoteness(cell: int) -> int:
+        return (cell // columns - row) ** 2 + (cell % columns - column) ** 2
+
+    for snake, turn in product(_snakes(rows, columns), _turns(rows, columns)):
+        line = [turn[cell] for cell in snake if turn[cell] != blank]
+        nearest = sorted(line, key=remoteness)[:size]
+        for order in line, nearest + [cell for cell in line if cell not in nearest]:
+            firsts = [0, *accumulate(1 << cell for cell in order)]
             for short in range(whole + 1 if rest else 1):
                 ends = [at * size for at in range(short + 1)]
                 ends += [at * size + rest for at in range(short + (not rest), whole + 1)]

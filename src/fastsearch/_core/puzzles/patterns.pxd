@@ -7,7 +7,14 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastsearch._core.domains.layout cimport Layout, Tiles
-from fastsearch._core.puzzles.zones cimport MOST_CELLS, Index, slot_of, zone_of
+from fastsearch._core.puzzles.zones cimport (
+    MOST_CELLS,
+    Index,
+    Footprint,
+    footprint_of,
+    reorder_into,
+    zone_in,
+)
 
 cdef enum:
     MOST_VIEWS = 2
@@ -25,9 +32,11 @@ cdef struct Lens:
     # One group, and the symmetry that turns it into the group that a table was built for.
     const Index* index
     const uint64_t* table
-    uint32_t number  # of its place
+    size_t words
+    size_t number  # of its place
     uint32_t homes
     uint8_t cells[MOST_CELLS]  # by the board's cell: the table's
+    uint32_t bits[MOST_CELLS]  # the same, as a set
 
 
 @cython.final
@@ -51,18 +60,16 @@ cdef class Patterns:
 
 
 cdef inline const uint64_t* slide(
-    const Lens* lens, const Place* before, int source, int target, Place* after
+    const Lens* lens, const Place* before, size_t source, size_t target, Place* after
 ) noexcept nogil:
     """Move a tile, and return the word of the table that `settle` will need."""
-    cdef const Index* index = lens.index
+    cdef uint32_t occupied = before.occupied ^ lens.bits[source] ^ lens.bits[target]
+    cdef const Footprint* footprint = footprint_of(lens.index, occupied)
     source, target = lens.cells[source], lens.cells[target]
-    cdef uint32_t others = before.occupied ^ <uint32_t>1 << source
-    cdef uint32_t occupied = others | <uint32_t>1 << target
-    cdef uint32_t order = index.reorders[slot_of(index, others, source)][
-        slot_of(index, others, target)
-    ][before.order]
+    cdef size_t order = reorder_into(lens.index, footprint, source, target)[before.order]
+    cdef const uint64_t* word = lens.table + zone_in(footprint, source) * lens.words + (order >> 6)
     after.occupied, after.order, after.distance = occupied, order, before.distance
-    return lens.table + zone_of(index, occupied, source) * index.words + (order >> 6)
+    return word
 
 
 cdef inline uint32_t settle(Place* place, const uint64_t* word) noexcept nogil:

@@ -9,8 +9,10 @@ from fastsearch._core.puzzles.zones cimport (
     MOST_TILES,
     Link,
     Zones,
+    footprint_of,
     list_links,
     order_of,
+    zone_in,
 )
 from fastsearch._core.watch cimport Watch
 
@@ -21,8 +23,9 @@ cdef int LONGEST_DESCENT = 1000
 
 @cython.final
 cdef class Patterns:
+    """Made from the views of a partition, and a mapping from its patterns to their tables."""
+
     def __init__(self, views, tables):
-        """From the views of a partition, and a mapping from its patterns to their tables."""
         cdef Lens* lens
         if len(views) > MOST_VIEWS or sum(map(len, views)) > MOST_LENSES:
             raise ValueError("the partition has too many groups")
@@ -34,8 +37,9 @@ cdef class Patterns:
                 lens.index = &(<Zones?>table.zones).index
                 lens.table = <uint64_t*>address(table.words, 8)
                 lens.number, lens.homes = self.count, group.pattern.homes
+                lens.words = lens.index.words
                 for cell, turned in enumerate(group.cells):
-                    lens.cells[cell] = turned
+                    lens.cells[cell], lens.bits[cell] = turned, 1 << turned
                     if lens.homes >> turned & 1:
                         self.lens_of[self.views][cell] = lens
                 self.count += 1
@@ -84,8 +88,8 @@ cdef int descend(const Lens* lens, const Place* place, int blank, int blank_home
     cdef const Index* index = lens.index
     cdef Link links[MOST_LINKS]
     cdef uint32_t orders[MOST_LINKS]
-    cdef uint32_t zone = zone_of(index, place.occupied, blank), order = place.order
-    cdef uint32_t goal = zone_of(index, lens.homes, blank_home)
+    cdef uint32_t zone = zone_in(footprint_of(index, place.occupied), blank), order = place.order
+    cdef uint32_t goal = zone_in(footprint_of(index, lens.homes), blank_home)
     cdef uint32_t moved = place.occupied ^ lens.homes, remainder = 0  # of the distance, over 4
     cdef int steps, number, count
     while moved:
@@ -99,7 +103,7 @@ cdef int descend(const Lens* lens, const Place* place, int blank, int blank_home
         remainder = (remainder - 1) & 3
         count = list_links(index, zone, links)
         for number in range(count):
-            orders[number] = index.reorders[links[number].source][links[number].target][order]
+            orders[number] = links[number].forth[order]
             prefetch(lens.table + links[number].zone * index.words + (orders[number] >> 6))
         for number in range(count):
             if bit_at(lens, links[number].zone, orders[number]) == remainder >> 1:

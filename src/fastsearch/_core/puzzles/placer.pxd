@@ -20,6 +20,7 @@ cdef class Placer(Owner):
     cdef Layout layout
     cdef Buffer visits, boards, heap, closed
     cdef size_t count, waiting
+    cdef uint32_t weight  # of each move that is left
     cdef uint8_t homes[2]
     cdef uint8_t is_fixed[MAX_CELLS]
 

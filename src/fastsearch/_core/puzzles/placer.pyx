@@ -14,8 +14,7 @@ from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.layout cimport MANHATTAN, NO_CELL, Tiles, find_blank
 from fastsearch._core.watch cimport MAX_MEMORY, halt
 
-cdef uint32_t CHEAP = 1, PLAIN = 6, DEAR = 16
-cdef uint32_t WEIGHT = 5  # of each move that is left
+cdef uint32_t CHEAP = 1, PLAIN = 6, DEAR = 16  # PLAIN moves the tile that is being placed
 
 
 @cython.final
@@ -26,6 +25,8 @@ cdef class Placer(Owner):
         self.own(&self.heap)
         self.own(&self.closed)
         self.layout = layout
+        # A corridor has few cheap moves to offer, and looking for them takes long.
+        self.weight = 4 + min(max(layout.rows // layout.columns, layout.columns // layout.rows), 8)
 
     cdef int place_lines(
         self, const uint8_t* lines, size_t size, uint8_t* board, Searcher searcher, Tally* tally
@@ -119,7 +120,7 @@ cdef class Placer(Owner):
         return 0
 
     cdef int offer(self, const Visit* visit) except -1 nogil:
-        cdef uint64_t priority = visit.cost + WEIGHT * self.moves_left(visit)
+        cdef uint64_t priority = visit.cost + self.weight * self.moves_left(visit)
         reserve(&self.visits, (self.count + 1) * sizeof(Visit))
         reserve(&self.heap, (self.waiting + 4) * sizeof(uint64_t))
         (<Visit*>self.visits.data)[self.count] = visit[0]

@@ -35,9 +35,7 @@ def quick_pool(layout: Layout, goal: bytes) -> Pool:
         else:
             column = _pop_far_end(acrosses, blank_column)
             line = [down * columns + column for down in downs]
-        # Towards the blank's home, which is where the tiles that are left must go.
-        line.sort(key=lambda cell: -abs(cell - goal.index(0)))
-        lines += bytes([len(line), *sorted(line, reverse=line[0] > line[-1])])
+        lines += bytes([len(line), *line])
     core = bytes(down * columns + across for down in downs for across in acrosses)
     make_beam = partial(_beam, len(downs), len(acrosses), bytes(goal[cell] for cell in core))
     footing = plain_footing(layout)

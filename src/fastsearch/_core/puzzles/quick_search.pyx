@@ -15,6 +15,8 @@ from fastsearch._core.watch cimport MAX_COST, MAX_EXPANSIONS, SOLVED
 
 @cython.final
 cdef class QuickSearch(Searcher):
+    """`lines` is as `Placer` takes it, and `core` lists the cells left for the beam."""
+
     cdef Layout layout
     cdef Shortest exact
     cdef Placer placer
@@ -24,7 +26,6 @@ cdef class QuickSearch(Searcher):
     cdef int64_t max_expansions
 
     def __init__(self, Shortest exact not None, bytes lines, bytes core, make_beam):
-        """`lines` is as `Placer` takes it, and `core` lists the cells left for the beam."""
         self.steps.width = 1
         self.layout, self.exact, self.placer = exact.layout, exact, Placer(exact.layout)
         self.lines, self.core, self.make_beam = lines, core, make_beam
@@ -32,7 +33,9 @@ cdef class QuickSearch(Searcher):
 
     def configure(self, options):
         Searcher.configure(self, options)
-        self.exact.configure(options._replace(max_expansions=30 * self.layout.cells ** 2))
+        cells = self.layout.cells
+        brief = min(options.max_expansions, 30 * cells * min(cells, 25))
+        self.exact.configure(options._replace(max_expansions=brief))
         self.max_expansions = options.max_expansions
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
@@ -60,6 +63,7 @@ cdef class QuickSearch(Searcher):
             lines, size, core = self.lines, len(self.lines), self.core
             if self.beam is None:
                 self.beam = self.make_beam()
+                self.watch.start()  # building tables does not count towards the timeout
         memcpy(board, query.board, self.layout.cells)
         self.placer.place_lines(lines, size, board, self, tally)
         for cell in range(self.beam.layout.cells):

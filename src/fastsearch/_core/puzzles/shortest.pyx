@@ -124,7 +124,6 @@ cdef class Shortest(Searcher):
             return RULED_OUT
         self.next_poll, self.charged = POLL_NODES, FREE_NODES
         self.ticket = self.passed = 0
-        self.unpaid_searches += 1
         cdef int ending = self.deepen(query.board, tally)
         if self.team is not None:
             self.team.end_at(self.ticket)
@@ -134,6 +133,7 @@ cdef class Shortest(Searcher):
     cdef int deepen(self, Tiles board, Tally* tally) except -1 nogil:
         if self.meter.is_due:
             return MAX_EXPANSIONS
+        self.unpaid_searches += 1
         cdef int ending, bound = self.begin(board)
         tally.generated = 1
         if bound == 0:

@@ -29,7 +29,7 @@ _SECONDS_PER_PLACEMENT = 12e-9
 _SECONDS_PER_SET = 1e-7  # of cells, to number the zones
 _SECONDS_PER_BYTE_READ = 5e-10
 
-_FEWEST_STORED = 3_000_000  # placements; a smaller table is built as soon as it is found on disk
+_FEWEST_STORED = 3_000_000  # placements; a smaller table takes less time to build than to store
 _WORDS_PER_TASK = 1 << 16
 
 
@@ -60,12 +60,17 @@ class TableSet:
 def may_get(views: Partition) -> bool:
     """Whether `auto` may have these tables: they, and building them, take a share of the memory."""
     share, patterns = usable_memory() // 4, patterns_of(views)
-    missing = [pattern for pattern in patterns if not is_at_hand(pattern)]
-    limit = min(share, LARGEST_UNASKED) if missing else share
+    limit = share if all(map(_is_at_hand, patterns)) else min(share, LARGEST_UNASKED)
     if sum(map(_placements, patterns)) // 8 > limit:  # spares numbering the zones
         return False
-    total = sum(map(table_bytes, patterns))
-    return total <= limit and total + 2 * max(map(table_bytes, missing), default=0) <= share
+    return sum(map(table_bytes, patterns)) <= limit and peak_bytes(views) <= share
+
+
+def peak_bytes(views: Partition) -> int:
+    """The builder needs twice a table's size for itself."""
+    patterns = patterns_of(views)
+    missing = [table_bytes(pattern) for pattern in patterns if not _is_at_hand(pattern)]
+    return sum(map(table_bytes, patterns)) + 2 * max(missing, default=0)
 
 
 def seconds_to_get(views: Partition) -> float:
@@ -81,8 +86,8 @@ def _seconds_to_get(pattern: Pattern) -> float:
     return numbering + _placements(pattern) * _SECONDS_PER_PLACEMENT
 
 
-def is_at_hand(pattern: Pattern) -> bool:
-    return pattern in _tables or cache.stored_bytes(pattern) > 0
+def _is_at_hand(pattern: Pattern) -> bool:
+    return pattern in _tables or not is_worth_storing(pattern) or cache.stored_bytes(pattern) > 0
 
 
 def is_worth_storing(pattern: Pattern) -> bool:
@@ -90,7 +95,6 @@ def is_worth_storing(pattern: Pattern) -> bool:
 
 
 def table_bytes(pattern: Pattern) -> int:
-    """Building takes three times as much."""
     return 8 * zones_for(pattern).table_words
 
 

@@ -5,7 +5,7 @@
 # A move along a row keeps the order, and any other changes it through one small table.
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from fastsearch._core.containers.memory cimport Buffer, Owner
 from fastsearch._core.watch cimport Watch
@@ -16,11 +16,12 @@ cdef enum:
     MOST_LINKS = 32
     HALF = 13  # a set of cells is looked up in two halves
     HALF_SETS = 8192
-    FIRST_ZONE_SHIFT = 36
 
 
-cdef struct Regions:
-    uint64_t words[2]  # a nibble for each cell numbers its region; above them, the first zone
+cdef struct Footprint:
+    # What there is to know about one set of occupied cells.
+    uint32_t first_zone
+    uint8_t cells[28]  # `region << 4 | how many tiles come before`; a tile's region is 0
 
 
 cdef struct Zone:
@@ -30,19 +31,19 @@ cdef struct Zone:
 
 cdef struct Link:
     uint32_t zone  # one move away
-    uint8_t source  # where the moved tile stands in the order, before and after
-    uint8_t target
+    const uint16_t* forth  # takes an order here to its order there
+    const uint16_t* back
 
 
 cdef struct Index:
-    const Regions* regions  # by the rank of the occupied cells
+    const Footprint* footprints  # by the rank of the set
     const Zone* zones
     size_t words  # that a zone takes, at a bit for each order
     int rows, columns
-    const uint16_t* reorders[MOST_TILES][MOST_TILES]  # by source, target and order
+    # After a move, by how many tiles come before the cell it left, and before the one it entered.
+    const uint16_t* reorders[16][MOST_TILES]
     uint32_t high_rank[HALF_SETS]
     uint16_t low_rank[HALF_SETS]
-    uint8_t ones[HALF_SETS]
 
 
 @cython.final
@@ -50,7 +51,7 @@ cdef class Zones(Owner):
     cdef Index index
     cdef readonly int tiles
     cdef readonly size_t count, orders
-    cdef Buffer regions, zones, reorders
+    cdef Buffer footprints, zones, reorders
     cdef object __weakref__
 
     cdef int list_zones(self, Watch watch) except -1 nogil
@@ -60,17 +61,21 @@ cdef class Zones(Owner):
 cdef uint32_t order_of(const uint8_t* labels, int count) noexcept nogil
 
 
-cdef inline int slot_of(const Index* index, uint32_t others, int cell) noexcept nogil:
-    """How many of the other tiles come before a cell."""
-    others &= (<uint32_t>1 << cell) - 1
-    return index.ones[others & (HALF_SETS - 1)] + index.ones[others >> HALF]
-
-
-cdef inline uint32_t zone_of(const Index* index, uint32_t occupied, int blank) noexcept nogil:
-    cdef const uint64_t* words = index.regions[
+cdef inline const Footprint* footprint_of(const Index* index, uint32_t occupied) noexcept nogil:
+    return index.footprints + (
         index.high_rank[occupied >> HALF] + index.low_rank[occupied & (HALF_SETS - 1)]
-    ].words
-    return (words[1] >> FIRST_ZONE_SHIFT) + (words[blank >> 4] >> 4 * (blank & 15) & 15)
+    )
+
+
+cdef inline size_t zone_in(const Footprint* footprint, size_t blank) noexcept nogil:
+    return <size_t>footprint.first_zone + (footprint.cells[blank] >> 4)
+
+
+cdef inline const uint16_t* reorder_into(
+    const Index* index, const Footprint* footprint, size_t source, size_t target
+) noexcept nogil:
+    """For the move of a tile that leads to this set of cells."""
+    return index.reorders[footprint.cells[source] & 15][footprint.cells[target]]
 
 
 cdef int list_links(const Index* index, uint32_t zone, Link* links) noexcept nogil

@@ -1,4 +1,5 @@
 cimport cython
+from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport reserve, resize
 from fastsearch._core.machine cimport lowest_bit
@@ -13,13 +14,13 @@ cdef class Zones(Owner):
     def __init__(self, int rows, int columns, int tiles, Watch watch not None):
         if rows * columns > MOST_CELLS or not 0 < tiles <= min(MOST_TILES, rows * columns - 1):
             raise ValueError(f"no table holds {tiles} tiles of a {rows}x{columns} board")
-        self.own(&self.regions)
+        self.own(&self.footprints)
         self.own(&self.zones)
         self.own(&self.reorders)
         self.index.rows, self.index.columns = rows, columns
         self.tiles, self.orders = tiles, math.factorial(tiles)
         self.index.words = (self.orders + 63) // 64
-        resize(&self.regions, math.comb(rows * columns, tiles) * sizeof(Regions))
+        resize(&self.footprints, (math.comb(rows * columns, tiles) + 1) * sizeof(Footprint))
         with nogil:
             self.list_zones(watch)
             self.list_reorders(watch)
@@ -31,12 +32,14 @@ cdef class Zones(Owner):
     cdef int list_zones(self, Watch watch) except -1 nogil:
         """The sets of cells are ranked in the order of their bit masks."""
         cdef Index* index = &self.index
-        cdef Regions* regions = <Regions*>self.regions.data
+        # Aligned, so that none lies across two cache lines.
+        cdef size_t aligned = (<size_t>self.footprints.data | sizeof(Footprint) - 1) + 1
+        cdef Footprint* footprint = <Footprint*>aligned
         cdef uint32_t everything = (<uint32_t>1 << index.rows * index.columns) - 1
         cdef uint32_t occupied = (1 << self.tiles) - 1, left, region, carried, first_column = 0
         cdef uint32_t rank = 0, high = HALF_SETS
-        cdef uint64_t number
-        cdef int cell
+        cdef int cell, number
+        index.footprints = footprint
         rank_halves(index)
         for cell in range(index.rows):
             first_column |= 1 << cell * index.columns
@@ -46,69 +49,77 @@ cdef class Zones(Owner):
             if occupied >> HALF != high:
                 high = occupied >> HALF
                 index.high_rank[high] = rank
-            regions[rank].words[0] = number = 0
-            regions[rank].words[1] = <uint64_t>self.count << FIRST_ZONE_SHIFT
+            footprint.first_zone, number = self.count, 0
+            for cell in range(MOST_CELLS):
+                footprint.cells[cell] = number
+                number += occupied >> cell & 1
             reserve(&self.zones, (self.count + MOST_CELLS) * sizeof(Zone))
-            left = everything ^ occupied
+            left, number = everything ^ occupied, 0
             while left:
                 region = first_region(left, index.columns, first_column)
                 left ^= region
                 (<Zone*>self.zones.data)[self.count] = Zone(occupied, region)
                 while number and region:
-                    cell = lowest_bit(region)
-                    regions[rank].words[cell >> 4] |= number << 4 * (cell & 15)
+                    footprint.cells[lowest_bit(region)] |= number << 4
                     region &= region - 1
                 self.count += 1
                 number += 1
-            rank += 1
+            rank, footprint = rank + 1, footprint + 1
             # The next greater mask with as many bits.
             carried = occupied + (<uint32_t>1 << lowest_bit(occupied))
             occupied = carried | (carried ^ occupied) >> (2 + lowest_bit(occupied))
-        index.regions, index.zones = regions, <Zone*>self.zones.data
+        index.zones = <Zone*>self.zones.data
         return 0
 
     cdef int list_reorders(self, Watch watch) except -1 nogil:
         """A tile that passes several others passes them one at a time."""
         cdef int source, target, step, gap, tiles = self.tiles
         cdef size_t order, orders = self.orders
+        cdef const uint16_t* by_slots[MOST_TILES][MOST_TILES]  # where the tile was, and where it is
         cdef const uint16_t* before
         cdef const uint16_t* last
         resize(&self.reorders, tiles * tiles * orders * sizeof(uint16_t))
         cdef uint16_t* table = <uint16_t*>self.reorders.data
+        memset(by_slots, 0, sizeof(by_slots))
         for order in range(orders):
             table[order] = order
         for source in range(tiles):
-            self.index.reorders[source][source] = table
+            by_slots[source][source] = table
         for source in range(tiles - 1):
             table += orders
             list_swaps(table, tiles, source)
-            self.index.reorders[source][source + 1] = table
-            self.index.reorders[source + 1][source] = table
+            by_slots[source][source + 1] = table
+            by_slots[source + 1][source] = table
         for gap in range(2, self.index.columns):
             watch.poll()
             for source in range(tiles):
                 for step in range(-1, 2, 2):
                     target = source + step * gap
                     if 0 <= target < tiles:
-                        before = self.index.reorders[source][target - step]
-                        last = self.index.reorders[target - step][target]
+                        before = by_slots[source][target - step]
+                        last = by_slots[target - step][target]
                         table += orders
                         for order in range(orders):
                             table[order] = last[before[order]]
-                        self.index.reorders[source][target] = table
+                        by_slots[source][target] = table
+        for source in range(tiles + 1):
+            for target in range(tiles):
+                self.index.reorders[source][target] = by_slots[source - (target < source)][target]
         return 0
 
 
 cdef void rank_halves(Index* index) noexcept nogil:
     """Rank each lower half among those with as many bits."""
     cdef uint16_t met[HALF + 1]
+    cdef uint8_t ones[HALF_SETS]
     cdef int half
+    ones[0] = 0
     for half in range(HALF + 1):
         met[half] = 0
     for half in range(HALF_SETS):
-        index.ones[half] = index.ones[half >> 1] + (half & 1)
-        index.low_rank[half] = met[index.ones[half]]
-        met[index.ones[half]] += 1
+        ones[half] = ones[half >> 1] + (half & 1)
+        index.low_rank[half] = met[ones[half]]
+        met[ones[half]] += 1
 
 
 cdef inline uint32_t first_region(uint32_t free, int columns, uint32_t first_column) noexcept nogil:
@@ -154,6 +165,8 @@ cdef int list_links(const Index* index, uint32_t zone, Link* links) noexcept nog
     """Every move of a tile into the blank's region. Return how many there are."""
     cdef uint32_t movers, others, occupied = index.zones[zone].occupied
     cdef uint32_t region = index.zones[zone].region, first_column = 0
+    cdef const Footprint* here = footprint_of(index, occupied)
+    cdef const Footprint* there
     cdef int move, cell, target, count = 0, columns = index.columns
     cdef int[4] shifts = [-columns, -1, 1, columns]
     for cell in range(index.rows):
@@ -170,8 +183,9 @@ cdef int list_links(const Index* index, uint32_t zone, Link* links) noexcept nog
             cell = lowest_bit(movers)
             movers &= movers - 1
             others, target = occupied ^ 1 << cell, cell + shifts[move]
-            links[count].zone = zone_of(index, others | 1 << target, cell)
-            links[count].source = slot_of(index, others, cell)
-            links[count].target = slot_of(index, others, target)
+            there = footprint_of(index, others | 1 << target)
+            links[count].zone = zone_in(there, cell)
+            links[count].forth = reorder_into(index, there, cell, target)
+            links[count].back = reorder_into(index, here, target, cell)
             count += 1
     return count
