@@ -260,7 +260,10 @@ def test_threads_share_a_graph_without_a_warning():
         assert list(paths) == [expected[target] for target in targets]
 
 
-def test_another_thread_can_interrupt_a_search_that_runs_no_python():
+def test_another_thread_can_interrupt_a_search_that_runs_no_python(request):
+    # A background job starts with SIGINT ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     graph = nx.Graph([(0, 1)])
     graph.add_node(2)
     graph._adj = {0: map(bool, count()), 2: ()}  # a row without end
