@@ -25,8 +25,8 @@ MEASURE = (
 )
 
 
-def run(*words):
-    return subprocess.run(words, capture_output=True, text=True, check=True).stdout
+def run(*words, env=None):
+    return subprocess.run(words, capture_output=True, text=True, check=True, env=env).stdout
 
 
 def random_lines(count):
@@ -35,13 +35,20 @@ def random_lines(count):
 
 
 def one_board():
-    (ours, answer), (theirs, _) = race_calls(
-        lambda: run(*COMMAND, "solve", "8 6 7/2 5 4/3 0 1"),
-        lambda: run(sys.executable, "-c", "import numpy"),
-        rounds=10,
-    )
+    # An installed package has its bytecode, as NumPy does, but a checkout may not.
+    with tempfile.TemporaryDirectory() as folder:
+        cached = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        solve = *COMMAND, "solve", "8 6 7/2 5 4/3 0 1"
+        (record, answer), (table, drawing), (theirs, _) = race_calls(
+            lambda: run(*solve, env=cached),
+            lambda: run(*solve, "--format", "table", env=cached),
+            lambda: run(sys.executable, "-c", "import numpy", env=cached),
+            rounds=10,
+        )
     assert ",solved,31," in answer
-    report("one board from the shell", ours, theirs, "import numpy", 0.5)
+    assert "31: " in drawing
+    report("one board from the shell", record, theirs, "import numpy", 0.5)
+    report("the same, drawn as on a terminal", table, theirs, "import numpy", 0.5)
 
 
 def to_csv(work, header, line_of):

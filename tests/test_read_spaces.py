@@ -106,10 +106,11 @@ def test_graphml_defaults_and_mixed_edges():
 
 
 def test_graphml_positions():
-    drawn = nx.Graph([("a", "b")])
-    nx.set_node_attributes(drawn, {"a": {"x": 0, "y": 0}, "b": {"x": 0.5, "y": 0}})
+    drawn = nx.Graph([(7, 3)])
+    nx.set_node_attributes(drawn, {7: {"x": 0, "y": 0}, 3: {"x": 0.5, "y": 0}})
     graph = read_graph(file("\n".join(nx.generate_graphml(drawn))))
-    assert graph.solve("a", "b", heuristic="euclidean").optimal
+    assert graph.nodes == [3, 7]
+    assert graph.solve(7, 3, heuristic="euclidean").optimal
 
 
 BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</graphml>'

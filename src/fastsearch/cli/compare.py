@@ -12,6 +12,7 @@ from fastsearch.formats.tiles import Fault, Notice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s BOARD | FILE [START GOAL] [options]"
     parser.add_argument(
         "inputs",
         nargs="+",

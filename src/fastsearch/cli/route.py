@@ -31,6 +31,7 @@ class Trip(NamedTuple):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE [START GOAL | QUERIES] [options]"
     add = parser.add_argument
     add("file", metavar="FILE", help="a map, a maze, a graph, or a .scen file beside its map")
     add(

@@ -32,6 +32,7 @@ _SMALL_CELLS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s BOARD|FILE|- ... [options]"
     parser.add_argument(
         "inputs",
         nargs="*",

@@ -80,7 +80,9 @@ def _build(network: Network, directed: bool, kind: type[AnyGraph]) -> AnyGraph:
         are_numbers = set(map(type, labels)) <= {int}
         nodes = np.array(labels, np.int64 if are_numbers else object)
         tails, heads = nodes[tails], nodes[heads]
-    positions = None if points is None else dict(zip(nodes.tolist(), points.tolist(), strict=True))
+    positions = None
+    if points is not None:
+        positions, nodes = dict(zip(nodes.tolist(), points.tolist(), strict=True)), ()
     return kind.from_arrays(
         tails, heads, costs, directed=directed, nodes=nodes, positions=positions
     )
