@@ -125,7 +125,7 @@ def test_random(run):
 
 def test_ids_stay_text(run):
     guarded = ["007", "=1+1", "@A1", "+5", "1e5", "3-4", "1.50", "Mar-1", "TRUE", "1" * 16]
-    plain = ["12", "case 1", 'a "b", c', "Zo\xeb", "marsh"]
+    plain = ["12", "case 1", 'a "b", c', "Zo\xeb\xa0B", "marsh"]
     text = "".join(json.dumps({"id": name, "board": EASY}) + "\n" for name in guarded + plain)
     done = run("solve", stdin=text)
     assert done.column("id") == [f"'{name}" for name in guarded] + plain

@@ -258,6 +258,7 @@ def test_column_numbers_that_could_be_a_board():
         read(text)
     assert flat(text, header=True) == BOARDS
     assert flat(text, header=False) == [list(range(9)), *BOARDS]
+    assert flat(text.replace(",", ".0,")) == [list(range(9)), *BOARDS]
     assert flat(text.replace(",", " ")) == [list(range(9)), *BOARDS]
 
 

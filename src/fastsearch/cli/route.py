@@ -20,6 +20,7 @@ from fastsearch.formats.scenarios import Query, stream_queries
 from fastsearch.formats.source import FormatError, Source
 from fastsearch.values import show
 
+_CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
 _CHUNK = 256
 _WORTH_PREPARING = 1000  # queries
 
@@ -132,17 +133,10 @@ def read_trips(
     """The graph or grid, and the queries on it."""
     if len(ends) > 2:
         raise ValueError("give a start and a goal, or one file of them; write a cell as ROW,COLUMN")
-    for_grid = {
-        "--neighbors": arguments.neighbors,
-        "--corners": arguments.corners,
-        "--walls": arguments.walls,
-    }
     says_graph = arguments.directed is not None or arguments.edge_weight != AUTO
-    says_grid = any(for_grid.values())
+    says_grid = arguments.neighbors or arguments.corners or arguments.walls
     if says_graph and says_grid:
-        raise ValueError(
-            f"{max(for_grid, key=lambda name: bool(for_grid[name]))} applies only to a grid"
-        )
+        raise ValueError("--neighbors, --corners and --walls are for grids, and not for graphs")
     space: Graph | Grid
     marked: list[Trip] = []
     with open_input(file, arguments.encoding) as source:
@@ -168,9 +162,6 @@ def read_trips(
     if not marked:
         raise ValueError(f"{file} marks no start and goal; give them after it, or a file of them")
     return space, iter(marked)
-
-
-_CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
 
 
 def _state(space: Graph | Grid, text: str) -> Any:

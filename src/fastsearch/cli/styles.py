@@ -29,7 +29,9 @@ def _printable(text: str) -> str:
         return text
     from fastsearch.explain.text import printable
 
-    return printable(text)
+    # A no-break space or a joiner is harmless, and belongs to the text.
+    acting = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+"
+    return re.sub(acting, lambda marks: printable(marks[0]), text)
 
 
 class Csv:

@@ -299,7 +299,8 @@ def _numbers_columns(
             return True
     if "." not in sample[0][1] and "".join(below[place.start : place.stop]).count(".0") > 1:
         return True
-    if cells != counted[:-1] or any(top[index][0].isdigit() for index in others):
+    has_floats = "." in top[place.start]  # which pandas never gives its columns
+    if cells != counted[:-1] or has_floats or any(top[index][0].isdigit() for index in others):
         return False
     raise source.error(
         f"0 to {len(cells) - 1} in order may be a board or the numbers of the columns; "
