@@ -1,5 +1,6 @@
 """The exports that load on first use, so that importing the package stays quick."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -11,13 +12,19 @@ _HOMES = {
     "read_boards": "formats",
     "read_graph": "formats",
     "read_grid": "formats",
+    "read_maze": "formats",
     "read_scenarios": "formats",
 }
+_SPACE_READ = {"read_graph": "Graph", "read_grid": "Grid", "read_maze": "Grid"}
 
 
 def load(package: str, name: str) -> Any:
+    """An export of `fastsearch` or of `fastsearch.reference`, bound to that engine."""
     if name == "__version__":
         return import_module("importlib.metadata").version("fastsearch-solver")
     if name not in _HOMES:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
-    return getattr(import_module(f"fastsearch.{_HOMES[name]}"), name)
+    export = getattr(import_module(f"fastsearch.{_HOMES[name]}"), name)
+    if name in _SPACE_READ and package != "fastsearch":
+        return partial(export, kind=getattr(import_module(package), _SPACE_READ[name]))
+    return export

@@ -13,6 +13,8 @@ from fastsearch.values import EARTH_RADIUS, ROOT_TWO, show
 LARGEST_COORDINATE = 1e100
 """Low enough that no square of a distance overflows."""
 
+_RESOLUTION = 1e-8  # metres: degrees in float64 place a point no more exactly than this
+
 
 def checked_positions(positions: Any, labels: Labels) -> NDArray[np.float64]:
     """A (nodes, 2) array, from a mapping by label or from rows in the order of the nodes."""
@@ -54,6 +56,8 @@ def safe_scale(adjacency: Adjacency, metric: str) -> float:
         raise ValueError("haversine needs positions that are (longitude, latitude) in degrees")
     tails = points.repeat(np.diff(adjacency.offsets), axis=0)
     lengths = _distances(metric, tails, points[adjacency.heads])
+    if metric == "haversine":
+        lengths -= _RESOLUTION
     apart = lengths > 0
     with np.errstate(over="ignore"):
         return float((adjacency.costs[apart] / lengths[apart]).min(initial=np.inf))

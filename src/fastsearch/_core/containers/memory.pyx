@@ -6,6 +6,25 @@ from fastsearch._core.machine cimport ask_for_huge_pages
 from fastsearch._core.watch cimport MAX_MEMORY, halt
 
 cdef size_t HUGE = 4 << 20
+cdef size_t until_failure = 0
+
+
+def fail_allocation(size_t number):
+    """For tests: make the `number`th allocation from now fail, or none if it is 0.
+
+    Returns how many were still to come before the failure that was asked for last.
+    """
+    global until_failure
+    number, until_failure = until_failure, number
+    return number
+
+
+cdef bint is_refused() noexcept nogil:
+    global until_failure
+    if until_failure == 0:
+        return False
+    until_failure -= 1
+    return until_failure == 0
 
 
 cdef class Owner:
@@ -41,7 +60,7 @@ cdef int adopt(Buffer* buffer, void* data, size_t size) except -1 nogil:
 
 
 cdef int resize(Buffer* buffer, size_t size) except -1 nogil:
-    return adopt(buffer, realloc(buffer.data, max(size, <size_t>1)), size)
+    return adopt(buffer, NULL if is_refused() else realloc(buffer.data, size or 1), size)
 
 
 cdef int resize_zeroed(Buffer* buffer, size_t size) except -1 nogil:
@@ -50,7 +69,7 @@ cdef int resize_zeroed(Buffer* buffer, size_t size) except -1 nogil:
     if size <= old:
         return 0
     if buffer.data == NULL:
-        return adopt(buffer, calloc(size, 1), size)
+        return adopt(buffer, NULL if is_refused() else calloc(size, 1), size)
     resize(buffer, size)
     memset(<char*>buffer.data + old, 0, size - old)
     return 0
