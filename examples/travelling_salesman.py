@@ -1,4 +1,4 @@
-"""The shortest round trip through a few towns. A state is (where we are, the towns still to see)."""
+"""The shortest round trip through a few towns. A state is (where we are, the towns to see)."""
 
 import math
 

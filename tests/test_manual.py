@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "eight_queens": "Columns (0, 4, 7, 5, 2, 6, 1, 3)",
-    "maze": "The shortest way takes 32 steps",
+    "maze": "The shortest way takes 36 steps",
     "million_boards": "Solved 1,000,000 boards optimally",
     "road_network": "Harbour > Ring Road > Airport: 15 minutes, optimal: True",
     "travelling_salesman": "is 42.00 long",

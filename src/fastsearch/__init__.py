@@ -7,9 +7,21 @@
 `fastsearch.reference` has the same names, in pure Python.
 """
 
+from typing import TYPE_CHECKING
+
+from fastsearch import _lazy
 from fastsearch.batch import BatchResult
 from fastsearch.compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
 from fastsearch.result import Result, Status
+
+if TYPE_CHECKING:
+    from fastsearch.explain import compare
+    from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
+else:
+
+    def __getattr__(name):
+        return _lazy.load(__name__, name)
+
 
 __all__ = [
     "BatchResult",
@@ -19,6 +31,12 @@ __all__ = [
     "Puzzle",
     "Result",
     "Status",
+    "compare",
+    "read_boards",
+    "read_graph",
+    "read_grid",
+    "read_maze",
+    "read_scenarios",
     "solve",
     "solve_batch",
 ]

@@ -119,16 +119,16 @@ cdef class Searcher(Owner):
         cdef int ending
         self.steps.count = 0
         self.watch.start()
+        query.goal_count = len(goals)
+        if isinstance(start, bytes):
+            query.board = <bytes>start
+        else:
+            reserve(&self.goals, query.goal_count * sizeof(uint32_t))
+            for index in range(query.goal_count):
+                (<uint32_t*>self.goals.data)[index] = goals[index]
+            query.start = start
+            query.goals = <uint32_t*>self.goals.data
         try:
-            query.goal_count = len(goals)
-            if isinstance(start, bytes):
-                query.board = <bytes>start
-            else:
-                reserve(&self.goals, query.goal_count * sizeof(uint32_t))
-                for index in range(query.goal_count):
-                    (<uint32_t*>self.goals.data)[index] = goals[index]
-                query.start = start
-                query.goals = <uint32_t*>self.goals.data
             if self.calls_python:
                 ending = self.search(&query, &tally)
             else:

@@ -6,6 +6,8 @@ class Halt(Exception):
     ending: int
     def __init__(self, ending: int) -> None: ...
 
+class OutOfMemory(Halt, MemoryError): ...
+
 @disjoint_base
 class Watch:
     on_tick: Callable[[Watch], object] | None

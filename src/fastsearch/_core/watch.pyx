@@ -13,9 +13,16 @@ class Halt(Exception):
         self.ending = ending
 
 
+class OutOfMemory(Halt, MemoryError):
+    """Outside a search nothing catches it, and the user sees a MemoryError."""
+
+    def __str__(self):
+        return "there is not enough memory"
+
+
 cdef int halt(int ending) except -1 nogil:
     with gil:
-        raise Halt(ending)
+        raise OutOfMemory(ending) if ending == MAX_MEMORY else Halt(ending)
 
 
 cdef class Watch:

@@ -7,10 +7,21 @@
 Start with `best_first.py`. The tests hold the compiled engine to this one's answers.
 """
 
-from fastsearch import spaces
+from typing import TYPE_CHECKING
+
+from fastsearch import _lazy, spaces
 from fastsearch.batch import BatchResult
 from fastsearch.reference import solvers
 from fastsearch.result import Result, Status
+
+if TYPE_CHECKING:
+    from fastsearch.explain import compare
+    from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
+else:
+
+    def __getattr__(name):
+        return _lazy.load(__name__, name)
+
 
 __all__ = [
     "BatchResult",
@@ -20,6 +31,12 @@ __all__ = [
     "Puzzle",
     "Result",
     "Status",
+    "compare",
+    "read_boards",
+    "read_graph",
+    "read_grid",
+    "read_maze",
+    "read_scenarios",
     "solve",
     "solve_batch",
 ]

@@ -31,6 +31,7 @@ cdef class Domain(Owner):
     cdef bint calls_python
     cdef size_t size  # how many indices there are, if known
     cdef size_t state_bytes  # what the domain stores for each state that it meets
+    cdef size_t shown_bytes  # what `describe` makes of one
     cdef double whole_ceiling  # if every cost and h is whole, the largest h; otherwise -1
     cdef object custom  # the user's heuristic, or None
     cdef bint has_custom

@@ -20,6 +20,7 @@ cdef class PackedTiles(Domain):
         self.kind = PACKED_TILES
         self.has_moves = True
         self.layout = layout
+        self.shown_bytes = 8 * layout.cells
         self.heuristic = heuristic_named(heuristic)
         self.goal = pack(layout.goal, layout.cells)
         for blank in range(layout.cells):

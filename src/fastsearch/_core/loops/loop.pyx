@@ -4,7 +4,7 @@ from fastsearch._core.containers.steps cimport append
 from fastsearch.options import TUNING
 
 cdef double CHECK_SECONDS = 0.001
-cdef size_t RECORD_BYTES = 400  # the Python objects for one node of a trace
+cdef size_t RECORD_BYTES = 200  # the Python objects for one node of a trace, its state aside
 
 
 cdef class Loop(Searcher):
@@ -34,7 +34,7 @@ cdef class Loop(Searcher):
 
     cdef int set_node_bytes(self, size_t size) except -1:
         """Turn `max_memory` into a count of nodes, which owes nothing to earlier searches."""
-        size += self.domain.state_bytes + (RECORD_BYTES if self.traces else 0)
+        size += self.domain.state_bytes + (RECORD_BYTES + self.domain.shown_bytes if self.traces else 0)
         self.node_limit = max(min(self.max_memory // size, <size_t>MAX_ITEMS), <size_t>1)
         self.domain.state_limit = self.node_limit
         return 0
