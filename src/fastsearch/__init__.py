@@ -15,7 +15,7 @@ from fastsearch.compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
 from fastsearch.result import Result, Status
 
 if TYPE_CHECKING:
-    from fastsearch.explain import compare
+    from fastsearch.explain import check_admissible, check_consistent, check_dominates, compare
     from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
 else:
 
@@ -31,6 +31,9 @@ __all__ = [
     "Puzzle",
     "Result",
     "Status",
+    "check_admissible",
+    "check_consistent",
+    "check_dominates",
     "compare",
     "read_boards",
     "read_graph",

@@ -13,6 +13,7 @@ from fastsearch.engine import Ending, Outcome, Outcomes
 from fastsearch.options import Options
 from fastsearch.result import COST_OF_STATUS, STATUS_OF_ENDING, Notation, Result, Status
 
+_BLOCK = 256  # results made at a time, while iterating
 _STATUSES = np.array(STATUS_OF_ENDING, np.uint8)
 _COSTS = np.array(COST_OF_STATUS)[_STATUSES]
 
@@ -112,7 +113,8 @@ class BatchResult:
         return len(self._ending)
 
     def __iter__(self) -> Iterator[Result]:
-        return map(self._result, range(len(self)))
+        for begin in range(0, len(self), _BLOCK):
+            yield from self._results(begin, min(begin + _BLOCK, len(self)))
 
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> Result: ...
@@ -120,39 +122,59 @@ class BatchResult:
     def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> "BatchResult": ...
     def __getitem__(self, index: Any) -> "Result | BatchResult":
         if isinstance(index, slice):
-            return self._select(np.arange(*index.indices(len(self))))
+            begin, end, step = index.indices(len(self))
+            is_run = step == 1 and begin <= end
+            return self._select(slice(begin, end) if is_run else np.arange(begin, end, step))
         if isinstance(index, list | np.ndarray) and np.ndim(index):
             return self._select(np.arange(len(self))[index])
         position = operator.index(index)
         if not -len(self) <= position < len(self):
             raise IndexError(f"index {position} is outside a batch of {len(self)}")
-        return self._result(position % len(self))
+        position %= len(self)
+        return self._results(position, position + 1)[0]
 
-    def _result(self, index: int) -> Result:
-        ending = self._ending.item(index)
-        steps = start = None
+    def _results(self, begin: int, end: int) -> list[Result]:
+        paths: Any = [None] * (end - begin)
         if self._steps is not None and self.offsets is not None:
-            steps = self._steps[self.offsets.item(index) : self.offsets.item(index + 1)].copy()
-        if ending == Ending.RULED_OUT and self._kept is not None:
-            start = self._kept.starts[self._kept.indices.searchsorted(index)].tobytes()
-        counts = self.expanded.item(index), self.generated.item(index)
-        outcome = Outcome(ending, self.cost.item(index), *counts, steps)
-        return Result(outcome, start, self._notation, self._options, self._proved)
+            # As bytes or copies, so that a result does not keep the whole batch alive.
+            first, *ends = self.offsets[begin : end + 1].tolist()
+            steps = self._steps[first : ends[-1]]
+            whole = steps.tobytes() if self._has_moves() else steps.copy()
+            paths = [whole[old - first : new - first] for old, new in pairwise([first, *ends])]
+        columns = self._ending, self.cost, self.expanded, self.generated
+        rows = zip(*[column[begin:end].tolist() for column in columns], paths, strict=True)
+        shared = self._notation, self._options, self._proved
+        return [
+            Result(Outcome(*row), self._start(index) if row[0] else None, *shared)
+            for index, row in enumerate(rows, begin)
+        ]
 
-    def _select(self, rows: NDArray[np.int64]) -> "BatchResult":
+    def _start(self, index: int) -> bytes | None:
+        if self._kept is None or self._ending[index] != Ending.RULED_OUT:
+            return None
+        return bytes(self._kept.starts[self._kept.indices.searchsorted(index)])
+
+    def _select(self, rows: Any) -> "BatchResult":
+        """`rows` is a slice with a step of 1, which shares memory, or an array of indices."""
         offsets = steps = None
         if self._steps is not None and self.offsets is not None:
-            begins = self.offsets[rows]
-            lengths = self.offsets[rows + 1] - begins
-            offsets = np.concatenate([[0], np.cumsum(lengths)])
-            steps = self._steps[np.repeat(begins - offsets[:-1], lengths) + np.arange(offsets[-1])]
+            if isinstance(rows, slice):
+                offsets = self.offsets[rows.start : rows.stop + 1]
+                offsets, steps = offsets - offsets[0], self._steps[offsets[0] : offsets[-1]]
+            else:
+                begins = self.offsets[rows]
+                lengths = self.offsets[rows + 1] - begins
+                offsets = np.concatenate([[0], np.cumsum(lengths)])
+                shifts = np.repeat(begins - offsets[:-1], lengths)
+                steps = self._steps[shifts + np.arange(offsets[-1])]
         columns = self._ending[rows], self.cost[rows], self.expanded[rows], self.generated[rows]
         part = BatchResult(
             Outcomes(*columns, offsets, steps), self._notation, self._options, self._proved
         )
         if self._kept is not None:
             ruled_out = np.flatnonzero(part._ending == Ending.RULED_OUT)
-            places = self._kept.indices.searchsorted(rows[ruled_out])
+            before = ruled_out + rows.start if isinstance(rows, slice) else rows[ruled_out]
+            places = self._kept.indices.searchsorted(before)
             part._kept = KeptStarts(ruled_out, self._kept.starts[places])
         return part
 

@@ -108,8 +108,9 @@ def _rows(queries: Any, begin: int, end: int) -> Any:
     if not isinstance(queries, Routes):
         return queries[begin:end]
     spans = queries.spans[begin:end]
-    first, last = spans.min(), spans.max()
-    return Routes(queries.starts[begin:end], queries.goals[first:last], spans - first)
+    last = spans.max()
+    first = spans[spans[:, 0] < spans[:, 1]].min(initial=last)
+    return Routes(queries.starts[begin:end], queries.goals[first:last], (spans - first).clip(0))
 
 
 def _joined(parts: list[Any]) -> Outcomes:

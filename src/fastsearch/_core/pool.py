@@ -50,7 +50,8 @@ class Pool:
     def solve_batch(self, queries: Boards | Routes, options: Options) -> Outcomes:
         batch = Batch(queries, options.paths)
         # The user's heuristic may not be safe to call from two threads.
-        threads = 1 if callable(options.heuristic) else worker_count(options)
+        is_alone = callable(options.heuristic) or batch.count <= self._grain
+        threads = 1 if is_alone else worker_count(options)
         size = max(self._grain, min(batch.count // (threads * _CHUNKS_PER_THREAD), 1024))
         chunks = [(at, min(at + size, batch.count)) for at in range(0, batch.count, size)]
         threads = min(threads, len(chunks)) or 1
@@ -74,7 +75,9 @@ class Pool:
         progress: Progress,
     ) -> list[Chunk]:
         """Returns the chunks in which a search ran out of its thread's share of the memory."""
-        share = options._replace(max_memory=options.max_memory // threads)
+        share = options
+        if threads > 1:
+            share = options._replace(max_memory=options.max_memory // threads)
         waiting, short = chunks[::-1], []
         before = batch.count - sum(end - begin for begin, end in chunks)
         done, slots = [0] * threads, list(range(threads))  # rows, by thread

@@ -1,6 +1,7 @@
 """Reads edges from lists, arrays, SciPy and NetworkX into one form."""
 
 from collections.abc import Hashable, Iterable
+from itertools import takewhile
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -165,12 +166,12 @@ def networkx_edges(graph: Any, weight: Hashable, optional: bool) -> Edges:
 
 def networkx_positions(graph: Any) -> list[Any] | None:
     """From `x` and `y` as OSMnx writes them, or from `pos`, if every node has numbers there."""
-    records = [record for _, record in graph.nodes(data=True)]
-    for points in (
-        [(record.get("x"), record.get("y")) for record in records],
-        [record.get("pos") for record in records],
+    for found in (
+        ((record.get("x"), record.get("y")) for _, record in graph.nodes(data=True)),
+        (record.get("pos") for _, record in graph.nodes(data=True)),
     ):
-        if points and all(map(_is_point, points)):
+        points = list(takewhile(_is_point, found))
+        if points and len(points) == len(graph):
             return points
     return None
 

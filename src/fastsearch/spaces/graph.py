@@ -182,9 +182,8 @@ def _usable(
     tails, heads = tails.astype(np.uint32), heads.astype(np.uint32)
     usable = costs != np.inf
     if mirror:
-        usable = np.column_stack([usable, usable & (tails != heads)]).ravel()
-        ends = np.column_stack([tails, heads])
-        tails, heads, costs = ends.ravel(), ends[:, ::-1].ravel(), costs.repeat(2)
+        pairs = (usable, usable & (tails != heads)), (tails, heads), (heads, tails), (costs, costs)
+        usable, tails, heads, costs = (np.column_stack(pair).ravel() for pair in pairs)
     return (tails, heads, costs) if usable.all() else (tails[usable], heads[usable], costs[usable])
 
 
@@ -199,7 +198,7 @@ def _compressed(
         keys.sort()
         tails = keys >> 32
         keys &= 0xFFFFFFFF
-        heads, costs = heads[keys], costs[keys]
+        heads, costs = heads.take(keys), costs.take(keys)
     offsets = np.zeros(nodes + 1, np.uint32)
     np.cumsum(np.bincount(tails, minlength=nodes), out=offsets[1:])
     return offsets, heads, costs

@@ -17,23 +17,32 @@ LETTERS = "ULRD"
 """By move code. Move `3 - code` undoes move `code`."""
 
 _LETTER_OF_CODE = bytes.maketrans(bytes(range(4)), LETTERS.encode())
+_UNDOING = bytes.maketrans(bytes(range(4)), bytes(range(4))[::-1])
 
 
 def walk(board: bytes, shape: Shape, codes: Iterable[int]) -> list[tuple[int, ...]]:
     """The board, and the board after each move."""
-    columns = shape[1]
-    shifts = -columns, -1, 1, columns
-    tiles, blank = list(board), board.index(0)
+    neighbors, tiles, blank = _neighbors(shape), list(board), board.index(0)
     path = [tuple(tiles)]
     for code in codes:
-        cell = blank + shifts[code]
-        if not 0 <= cell < len(tiles) or (0 < code < 3 and cell // columns != blank // columns):
+        if (cell := neighbors[blank][code]) is None:
             raise ValueError(
                 f"move {len(path)} is {LETTERS[code]}, which takes the blank off the board"
             )
         tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
         path.append(tuple(tiles))
     return path
+
+
+@lru_cache(maxsize=16)
+def _neighbors(shape: Shape) -> list[tuple[int | None, ...]]:
+    """By cell and move code."""
+    cell_at = {divmod(cell, shape[1]): cell for cell in range(shape[0] * shape[1])}
+    shifts = (-1, 0), (0, -1), (0, 1), (1, 0)
+    return [
+        tuple(cell_at.get((row + down, column + right)) for down, right in shifts)
+        for row, column in cell_at
+    ]
 
 
 def board_text(tiles: Iterable[int], shape: Shape) -> str:
@@ -57,7 +66,7 @@ class MoveNotation:
         codes = bytes(steps)
         if start is not None:
             return walk(start, self.shape, codes)
-        return walk(self.goal, self.shape, [3 - code for code in reversed(codes)])[::-1]
+        return walk(self.goal, self.shape, codes[::-1].translate(_UNDOING))[::-1]
 
     def states(self, steps: NDArray[Any]) -> NDArray[Any]:
         return steps

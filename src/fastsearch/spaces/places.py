@@ -4,13 +4,15 @@ import operator
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.values import show
+
+_FEW = 8  # fewer states than this are found faster without NumPy
 
 
 class Places:
@@ -118,6 +120,8 @@ class IntegerLabels(Labels):
         return index if labels.item(index) == label else None
 
     def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
+        if len(states) < _FEW:
+            return super().indices(states, what)
         with suppress(ValueError):
             wanted = np.asarray(states)
             if wanted.ndim == 1 and np.can_cast(wanted.dtype, np.int64) and len(self.labels):
@@ -150,6 +154,8 @@ class Cells(Places):
         return row * self.columns + column
 
     def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
+        if len(states) < _FEW:
+            return super().indices(states, what)
         with suppress(ValueError):
             cells = np.asarray(states)
             if cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
@@ -169,8 +175,8 @@ class Cells(Places):
         return list(zip(rows.tolist(), columns.tolist(), strict=True))
 
     def is_one(self, states: Any) -> bool:
-        is_pair = isinstance(states, tuple | list | np.ndarray) and np.shape(states[:1]) == (1,)
-        return is_pair and isinstance(states[0], Integral | float)
+        is_listed = isinstance(states, tuple | list | np.ndarray) and len(states) > 0
+        return is_listed and not isinstance(states[0], Iterable)
 
     def why_ruled_out(self, start: Any) -> str:
         return "the start is in a wall, or no goal is on an open cell"

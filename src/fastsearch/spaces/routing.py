@@ -99,7 +99,7 @@ class RoutingSpace(Space):
         if plan.algorithm == "auto":
             plan = plan._replace(method=self._solver.choose_method(routes, plan))
         outcomes = _within(self._run_batch(routes, self._with_slack(plan)), plan.max_cost)
-        if self._integer_costs:
+        if self._integer_costs and outcomes.cost.max(initial=0) >= EXACT_INTEGERS:
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
                 targets = routes.goals[slice(*routes.spans[row])].tolist()
                 again = plan._replace(paths=True)
@@ -137,15 +137,17 @@ class RoutingSpace(Space):
             origins = origins.repeat(len(spans))
         elif len(origins) != len(spans):
             raise ValueError(f"there are {len(origins)} starts, but {len(spans)} goals")
-        spans[:, 1] = np.where(self._is_open(origins), spans[:, 1], spans[:, 0])
+        if (is_open := self._is_open(origins)) is not True:
+            spans[~is_open] = 0
         return Routes(origins, targets, spans)
 
     def _goal_spans(self, goals: Any) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         plain = isinstance(goals, np.ndarray) and goals.dtype != object
         if plain or not any(issubclass(kind, set) for kind in set(map(type, goals))):
             targets = self._places.indices(goals, "goal")
-            begins = np.arange(len(targets), dtype=np.int64)
-            return targets, np.column_stack([begins, begins + self._is_open(targets)])
+            spans = np.arange(len(targets), dtype=np.int64).repeat(2).reshape(-1, 2)
+            spans[:, 1] += self._is_open(targets)
+            return targets, spans
         flat: list[int] = []
         span_of: dict[int, tuple[int, int]] = {}  # by identity, so a shared set is stored once
         for row, goal in enumerate(goals):
@@ -192,6 +194,8 @@ class _ByIndex:
 
 def _within(outcomes: Outcomes, max_cost: float) -> Outcomes:
     """Take back the paths that only the slack for rounding let through."""
+    if max_cost == math.inf:
+        return outcomes
     over = (outcomes.cost > max_cost) & (outcomes.ending == 0)
     outcomes.ending[over] = Ending.MAX_COST
     if outcomes.offsets is None or outcomes.steps is None or not over.any():
