@@ -34,7 +34,9 @@ cdef class Loop(Searcher):
 
     cdef int set_node_bytes(self, size_t size) except -1:
         """Turn `max_memory` into a count of nodes, which owes nothing to earlier searches."""
-        size += self.domain.state_bytes + (RECORD_BYTES + self.domain.shown_bytes if self.traces else 0)
+        size += self.domain.state_bytes
+        if self.traces:
+            size += RECORD_BYTES + self.domain.shown_bytes
         self.node_limit = max(min(self.max_memory // size, <size_t>MAX_ITEMS), <size_t>1)
         self.domain.state_limit = self.node_limit
         return 0
