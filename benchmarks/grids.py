@@ -1,6 +1,7 @@
 """`auto` on grids, beside nano-astar, semita and Warthog.
 
 semita needs Python 3.12. `FASTSEARCH_WARTHOG` is the path of a built `warthog` program.
+In some of its revisions `jps2+` finds longer paths, and the row then fails its check.
 """
 
 import csv

@@ -151,7 +151,7 @@ cdef int derive_planes(
     cdef uint64_t* stops = words + size
     cdef uint64_t* busy = stops + size
     cdef size_t part, at, begin, end, margin = MARGIN * width
-    cdef uint64_t total, carry = 0
+    cdef uint64_t line, back_turns, total, carry = 0
     memset(stops, 0xFF, margin * 8)
     memset(busy - margin, 0xFF, 2 * margin * 8)
     memset(busy + size - margin, 0xFF, margin * 8)
@@ -159,25 +159,17 @@ cdef int derive_planes(
         watch.poll()
         begin, end = margin + part * SLICE, min(margin + (part + 1) * SLICE, size - margin)
         for at in range(begin, end):
-            stops[at] = (
-                ~words[at]
-                | turns(words + at - width, cuts_corners, True)
-                | turns(words + at + width, cuts_corners, True)
-            )
+            stops[at] = ~words[at] | turns(words + at, width, cuts_corners, True)
         for at in range(begin, end):
-            busy[at] = words[at] & (
-                turns(words + at - width, cuts_corners, False)
-                | turns(words + at + width, cuts_corners, False)
-            )
+            busy[at] = words[at] & turns(words + at, width, cuts_corners, False)
         for at in range(begin, end):
             # Adding a turn's bit sends a carry through the open cells after it.
-            total = words[at] + busy[at]
-            busy[at] |= (total + carry) ^ words[at]
-            carry = (total < words[at]) | (total + carry < total)
+            line, back_turns = words[at], busy[at]
+            total = line + back_turns
+            busy[at] = back_turns | (total + carry) ^ line
+            carry = (total < line) | carry & (total + 1 == 0)
         for at in range(begin, end):
-            busy[at] |= ~(
-                inside(words + at - width) & inside(words + at) & inside(words + at + width)
-            )
+            busy[at] |= ~(is_clear(words + at - width) & is_clear(words + at + width))
     return 0
 
 
@@ -189,15 +181,22 @@ cdef inline uint64_t cells_after(const uint64_t* word) noexcept nogil:
     return word[0] >> 1 | word[1] << 63
 
 
-cdef inline uint64_t inside(const uint64_t* word) noexcept nogil:
-    return cells_before(word) & word[0] & cells_after(word)
+cdef inline uint64_t is_clear(const uint64_t* beside) noexcept nogil:
+    """Whether a sweep can pass, on its way back along the line."""
+    return beside[0] & cells_before(beside)
 
 
-cdef inline uint64_t turns(const uint64_t* beside, bint cuts_corners, bint forward) noexcept nogil:
+cdef inline uint64_t turns(
+    const uint64_t* word, size_t width, bint cuts_corners, bint forward
+) noexcept nogil:
     """A path turns just past the end of a wall beside it or, if it may cut, just before."""
+    cdef const uint64_t* above = word - width
+    cdef const uint64_t* below = word + width
+    cdef uint64_t over = cells_after(above) if forward == cuts_corners else cells_before(above)
+    cdef uint64_t under = cells_after(below) if forward == cuts_corners else cells_before(below)
     if cuts_corners:
-        return ~beside[0] & (cells_after(beside) if forward else cells_before(beside))
-    return beside[0] & ~(cells_before(beside) if forward else cells_after(beside))
+        return ~above[0] & over | ~below[0] & under
+    return above[0] & ~over | below[0] & ~under
 
 
 cdef int transpose(
