@@ -46,6 +46,7 @@ def find_landmarks(terrain, exits, runs, Watch watch not None, goals=None):
     cdef int landmark, count = LANDMARKS if goals is None else 1
     try:
         with nogil:
+            survey.clear()
             for landmark in range(count):
                 if seeds == survey.landmarks:
                     survey.choose_landmarks()
@@ -102,7 +103,7 @@ cdef class Survey(Owner):
         # A power of two keeps whole costs exact.
         self.unit = max(math.ldexp(1, math.frexp(typical)[1] - 1 - TYPICAL_BITS), math.ulp(0))
         self.bucket_bits = highest_bit(<int64_t>(least / self.unit) | 1)
-        by_cell = np.full((2, terrain.passable.size), FAR, np.int32)
+        by_cell = np.empty((2, terrain.passable.size), np.int32)
         by_component = np.zeros((2, self.component_count), np.int32)
         self.arrays = terrain, exits, runs, by_cell, by_component
         self.distances = <int32_t*>address(by_cell[0], 4)
@@ -115,6 +116,15 @@ cdef class Survey(Owner):
         if rarely(self.until_poll < 0):
             self.until_poll = POLL_INTERVAL
             self.watch.poll()
+        return 0
+
+    cdef int clear(self) except -1 nogil:
+        """Only open cells are ever read."""
+        cdef size_t index, cell
+        for index in range(self.run_count):
+            self.count_work(self.runs[index].end - self.runs[index].begin)
+            for cell in range(self.runs[index].begin, self.runs[index].end):
+                self.distances[cell] = self.nearest[cell] = FAR
         return 0
 
     cdef int choose_landmarks(self) except -1 nogil:
