@@ -2,7 +2,8 @@
 #
 # Of the shortest paths that differ only in the order of their steps, it follows the one that
 # sweeps first: diagonally with 8 neighbours, and up or down with 4. From each cell of a sweep it
-# jumps straight, 64 cells at a time, to the next cell where a wall may force a turn.
+# jumps straight, 64 cells at a time, to the next cell where a wall may force a turn. Only the
+# ends of those jumps enter OPEN.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -30,12 +31,12 @@ cdef struct Heading:
 
 
 cdef struct Span:
-    # Of the goals' rows or columns, times a heading's step, so that a sweep meets `near` first.
-    int32_t near, far
+    # Of the goals' rows or columns, times a heading's step, so that a sweep meets `entry` first.
+    int32_t entry, exit
 
 
 cdef inline int32_t steps_into(Span span, int32_t place, int32_t most) noexcept nogil:
-    return min(max(span.near - place, 1), most) if place < span.far else most
+    return min(max(span.entry - place, 1), most) if place < span.exit else most
 
 
 cdef struct GoalLine:

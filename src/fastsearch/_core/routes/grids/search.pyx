@@ -3,6 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport llabs
 
 from fastsearch._core.containers.heap cimport PairKey, exchange, precedes, rise, sortable
 from fastsearch._core.containers.memory cimport Buffer, address, reserve
@@ -258,11 +259,11 @@ cdef class GridSearch(Searcher):
         while here.parent != NO_STOP:
             there = stops + here.parent
             down, right = there.row - here.row, there.column - here.column
-            swept = min(size_of(down), size_of(right)) if self.has_diagonals else size_of(down)
+            swept = min(llabs(down), llabs(right)) if self.has_diagonals else llabs(down)
             sweep_right = sign_of(right) if self.has_diagonals else 0
             cell = self.walk(cell, sign_of(down), sweep_right, swept, tally)
             down, right = down - swept * sign_of(down), right - swept * sweep_right
-            cell = self.walk(cell, sign_of(down), sign_of(right), size_of(down + right), tally)
+            cell = self.walk(cell, sign_of(down), sign_of(right), llabs(down + right), tally)
             here = there
         return 0
 
@@ -288,7 +289,3 @@ cdef inline PairKey key_for(double f, double h, uint32_t number) noexcept nogil:
 
 cdef inline int64_t sign_of(int64_t value) noexcept nogil:
     return (value > 0) - (value < 0)
-
-
-cdef inline int64_t size_of(int64_t value) noexcept nogil:
-    return max(value, -value)
