@@ -30,17 +30,17 @@ class History:
         self.solved = solved
         self.shape = board_shape(notation)
         self.count = len(states)
-        self.engine_states = states
+        self._states = states
         self._notation = notation
         self.parents, self.taken = np.asarray(parents, np.intp), np.asarray(taken, np.intp)
         self.g, self.h = np.asarray(g, np.float64), np.asarray(h, np.float64)
         self.keys = np.atleast_2d(np.asarray(keys).T)
 
     def state(self, node: int) -> Any:
-        return self._notation.state(self.engine_states[node])
+        return self._notation.state(self._states[node])
 
     def states(self, nodes: ArrayLike) -> list[Any]:
-        known, name = self.engine_states, self._notation.state
+        known, name = self._states, self._notation.state
         return [name(known[node]) for node in np.asarray(nodes).tolist()]
 
     @property
@@ -92,7 +92,7 @@ class History:
         earlier = np.full(self.count, NEVER)
         if self.algorithm in ("astar", "dijkstra", "branch-and-bound"):
             latest: dict[Any, int] = {}
-            for node, state in enumerate(self.engine_states):
+            for node, state in enumerate(self._states):
                 if (known := latest.setdefault(state, node)) != node:
                     earlier[node], latest[state] = known, node
         return earlier
@@ -156,21 +156,22 @@ class History:
         nodes = self.taken[:step]
         return nodes[self.superseded_at[nodes] > step]
 
-    def _displaced(self, node: int) -> int:
-        """The node that stood for this one's state before the step in which it entered."""
-        other: int = self.earlier.item(node)
-        while other != NEVER and self.entered_at[other] == self.entered_at[node]:
-            other = self.earlier.item(other)
-        return other
-
-    def renewed(self, step: int) -> tuple[list[int], list[int]]:
-        """The successors that were in OPEN already, and those that were in CLOSED."""
-        in_open: list[int] = []
-        in_closed: list[int] = []
+    def _renewed(self, step: int, was_taken: bool) -> list[int]:
+        """The successors whose states had a node before this step."""
+        nodes = []
         for node in self.successors(step).tolist():
-            if (other := self._displaced(node)) != NEVER:
-                (in_open if self.taken_at[other] == NEVER else in_closed).append(node)
-        return in_open, in_closed
+            other = node
+            while other != NEVER and self.entered_at[other] == step:
+                other = self.earlier.item(other)
+            if other != NEVER and (self.taken_at[other] != NEVER) == was_taken:
+                nodes.append(node)
+        return nodes
+
+    def reparented(self, step: int) -> list[int]:
+        return self._renewed(step, was_taken=False)
+
+    def reopened(self, step: int) -> list[int]:
+        return self._renewed(step, was_taken=True)
 
     def dropped(self, step: int) -> Numbers:
         if not self.has_layers:
@@ -202,7 +203,7 @@ class History:
         # Whatever the class itself defines is worked out again on first use.
         kept = {name: part for name, part in dict(vars(self)).items() if name not in vars(History)}
         # A graph's notation holds all its labels.
-        return kept | {"engine_states": self.states(np.arange(self.count)), "_notation": STATES}
+        return kept | {"_states": self.states(np.arange(self.count)), "_notation": STATES}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, History):

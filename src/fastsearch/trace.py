@@ -1,7 +1,7 @@
 """The steps of a search. Only events are stored, and each list is made when it is asked for."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, overload
 
 from fastsearch.explain.tables import Table, Tabular
@@ -71,53 +71,52 @@ class Step:
     @property
     def successors(self) -> list[Any] | None:
         """Those that entered OPEN, in the order that they were produced."""
-        history = self._history
-        return None if history.deepens else history.states(history.successors(self.number))
+        return self._states(History.successors)
 
     @property
     def open(self) -> list[Any] | None:
         """In the order that it would be taken."""
-        history = self._history
-        return None if history.deepens else history.states(history.open(self.number))
+        return self._states(History.open)
 
     @property
     def closed(self) -> list[Any] | None:
         """In the order taken, less any state that has been reopened since."""
-        history = self._history
-        return None if history.deepens else history.states(history.closed(self.number))
+        return self._states(History.closed)
 
     @property
     def successor_entries(self) -> list[Entry] | None:
         """`successors`, each with its g, h, f and parent."""
-        history = self._history
-        return None if history.deepens else self._entries(history.successors(self.number))
+        return self._entries(History.successors)
 
     @property
     def open_entries(self) -> list[Entry] | None:
         """`open`, each with its g, h, f and parent."""
-        history = self._history
-        return None if history.deepens else self._entries(history.open(self.number))
+        return self._entries(History.open)
 
     @property
     def reparented(self) -> list[Any] | None:
         """The successors that were in OPEN, and now have a cheaper route through `node`."""
-        history = self._history
-        return None if history.deepens else history.states(history.renewed(self.number)[0])
+        return self._states(History.reparented)
 
     @property
     def reopened(self) -> list[Any] | None:
         """The successors that a cheaper route has brought back from CLOSED."""
-        history = self._history
-        return None if history.deepens else history.states(history.renewed(self.number)[1])
+        return self._states(History.reopened)
 
     @property
     def dropped(self) -> list[Any] | None:
         """What a beam or a hill climb cut from the next layer, at the last step of this one."""
-        history = self._history
-        return None if history.deepens else history.states(history.dropped(self.number))
+        return self._states(History.dropped)
 
-    def _entries(self, nodes: Any) -> list[Entry]:
+    def _states(self, find: Callable[[History, int], Any]) -> list[Any] | None:
         history = self._history
+        return None if history.deepens else history.states(find(history, self.number))
+
+    def _entries(self, find: Callable[[History, int], Any]) -> list[Entry] | None:
+        history = self._history
+        if history.deepens:
+            return None
+        nodes = find(history, self.number)
         values = (column[nodes].tolist() for column in (history.g, history.h, history.f))
         return list(
             map(Entry, history.states(nodes), *values, history.states(history.parents[nodes]))

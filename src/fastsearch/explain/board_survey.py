@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.engine import Boards
-from fastsearch.explain.insides import Arcs, Floats, Indices, locate
+from fastsearch.explain.insides import Arcs, Floats, Indices
 from fastsearch.explain.survey import SAMPLED_STATES, WHOLE_STATES, Survey
 from fastsearch.options import Heuristic
 from fastsearch.spaces import Puzzle
@@ -75,7 +75,7 @@ class BoardSurvey(Survey):
             reached = keys[rows] + layer[rows, cells] * (weights[blanks] - weights[cells])
             order = reached.argsort(kind="stable")
             # A move changes the distance by one, so it goes back a layer or on to the next.
-            order = order[~locate(older_keys, reached[order])[1]]
+            order = order[~_locate(older_keys, reached[order])[1]]
             rows, blanks, cells, reached = (part[order] for part in (rows, blanks, cells, reached))
             new_keys, chosen = np.unique(reached, return_index=True)
             is_whole = is_whole and self.count + len(chosen) <= near
@@ -87,7 +87,7 @@ class BoardSurvey(Survey):
                 kept = self._thinned(exact, width)
                 boards, new_keys = boards[kept], reached[chosen[kept]]
             if len(boards):
-                places, joined = locate(new_keys, reached)
+                places, joined = _locate(new_keys, reached)
                 self._pairs.append(np.stack([first + rows, self.count + places])[:, joined])
             first = self._add(boards, depth)
             layer, keys, older_keys = boards, new_keys, keys
@@ -119,6 +119,12 @@ class BoardSurvey(Survey):
 
     def distances(self) -> Floats:
         return np.array(self._group_distances, np.float64).repeat(list(map(len, self._groups)))
+
+
+def _locate(known: Indices, wanted: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+    """The place of each wanted key among some sorted ones, and whether it is there at all."""
+    places = known.searchsorted(wanted)
+    return places, known.take(places, mode="clip") == wanted
 
 
 def _key_weights(cells: int) -> NDArray[np.uint64]:

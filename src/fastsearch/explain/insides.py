@@ -6,27 +6,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch import compiled
+from fastsearch import _core
 from fastsearch._core.domains.grid import DIRECTIONS, find_exits
-from fastsearch.options import Heuristic
-from fastsearch.result import Status
+from fastsearch.engine import Adjacency, Ending
+from fastsearch.options import Heuristic, Options
+from fastsearch.resources import default_max_memory
 from fastsearch.spaces import Graph, Grid
+from fastsearch.spaces.graph import _compressed
 from fastsearch.spaces.positions import _distances
 
 Indices = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
+
+_CELLS_AT_A_TIME = 1 << 14
 
 
 class Arcs(NamedTuple):
     tails: Indices
     heads: Indices
     costs: Floats
-
-
-def locate(known: Indices, wanted: Indices) -> tuple[Indices, NDArray[np.bool_]]:
-    """The place of each wanted number among some sorted ones, and whether it is there at all."""
-    places = known.searchsorted(wanted)
-    return places, known.take(places, mode="clip") == wanted
 
 
 def graph_arcs(graph: Graph) -> Arcs:
@@ -39,19 +37,25 @@ def open_cells(grid: Grid) -> NDArray[np.bool_]:
     return grid._terrain.passable
 
 
-def grid_arcs(grid: Grid, cells: Indices) -> Arcs:
-    """The steps among some open cells, which are sorted. Their ends are places in `cells`."""
+def grid_arcs(grid: Grid, cells: Indices, backwards: bool = False) -> Arcs:
+    """The steps among some open cells, which are sorted. Their ends are places in `cells`.
+
+    They come in the order of their tails, from which a graph is made with no sorting. Every step
+    is allowed both ways, so turning them `backwards` changes only the cell that is paid for.
+    """
     terrain = grid._terrain
-    exits = find_exits(terrain).ravel()[cells]
-    costs = np.broadcast_to(
-        terrain.least_cost if terrain.costs is None else terrain.costs.ravel()[cells], cells.shape
-    )
+    exits = find_exits(terrain).ravel()
+    shifts, lengths = np.array(DIRECTIONS) @ (grid.shape[1], 1), np.hypot(*np.array(DIRECTIONS).T)
+    place_of = np.full(len(exits), -1, np.int32)
+    place_of[cells] = np.arange(len(cells))
     parts = []
-    for bit, (down, right) in enumerate(DIRECTIONS[: grid.neighbors]):
-        tails = np.flatnonzero(exits >> bit & 1).astype(np.uint32)
-        places, among = locate(cells, cells[tails] + down * grid.shape[1] + right)
-        heads = places[among].astype(np.uint32)
-        parts.append((tails[among], heads, costs[heads] * math.hypot(down, right)))
+    for block in np.array_split(cells, 1 + len(cells) // _CELLS_AT_A_TIME):
+        rows, ways = np.nonzero(np.unpackbits(exits[block, None], axis=1, bitorder="little"))
+        tails, heads = block[rows], block[rows] + shifts[ways]
+        paid = tails if backwards else heads
+        costs = terrain.least_cost if terrain.costs is None else terrain.costs.ravel()[paid]
+        arcs = Arcs(place_of[tails], place_of[heads], costs * lengths[ways])
+        parts.append([part[arcs.heads >= 0] for part in arcs])
     return Arcs(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -99,23 +103,22 @@ def _points(space: Graph | Grid, indices: Indices) -> Floats:
     return points[indices]
 
 
-def distances_to(goals: Indices, arcs: Arcs, count: int) -> Floats:
-    """From each of `count` nodes to the nearest goal, or `inf`.
+def distances_from(starts: Indices, arcs: Arcs, count: int) -> Floats:
+    """To each of `count` nodes from the nearest start, or `inf`.
 
-    It is the trace of one Dijkstra search, backwards from the goals to a node that is not there.
+    It is the record of one Dijkstra search for a node that nothing leads to.
     """
     source, nowhere = count, count + 1
-    backwards = compiled.Graph.from_arrays(
-        np.concatenate([arcs.heads, np.full(len(goals), source, arcs.heads.dtype)]),
-        np.concatenate([arcs.tails, goals.astype(arcs.tails.dtype)]),
-        np.concatenate([arcs.costs, np.zeros(len(goals))]),
-        directed=True,
-        nodes=range(count + 2),
+    extra = np.full(len(starts), source), starts, np.zeros(len(starts))
+    tails, heads, costs = (
+        np.concatenate([old, new], dtype=kind, casting="unsafe")
+        for old, new, kind in zip(arcs, extra, (np.uint32, np.uint32, np.float64), strict=True)
     )
-    result = backwards.solve(source, nowhere, algorithm="dijkstra", trace=True, progress=False)
-    if result.status is not Status.UNREACHABLE or result.trace is None:
+    graph = Adjacency(*_compressed(count + 2, tails, heads, costs), None, True, False)
+    options = Options(default_max_memory(), "dijkstra", trace=True, progress=False)
+    outcome = _core.graph_solver(graph, None).solve(source, [nowhere], options)
+    if outcome.ending != Ending.EXHAUSTED or (record := outcome.record) is None:
         raise MemoryError(f"there is too little memory for the distances of {count:,} states")
-    history = result.trace._history
     distances = np.full(count + 1, math.inf)
-    distances[np.array(history.engine_states)[history.taken]] = history.g[history.taken]
+    distances[np.array(record.states)[record.taken]] = record.g[record.taken]
     return distances[:count]

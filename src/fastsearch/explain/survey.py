@@ -48,7 +48,11 @@ class Survey:
 
     def distances(self) -> Floats:
         """To the nearest goal. In a sample they may be too long, for want of the other states."""
-        return insides.distances_to(self.goals, self.arcs(), self.count)
+        return insides.distances_from(self.goals, self._backward_arcs(), self.count)
+
+    def _backward_arcs(self) -> Arcs:
+        tails, heads, costs = self.arcs()
+        return Arcs(heads, tails, costs)
 
     def search_from(self, index: int) -> Result | None:
         """A limited search for the true distance, where `distances` may be too long."""
@@ -118,6 +122,11 @@ class RouteSurvey(Survey):
         if isinstance(self._space, Graph):
             return insides.graph_arcs(self._space)
         return insides.grid_arcs(self._space, self._indices)
+
+    def _backward_arcs(self) -> Arcs:
+        if isinstance(self._space, Graph):
+            return super()._backward_arcs()
+        return insides.grid_arcs(self._space, self._indices, backwards=True)
 
     def search_from(self, index: int) -> Result | None:
         return None if self.exhaustive else self._space.solve(self.state(index), self._goal)

@@ -71,10 +71,9 @@ class _Writer:
         }
 
     def _changes(self, step: int) -> Cell:
-        in_open, in_closed = self._history.renewed(step)
         kinds = (
-            ("new parent:", in_open),
-            ("reopened:", in_closed),
+            ("new parent:", self._history.reparented(step)),
+            ("reopened:", self._history.reopened(step)),
             ("dropped:", self._history.dropped(step)),
         )
         return [

@@ -168,7 +168,7 @@ def _in_columns(arcs: Arcs, count: int, start: int) -> Floats:
     if not count:
         return np.empty((0, 2))
     tails, heads = np.r_[arcs.tails, arcs.heads], np.r_[arcs.heads, arcs.tails]
-    hops = insides.distances_to(np.array([start]), Arcs(tails, heads, np.ones(len(tails))), count)
+    hops = insides.distances_from(np.array([start]), Arcs(tails, heads, np.ones(len(tails))), count)
     joined = hops < np.inf
     columns = np.where(joined, hops, hops[joined].max() + 1).astype(np.intp)
     order = np.argsort(columns, kind="stable")
