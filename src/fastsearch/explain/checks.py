@@ -2,18 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
-from fastsearch.explain.board_survey import BoardSurvey
-from fastsearch.explain.insides import Floats
 from fastsearch.explain.rounding import exceeds
-from fastsearch.explain.survey import ProblemSurvey, RouteSurvey, Survey
 from fastsearch.explain.text import heuristic_name, label, numbers
 from fastsearch.options import Heuristic, checked_integer, checked_options
 from fastsearch.spaces import Graph, Grid, Problem, Puzzle
 from fastsearch.values import show
+
+if TYPE_CHECKING:
+    from fastsearch.explain.insides import Floats
+    from fastsearch.explain.survey import Survey
 
 AnySpace = Puzzle | Graph | Grid | Problem
 
@@ -175,33 +176,37 @@ def check_dominates(
 
 def _survey(
     space: AnySpace, heuristics: list[Any], goal: Any, needs_goal: bool, options: CheckOptions
-) -> Survey:
+) -> "Survey":
+    # Printing a trace or a board loads this module too, and should not wait for these.
+    from fastsearch.explain.board_survey import BoardSurvey
+    from fastsearch.explain.survey import ProblemSurvey, RouteSurvey
+
     if not isinstance(space, AnySpace):
         raise TypeError(f"a check takes a Puzzle, Graph, Grid or Problem first, not {show(space)}")
     for name in options:
         if name not in CheckOptions.__annotations__:
             known = ", ".join(CheckOptions.__annotations__)
             raise TypeError(f"unknown option {show(name)}; the options are goal, {known}")
-    start, max_states, progress = map(options.get, ("start", "max_states", "progress"))
+    start, max_states = options.get("start"), options.get("max_states")
+    progress = options.get("progress")
     for heuristic in heuristics:
         checked_options({"heuristic": heuristic, "progress": progress}, space._vocabulary, False)
     limit = None if max_states is None else checked_integer("max_states", max_states, 1)
     generator = np.random.default_rng(options.get("seed", 0))
-    shows = options.get("progress")
 
     if isinstance(space, Problem) != (start is not None):
         raise TypeError("start= is needed on a Problem, to find its states, and applies only there")
     if isinstance(space, Puzzle):
         if goal is not None:
             raise TypeError("a puzzle has its own goal: pass it to Puzzle(shape, goal)")
-        return BoardSurvey(space, limit, generator, shows)
+        return BoardSurvey(space, limit, generator, progress)
     if goal is None and needs_goal:
         raise TypeError("goal= is needed, since a heuristic estimates the distance to one")
     if isinstance(space, Problem):
-        return ProblemSurvey(space, start, set() if goal is None else goal, limit, shows)
+        return ProblemSurvey(space, start, set() if goal is None else goal, limit, progress)
     if isinstance(space, Graph) and limit is not None:
         raise ValueError("max_states does not apply to a graph, which is always checked whole")
-    return RouteSurvey(space, goal, limit, generator, shows)
+    return RouteSurvey(space, goal, limit, generator, progress)
 
 
 def _subject(heuristic: Heuristic | None) -> str:
@@ -209,7 +214,7 @@ def _subject(heuristic: Heuristic | None) -> str:
     return f"the {name}" if name in ("default", "table", "lambda") else name
 
 
-def _excesses(values: Floats, limits: Floats) -> tuple[Any, int | None]:
+def _excesses(values: "Floats", limits: "Floats") -> tuple[Any, int | None]:
     """Every index at which the value is above its limit, and the one where it is most so."""
     failing = np.flatnonzero(values > limits)
     failing = failing[exceeds(values[failing], limits[failing])]
@@ -218,7 +223,7 @@ def _excesses(values: Floats, limits: Floats) -> tuple[Any, int | None]:
     return failing, failing.item((values[failing] - limits[failing]).argmax())
 
 
-def _overestimate(example: Overestimate, survey: Survey) -> str:
+def _overestimate(example: Overestimate, survey: "Survey") -> str:
     h, distance = numbers(example.h, example.distance)
     about = "" if example.exact else "at most "
     state = label(example.state, survey.shape)
@@ -226,7 +231,12 @@ def _overestimate(example: Overestimate, survey: Survey) -> str:
 
 
 def _verdict(
-    survey: Survey, checked: int, violations: int, example: Any, claims: tuple[str, str], fact: str
+    survey: "Survey",
+    checked: int,
+    violations: int,
+    example: Any,
+    claims: tuple[str, str],
+    fact: str,
 ) -> Verdict:
     noun = ("state" if survey.shape is None else "board") + "s" * (checked != 1)
     scope = f"{'all' if survey.exhaustive else 'a sample of'} {checked:,} {noun}"
