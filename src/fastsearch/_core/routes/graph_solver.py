@@ -12,7 +12,7 @@ from fastsearch._core.domains.graph import GraphDomain
 from fastsearch._core.routes.roads import tables
 from fastsearch._core.routes.roads.contraction import contract
 from fastsearch._core.routes.roads.labels import LABEL_BYTES
-from fastsearch._core.routes.roads.method import MOST_EFFORT, Method, by_sharing, by_trial
+from fastsearch._core.routes.roads.method import FULL_BUDGET, Method, by_sharing, by_trial
 from fastsearch._core.routes.roads.passes import number_by_patches
 from fastsearch._core.routes.roads.router import Router
 from fastsearch._core.routes.roads.survey import Survey
@@ -28,10 +28,10 @@ class _Kept(NamedTuple):
 
     router: Router
     budget: int
-    work: int
+    needed: float  # any budget above this would have been enough to get as far
 
     def is_made_by(self, budget: int) -> bool:
-        return budget == self.budget or self.work < min(budget, self.budget)
+        return budget == self.budget or self.needed < min(budget, self.budget)
 
 
 class GraphSolver(RouteSolver):
@@ -70,7 +70,7 @@ class GraphSolver(RouteSolver):
         return router.solve_batch(routes, method, options)
 
     def prepare(self, options: Options) -> dict[str, Any]:
-        hierarchy, _ = self._contract(MOST_EFFORT * self._survey.size, options)
+        hierarchy, _ = self._contract(FULL_BUDGET * self._survey.size, options)
         return tables.stored(hierarchy, self._survey.components(None))
 
     def _renew(self, prepared: dict[str, Any]) -> None:
@@ -84,22 +84,22 @@ class GraphSolver(RouteSolver):
 
     def _try(self, options: Options, routes: Routes, method: Method, limit: int) -> int:
         # The clock must not sway the choice. A limit on labels stands in for one on work.
-        memory = min(options.max_memory, limit * LABEL_BYTES // 4)
+        memory = min(options.max_memory, limit * LABEL_BYTES // tables.NODE_WORK)
         trial = options._replace(paths=False, timeout=math.inf, max_memory=memory, workers=1)
         outcomes = self._router.solve_batch(routes, method, trial)
         if memory < options.max_memory and (outcomes.ending == Ending.MAX_MEMORY).any():
             return limit
-        return int(outcomes.expanded.sum() + outcomes.generated.sum())
+        return int(tables.NODE_WORK * outcomes.expanded.sum() + outcomes.generated.sum())
 
     def _contracted(self, budget: int, options: Options) -> Router:
         with self._building:
             if self._kept is None or not self._kept.is_made_by(budget):
                 self._kept = None  # frees its memory first
-                hierarchy, work = self._contract(budget, options)
-                self._kept = _Kept(Router(self._survey, hierarchy), budget, work)
+                hierarchy, needed = self._contract(budget, options)
+                self._kept = _Kept(Router(self._survey, hierarchy), budget, needed)
             return self._kept.router
 
-    def _contract(self, budget: int, options: Options) -> tuple[tables.Hierarchy, int]:
+    def _contract(self, budget: int, options: Options) -> tuple[tables.Hierarchy, float]:
         adjacency = self._survey.adjacency
         with Progress(options.progress, "preparing", self._survey.nodes, "nodes") as progress:
             progress.reach(0)

@@ -12,7 +12,7 @@ from fastsearch._core.watch cimport Watch
 
 import numpy as np
 
-from fastsearch._core.routes.roads.tables import Hierarchy
+from fastsearch._core.routes.roads.tables import NODE_WORK, Hierarchy
 
 # Priorities, in levels. The values were tuned on road maps and lattices.
 cdef float ARC_WEIGHT = 6  # of the ratio of arcs added to arcs removed
@@ -20,7 +20,8 @@ cdef float LENGTH_WEIGHT = 3  # the same, counting the graph's own arcs that the
 cdef float STALE_BURDEN = 5  # the most that a node is taken to have once a neighbour has gone
 cdef float STEP = 3  # from one sweep to the next
 
-cdef double MOST_GROWTH = 1.5  # of the arcs that are left, over the fewest that there have been
+cdef double STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
+cdef double MOST_GROWTH = 1.25  # of what is left, over the least that it has been
 
 cdef enum:
     MOST_SHORTCUTS_PER_ARC = 4  # that contracting one node may add, for each that it removes
@@ -36,7 +37,10 @@ cdef struct Standing:
 
 
 def contract(adjacency, numbering, int64_t budget, Watch watch not None):
-    """The hierarchy that `budget` work makes, and the least budget that makes the same one.
+    """A hierarchy, and the budget that it needed to get as far as it did.
+
+    `budget` is the work of the searches that are to follow. Beyond a stake, contraction may
+    spend only the share of it that it has saved by making the core smaller.
 
     `numbering` gives near numbers to near nodes. `watch.work` counts the nodes contracted.
     """
@@ -45,7 +49,7 @@ def contract(adjacency, numbering, int64_t budget, Watch watch not None):
     with nogil:
         contraction.overlay.fill(numbers)
         contraction.run()
-    return contraction.export(numbers), contraction.overlay.work
+    return contraction.export(numbers), contraction.needed
 
 
 @cython.final
@@ -53,7 +57,8 @@ cdef class Contraction(Owner):
     cdef Overlay overlay
     cdef Witnesses witnesses
     cdef Watch watch
-    cdef int64_t budget, next_poll, fewest_arcs
+    cdef int64_t budget, next_poll, node_work
+    cdef double needed, first_size, least_size
     cdef size_t nodes, contracted, remaining_count, shortcut_count
     cdef Buffer standings, order, remaining
     cdef Buffer halves, lengths  # of each shortcut
@@ -68,6 +73,7 @@ cdef class Contraction(Owner):
         self.witnesses = Witnesses(self.overlay)
         self.watch = watch
         self.budget = budget
+        self.node_work = NODE_WORK
         self.nodes = self.remaining_count = self.overlay.graph.nodes
 
     cdef int run(self) except -1 nogil:
@@ -80,15 +86,21 @@ cdef class Contraction(Owner):
         for index in range(self.nodes):
             poll_at(self.watch, index)
             (<uint32_t*>self.remaining.data)[index] = index
-        self.fewest_arcs = self.overlay.live_arcs
+        self.first_size = self.least_size = self.size()
         while threshold < INFINITY and self.may_go_on():
             threshold = max(threshold + STEP, self.sweep(threshold))
         return 0
 
+    cdef inline double size(self) noexcept nogil:
+        """The work of searching all that is left. It is never 0."""
+        return 1 + self.node_work * <int64_t>(self.nodes - self.contracted) + self.overlay.live_arcs
+
     cdef inline bint may_go_on(self) noexcept nogil:
+        cdef double share = STAKE + 1 - self.size() / self.first_size
+        self.needed = max(self.needed, self.overlay.work / share if share > 0 else INFINITY)
         return (
-            self.overlay.work < self.budget
-            and self.overlay.live_arcs <= MOST_GROWTH * self.fewest_arcs + 100
+            self.needed < self.budget
+            and self.size() <= MOST_GROWTH * self.least_size
             and self.shortcut_count < MOST_SHORTCUTS
         )
 
@@ -168,9 +180,9 @@ cdef class Contraction(Owner):
         self.overlay.detach(node)
         for index in range(self.witnesses.shortcut_count):
             self.add(<Shortcut*>self.witnesses.shortcuts.data + index)
-        self.fewest_arcs = min(self.fewest_arcs, self.overlay.live_arcs)
         (<uint32_t*>self.order.data)[self.contracted] = node
         self.contracted += 1
+        self.least_size = min(self.least_size, self.size())
         return 0
 
     cdef int add(self, const Shortcut* shortcut) except -1 nogil:

@@ -10,16 +10,11 @@ from numpy.typing import NDArray
 from fastsearch.engine import Routes
 from fastsearch.options import NO_LIMIT
 
-# Searching is counted in arcs and nodes met, and contracting in its own, smaller, steps.
-STEPS_PER_ARC = 2
-"""The most that a batch spends on contraction, for each unit of searching that it may save."""
+# Budgets for contraction, in searches of the whole graph.
+LEAST_BUDGET = 24  # a smaller one would go on copying the graph
+FULL_BUDGET = 2048  # a road network needs about 50
 
-LEAST_EFFORT = 64
-"""Steps for each node and arc of the graph. Fewer would not repay copying it."""
-
-MOST_EFFORT = 2048
-"""The same at most. A road network is done long before."""
-
+_LEAST_WORK = 400_000  # below this, a trial would cost more than the best method saves
 _LEAST_SAMPLED = 4
 _SAMPLE = 16
 
@@ -73,19 +68,19 @@ def by_sharing(routes: Routes) -> tuple[Method, int]:
 
 
 def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
-    """The method for a graph of `size` nodes and arcs, on which nothing has been spent yet."""
+    """The method for a graph that is not prepared, and takes `size` work to search in full."""
     count = len(routes.starts)
     method, groups = by_sharing(routes)
     shares = method.largest_core >= 0
-    if method.largest_core >= size and groups * STEPS_PER_ARC < LEAST_EFFORT:
-        return method
-    if count < _LEAST_SAMPLED or (not shares and count * STEPS_PER_ARC < LEAST_EFFORT):
+    shared = method._replace(largest_core=size)
+    if count * size < _LEAST_WORK or (method.largest_core >= size and groups < LEAST_BUDGET):
+        return shared if shares else Method()
+    if count < (_LEAST_SAMPLED if shares else LEAST_BUDGET):
         return Method()
 
     # Steps of the golden ratio fall in time with no pattern in the batch.
     rows = (np.arange(min(count // 8 or 1, _SAMPLE)) * 0.6180339887 % 1 * count).astype(np.int64)
     apart = trial(some_of(routes, rows), Method(), NO_LIMIT) * count // len(rows)
-    shared = method._replace(largest_core=size)
     together = groups * size if shares else apart
     if shares and together >= apart:
         # Near queries share a search that covers little of the graph.
@@ -94,8 +89,8 @@ def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
         limit = 1 + apart * len(group) // count // 4
         if (work := trial(some_of(routes, group), shared, limit)) < limit:
             together = work * count // len(group)
-    steps = STEPS_PER_ARC * min(apart, together)
-    if steps < LEAST_EFFORT * size:
+    work = min(apart, together)
+    if work < LEAST_BUDGET * size:
         return shared if together < apart else Method()
     # In powers of two, so that batches of about one size can use one hierarchy.
-    return method._replace(budget=min(1 << steps.bit_length() - 1, MOST_EFFORT * size))
+    return method._replace(budget=min(1 << (work.bit_length() - 1), FULL_BUDGET * size))

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 from fastsearch._core.routes.roads.passes import find_components, reverse_arcs
-from fastsearch._core.routes.roads.tables import Arcs, Components
+from fastsearch._core.routes.roads.tables import NODE_WORK, Arcs, Components
 from fastsearch._core.watch import Watch
 from fastsearch.engine import Adjacency
 
@@ -15,7 +15,7 @@ class Survey:
     def __init__(self, adjacency: Adjacency, components: Components | None = None) -> None:
         self.adjacency = adjacency
         self.nodes = len(adjacency.offsets) - 1
-        self.size = self.nodes + len(adjacency.heads)
+        self.size = NODE_WORK * self.nodes + len(adjacency.heads)  # the work of searching it all
         self.forward = Arcs(adjacency.offsets, adjacency.heads, adjacency.costs)
         self._backward = None if adjacency.directed else self.forward
         self._components = components

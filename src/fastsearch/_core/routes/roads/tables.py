@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 FORMAT = 1
 """Of a stored preparation. Raise it whenever a table below changes its layout or meaning."""
 
+NODE_WORK = 4
+"""Work is counted in steps, each about as long as reading an arc. Expanding a node takes this."""
+
 
 class Arcs(NamedTuple):
     """The arcs that a search in one direction follows, in compressed rows."""
@@ -33,10 +36,10 @@ class Hierarchy(NamedTuple):
 
     @property
     def core_size(self) -> int:
-        """Nodes and arcs, which is the most work that a search of the core can be."""
+        """The work of searching all of the core."""
         offsets = self.forward.offsets
         arcs = offsets.item(-1) - offsets.item(self.contracted)
-        return len(self.ranks) - self.contracted + arcs
+        return NODE_WORK * (len(self.ranks) - self.contracted) + arcs
 
 
 Components = NDArray[np.uint32]
