@@ -5,8 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 import oracles
+from hypothesis import strategies as st
 
 import fastsearch
+
+PALETTES = [
+    [0],
+    [1],
+    [0, 0, 1],
+    list(range(10)),
+    [0.0, 0.1, 0.2, 0.3, 0.7],
+    [0.0, 1e-300, 1e-9, 0.1, 3.0, 1e17, 1e200],
+    [1.0, 3.0, 2.0**53, 1e20],
+    [1, 2, 2**47 - 1, 2**47 + 1],
+]
 
 
 class Roads:
@@ -71,3 +83,13 @@ def town(side, costs=range(1, 10), seed=0, directed=True):
     picks = generator.integers(0, len(costs), len(ends)).tolist()
     arcs = [(*pair, costs[pick]) for pair, pick in zip(ends, picks, strict=True)]
     return Roads(side * side, [arc for arc in arcs if generator.random() < 0.8], directed)
+
+
+@st.composite
+def any_roads(draw):
+    """With zero costs, costs of very different sizes, parallel edges and self-loops."""
+    generator = np.random.default_rng(draw(st.integers(0, 2**32)))
+    count, costs = draw(st.integers(1, 40)), draw(st.sampled_from(PALETTES))
+    size = int(count * draw(st.sampled_from([0.5, 1.2, 2, 3, 8])))
+    rows = generator.integers(0, (count, count, len(costs)), (size, 3)).tolist()
+    return Roads(count, [(a, b, costs[pick]) for a, b, pick in rows], draw(st.booleans()))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from road_checks import Roads, town
+from road_checks import Roads, any_roads, town
 
 from fastsearch import Status
 from fastsearch._core.routes.graph_solver import GraphSolver
@@ -14,18 +14,8 @@ from fastsearch._core.routes.roads.method import Method
 
 ALL = 10**12
 SHARING = {"apart": (False, -1), "from starts": (False, ALL), "from goals": (True, ALL)}
-PALETTES = [
-    [0],
-    [1],
-    [0, 0, 1],
-    list(range(10)),
-    [0.0, 0.1, 0.2, 0.3, 0.7],
-    [0.0, 1e-300, 1e-9, 0.1, 3.0, 1e17, 1e200],
-    [1.0, 3.0, 2.0**53, 1e20],
-    [1, 2, 2**47 - 1, 2**47 + 1],
-]
 sharings = pytest.mark.parametrize("sharing", SHARING)
-budgets = pytest.mark.parametrize("budget", [0, 30_000, ALL], ids=["plain", "partial", "full"])
+budgets = pytest.mark.parametrize("budget", [0, 48_000, ALL], ids=["plain", "partial", "full"])
 
 
 def solve_by(graph, budget, sharing, starts, goals, **options):
@@ -38,16 +28,13 @@ def solve_by(graph, budget, sharing, starts, goals, **options):
 @st.composite
 def tasks(draw):
     """Roads, a method that may leave any share of them in the core, and queries."""
-    generator = np.random.default_rng(draw(st.integers(0, 2**32)))
-    count, costs = draw(st.integers(1, 40)), draw(st.sampled_from(PALETTES))
-    size = int(count * draw(st.sampled_from([0.5, 1.2, 2, 3, 8])))
-    rows = generator.integers(0, (count, count, len(costs)), (size, 3)).tolist()
-    roads = Roads(count, [(a, b, costs[pick]) for a, b, pick in rows], draw(st.booleans()))
+    roads, generator = draw(any_roads()), np.random.default_rng(draw(st.integers(0, 2**32)))
+    count = roads.count
     sharing = draw(st.sampled_from(list(SHARING)))
     starts, goals = generator.integers(0, count, (2, 4)).tolist()
     if sharing != "from starts":
         goals += [set(generator.integers(0, count, size).tolist()) for size in (0, 2, 5)]
-    budget = draw(st.sampled_from([0, ALL]) | st.integers(1, 150 * count))
+    budget = draw(st.sampled_from([0, ALL]) | st.integers(1, 400 * count))
     return roads, (budget, sharing), [start for start in starts for _ in goals], goals * 4
 
 
@@ -124,3 +111,10 @@ def test_hubs_stay_in_the_core(budget, sharing, directed):
     starts, goals = roads.pairs(20)
     starts, goals = [0, 300, *starts] * 5, [301, *goals, 0][::-1] * 2 + goals * 3 + [5] * 6
     roads.check_batch(solve_by(roads.graph(), budget, sharing, starts, goals), starts, goals)
+
+
+def test_the_partial_budget_of_these_tests_leaves_a_core():
+    graph = town(20).graph()
+    whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, 48_000))
+    assert 100 < graph._solver._kept.router._core_size < 0.9 * graph._solver._survey.size
+    assert whole.cost == part.cost

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
-from fastsearch._core.containers.memory cimport Buffer, Owner, address, reserve, resize_zeroed
+from fastsearch._core.containers.memory cimport Buffer, Owner, address, reserve
 from fastsearch._core.routes.roads.overlay cimport LONGEST_LIST, Arc, ArcList, Overlay
 from fastsearch._core.routes.roads.rows cimport BACKWARD, FORWARD, poll_at
 from fastsearch._core.routes.roads.witness cimport Shortcut, Witnesses
@@ -17,7 +17,7 @@ from fastsearch._core.routes.roads.tables import NODE_WORK, Hierarchy
 # Priorities, in levels. The values were tuned on road maps and lattices.
 cdef float ARC_WEIGHT = 6  # of the ratio of arcs added to arcs removed
 cdef float LENGTH_WEIGHT = 3  # the same, counting the graph's own arcs that they stand for
-cdef float STALE_BURDEN = 5  # the most that a node is taken to have once a neighbour has gone
+cdef float USUAL_BURDEN = 5  # a hopeful guess, for a node whose arcs are new or have changed
 cdef float STEP = 3  # from one sweep to the next
 
 cdef double STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
@@ -80,12 +80,13 @@ cdef class Contraction(Owner):
         """Sweep the nodes under a rising threshold. Unlike a heap, this reads memory in order."""
         cdef size_t index
         cdef float threshold = 1
-        resize_zeroed(&self.standings, self.nodes * sizeof(Standing))
+        reserve(&self.standings, self.nodes * sizeof(Standing))
         reserve(&self.order, self.nodes * sizeof(uint32_t))
         reserve(&self.remaining, self.nodes * sizeof(uint32_t))
         for index in range(self.nodes):
             poll_at(self.watch, index)
             (<uint32_t*>self.remaining.data)[index] = index
+            (<Standing*>self.standings.data)[index] = Standing(0, self.guess(index))
         self.first_size = self.least_size = self.size()
         while threshold < INFINITY and self.may_go_on():
             threshold = max(threshold + STEP, self.sweep(threshold))
@@ -130,6 +131,11 @@ cdef class Contraction(Owner):
         self.remaining_count = kept
         return lowest
 
+    cdef inline float guess(self, size_t node) noexcept nogil:
+        """A burden to go by until the node is weighed. Dead ends are looked at first."""
+        cdef size_t entries = self.overlay.list_of(node, BACKWARD).count
+        return USUAL_BURDEN if entries * self.overlay.list_of(node, FORWARD).count > 1 else 0
+
     cdef float weigh(self, uint32_t node) except -1 nogil:
         """Find a node's shortcuts, and return its burden: infinity if it must stay."""
         cdef size_t index, removed = 0, added_length = 0, removed_length = 0, length
@@ -167,19 +173,19 @@ cdef class Contraction(Owner):
     cdef int take_out(self, uint32_t node) except -1 nogil:
         """Contract the node that was last weighed."""
         cdef Standing* standings = <Standing*>self.standings.data
-        cdef Standing* neighbor
         cdef const ArcList* listed
-        cdef size_t index
+        cdef size_t index, neighbor
         cdef int way
-        for way in range(2):
-            listed = self.overlay.list_of(node, way)
-            for index in range(listed.count):
-                neighbor = standings + self.overlay.arcs_in(listed)[index].head
-                neighbor.level = max(neighbor.level, standings[node].level + 1)
-                neighbor.burden = min(neighbor.burden, STALE_BURDEN)
         self.overlay.detach(node)
         for index in range(self.witnesses.shortcut_count):
             self.add(<Shortcut*>self.witnesses.shortcuts.data + index)
+        for way in range(2):
+            listed = self.overlay.list_of(node, way)
+            for index in range(listed.count):
+                neighbor = self.overlay.arcs_in(listed)[index].head
+                standings[neighbor] = Standing(
+                    max(standings[neighbor].level, standings[node].level + 1), self.guess(neighbor)
+                )
         (<uint32_t*>self.order.data)[self.contracted] = node
         self.contracted += 1
         self.least_size = min(self.least_size, self.size())

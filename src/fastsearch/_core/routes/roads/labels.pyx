@@ -181,23 +181,24 @@ cdef class LabelSearcher(Searcher):
         cdef uint64_t* labels = <uint64_t*>self.labels.data
         cdef Link* links = <Link*>self.links.data
         cdef PairKey* heap = <PairKey*>side.heap.data
-        cdef size_t node, slot, arc, end, degree
+        cdef size_t node, slot, arc, degree, size
         cdef double g, onward, total
+        cdef bint is_replaced
         while quota > 0:
-            if side.heap_size == 0:
+            size = side.heap_size
+            if size == 0:
                 return 0
             g, node = as_double(heap[1].priority), heap[1].order
-            arc = end = rows.offsets[node]
+            is_replaced = False
             if as_label(g) == labels[2 * node + way]:  # else a cheaper entry has superseded it
                 if g + rest >= self.best or g > ceiling:
                     return 0
-                end = rows.offsets[node + 1]
-                degree = end - arc
+                degree = rows.offsets[node + 1] - rows.offsets[node]
                 if rarely(tally.generated >= self.next_poll):
                     self.poll(tally)
                 if rarely(
                     self.touched_count + degree > self.touched_room
-                    or (side.heap_size + degree + 1) * sizeof(PairKey) > side.heap.capacity
+                    or (size + degree + 1) * sizeof(PairKey) > side.heap.capacity
                 ):
                     self.make_room(way, degree)
                     heap = <PairKey*>side.heap.data
@@ -205,21 +206,28 @@ cdef class LabelSearcher(Searcher):
                 tally.generated += degree
                 side.work += degree
                 quota -= degree
-            side.heap_size -= 1
-            exchange(heap, side.heap_size, heap[side.heap_size + 1])
-            for arc in range(arc, end):
-                slot, onward = 2 * <size_t>rows.heads[arc] + way, g + rows.costs[arc]
-                if as_label(onward) <= labels[slot]:
-                    continue
-                labels[slot], links[slot] = as_label(onward), Link(node, arc)
-                touch(self, slot)
-                total = onward + g_of(labels[slot ^ 1])
-                if rarely(total < self.best):
-                    self.best, self.meeting = total, slot >> 1
-                prefetch(rows.heads + rows.offsets[slot >> 1])
-                prefetch(rows.costs + rows.offsets[slot >> 1])
-                side.heap_size += 1
-                rise(heap, side.heap_size, PairKey(sortable(onward), slot >> 1))
+                for arc in range(rows.offsets[node], rows.offsets[node + 1]):
+                    slot, onward = 2 * <size_t>rows.heads[arc] + way, g + rows.costs[arc]
+                    if as_label(onward) <= labels[slot]:
+                        continue
+                    labels[slot], links[slot] = as_label(onward), Link(node, arc)
+                    touch(self, slot)
+                    if rarely(labels[slot ^ 1] != 0):
+                        total = onward + g_of(labels[slot ^ 1])
+                        if total < self.best:
+                            self.best, self.meeting = total, slot >> 1
+                    prefetch(rows.heads + rows.offsets[slot >> 1])
+                    prefetch(rows.costs + rows.offsets[slot >> 1])
+                    if is_replaced:
+                        size += 1
+                        rise(heap, size, PairKey(sortable(onward), slot >> 1))
+                    else:
+                        exchange(heap, size, PairKey(sortable(onward), slot >> 1))
+                        is_replaced = True
+            if not is_replaced:
+                size -= 1
+                exchange(heap, size, heap[size + 1])
+            side.heap_size = size
         return 1
 
 

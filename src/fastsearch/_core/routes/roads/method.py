@@ -14,7 +14,7 @@ from fastsearch.options import NO_LIMIT
 LEAST_BUDGET = 24  # a smaller one would go on copying the graph
 FULL_BUDGET = 2048  # a road network needs about 50
 
-_LEAST_WORK = 400_000  # below this, a trial would cost more than the best method saves
+_LEAST_WORK = 200_000  # below this, choosing would cost more than the best method saves
 _LEAST_SAMPLED = 4
 _SAMPLE = 16
 
@@ -70,11 +70,13 @@ def by_sharing(routes: Routes) -> tuple[Method, int]:
 def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
     """The method for a graph that is not prepared, and takes `size` work to search in full."""
     count = len(routes.starts)
+    if count * size < _LEAST_WORK:
+        return Method()
     method, groups = by_sharing(routes)
     shares = method.largest_core >= 0
     shared = method._replace(largest_core=size)
-    if count * size < _LEAST_WORK or (method.largest_core >= size and groups < LEAST_BUDGET):
-        return shared if shares else Method()
+    if method.largest_core >= size and groups < LEAST_BUDGET:
+        return shared
     if count < (_LEAST_SAMPLED if shares else LEAST_BUDGET):
         return Method()
 
