@@ -15,7 +15,7 @@ from fastsearch._core.routes.roads.method import Method
 ALL = 10**12
 SHARING = {"apart": (False, -1), "from starts": (False, ALL), "from goals": (True, ALL)}
 sharings = pytest.mark.parametrize("sharing", SHARING)
-budgets = pytest.mark.parametrize("budget", [0, 48_000, ALL], ids=["plain", "partial", "full"])
+budgets = pytest.mark.parametrize("budget", [0, 60_000, ALL], ids=["plain", "partial", "full"])
 
 
 def solve_by(graph, budget, sharing, starts, goals, **options):
@@ -115,6 +115,6 @@ def test_hubs_stay_in_the_core(budget, sharing, directed):
 
 def test_the_partial_budget_of_these_tests_leaves_a_core():
     graph = town(20).graph()
-    whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, 48_000))
+    whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, 60_000))
     assert 100 < graph._solver._kept.router._core_size < 0.9 * graph._solver._survey.size
     assert whole.cost == part.cost

@@ -22,10 +22,14 @@ cdef float STEP = 3  # from one sweep to the next
 
 cdef double STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
 cdef double MOST_GROWTH = 1.25  # of what is left, over the least that it has been
+# The last hundredth of a large graph is dense. Its work grows faster than the graph, and its very
+# top saves the queries little. So it gets only a share of the work before it, or this least amount.
+cdef double TOP_SHARE = 0.3, LEAST_TOP_WORK = 2e7
 
 cdef enum:
     MOST_SHORTCUTS_PER_ARC = 4  # that contracting one node may add, for each that it removes
     MOST_SHORTCUTS = 0x7F000000  # so that pieces and offsets fit 32 bits
+    ENTRIES_PER_SAMPLE = 8
     VISIT_WORK = 30  # what looking at a node costs, in arcs
     POLL_INTERVAL = 1 << 16
 
@@ -58,7 +62,7 @@ cdef class Contraction(Owner):
     cdef Witnesses witnesses
     cdef Watch watch
     cdef int64_t budget, next_poll, node_work
-    cdef double needed, first_size, least_size
+    cdef double needed, most_work, first_size, least_size
     cdef size_t nodes, contracted, remaining_count, shortcut_count
     cdef Buffer standings, order, remaining
     cdef Buffer halves, lengths  # of each shortcut
@@ -73,6 +77,7 @@ cdef class Contraction(Owner):
         self.witnesses = Witnesses(self.overlay)
         self.watch = watch
         self.budget = budget
+        self.most_work = INFINITY
         self.node_work = NODE_WORK
         self.nodes = self.remaining_count = self.overlay.graph.nodes
 
@@ -101,6 +106,7 @@ cdef class Contraction(Owner):
         self.needed = max(self.needed, self.overlay.work / share if share > 0 else INFINITY)
         return (
             self.needed < self.budget
+            and self.overlay.work < self.most_work
             and self.size() <= MOST_GROWTH * self.least_size
             and self.shortcut_count < MOST_SHORTCUTS
         )
@@ -121,8 +127,8 @@ cdef class Contraction(Owner):
                 self.watch.work = self.contracted
                 self.watch.poll()
             if standing.level + standing.burden <= threshold and self.may_go_on():
-                standing.burden = self.weigh(node)
-                if standing.level + standing.burden <= threshold:
+                standing.burden = self.weigh(node, threshold - standing.level)
+                if standing.burden <= threshold - standing.level:
                     self.take_out(node)
                     continue
             lowest = min(lowest, standing.level + standing.burden)
@@ -136,31 +142,46 @@ cdef class Contraction(Owner):
         cdef size_t entries = self.overlay.list_of(node, BACKWARD).count
         return USUAL_BURDEN if entries * self.overlay.list_of(node, FORWARD).count > 1 else 0
 
-    cdef float weigh(self, uint32_t node) except -1 nogil:
-        """Find a node's shortcuts, and return its burden: infinity if it must stay."""
-        cdef size_t index, removed = 0, added_length = 0, removed_length = 0, length
+    cdef float weigh(self, uint32_t node, float allowed) except -1 nogil:
+        """A node's burden: infinity if it must stay. Up to `allowed`, its shortcuts are found."""
+        cdef size_t entries = self.overlay.list_of(node, BACKWARD).count, sampled = 0
+        cdef float burden
+        self.overlay.work += VISIT_WORK
+        if max(entries, self.overlay.list_of(node, FORWARD).count) > LONGEST_LIST:
+            return INFINITY
+        self.witnesses.shortcut_count = 0
+        if entries >= ENTRIES_PER_SAMPLE:  # most such nodes are turned down, and a sample shows it
+            sampled = 1 + entries // ENTRIES_PER_SAMPLE
+            self.witnesses.find_shortcuts(node, 0, sampled)
+            burden = self.burden_of(node, <float>entries / sampled)
+            if burden > allowed:
+                return burden
+        self.witnesses.find_shortcuts(node, sampled, entries)
+        return self.burden_of(node, 1)
+
+    cdef float burden_of(self, uint32_t node, float scale) noexcept nogil:
+        """From the shortcuts found so far, each of which stands for `scale` of them."""
+        cdef size_t index, length, added = self.witnesses.shortcut_count
+        cdef size_t removed = 0, added_length = 0, removed_length = 0
         cdef const ArcList* listed
         cdef int way
-        self.overlay.work += VISIT_WORK
+        if added == 0:
+            return 0
         for way in range(2):
             listed = self.overlay.list_of(node, way)
-            if listed.count > LONGEST_LIST:
-                return INFINITY
             removed += listed.count
             for index in range(listed.count):
                 removed_length += self.length_of(self.overlay.arcs_in(listed)[index].piece)
-        self.witnesses.find_shortcuts(node, MOST_SHORTCUTS_PER_ARC * removed)
-        cdef size_t added = self.witnesses.shortcut_count
-        if added > MOST_SHORTCUTS_PER_ARC * removed:
+        if scale * added > MOST_SHORTCUTS_PER_ARC * removed:
             return INFINITY
         for index in range(added):
             length = self.length_across(<Shortcut*>self.witnesses.shortcuts.data + index)
             if length > self.nodes:  # free loops must not pile up in a path
                 return INFINITY
             added_length += length
-        if added == 0:
-            return 0
-        return ARC_WEIGHT * added / removed + LENGTH_WEIGHT * added_length / removed_length
+        return scale * (
+            ARC_WEIGHT * added / removed + LENGTH_WEIGHT * added_length / removed_length
+        )
 
     cdef inline size_t length_of(self, size_t piece) noexcept nogil:
         """How many of the graph's arcs it stands for."""
@@ -189,6 +210,8 @@ cdef class Contraction(Owner):
         (<uint32_t*>self.order.data)[self.contracted] = node
         self.contracted += 1
         self.least_size = min(self.least_size, self.size())
+        if self.nodes - self.contracted == self.nodes // 100:
+            self.most_work = self.overlay.work + max(TOP_SHARE * self.overlay.work, LEAST_TOP_WORK)
         return 0
 
     cdef int add(self, const Shortcut* shortcut) except -1 nogil:

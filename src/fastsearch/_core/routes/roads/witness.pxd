@@ -28,7 +28,7 @@ cdef class Witnesses(Owner):
     cdef uint32_t touched[MOST_LABELS]
     cdef double last_steps[LONGEST_LIST]
 
-    cdef int find_shortcuts(self, uint32_t node, size_t most) except -1 nogil
+    cdef int find_shortcuts(self, uint32_t node, size_t first, size_t end) except -1 nogil
     cdef void search(
         self, uint32_t source, const Arc* exits, size_t count, size_t effort
     ) noexcept nogil

@@ -25,8 +25,8 @@ cdef class Witnesses(Owner):
             poll_at(overlay.watch, node)
             (<Mark*>self.marks.data)[node] = Mark(INFINITY, -1)
 
-    cdef int find_shortcuts(self, uint32_t node, size_t most) except -1 nogil:
-        """Fill `shortcuts` for a node that is no hub, but stop once there are more than `most`."""
+    cdef int find_shortcuts(self, uint32_t node, size_t first, size_t end) except -1 nogil:
+        """Add to `shortcuts` those that begin with some of the arcs into a node that is no hub."""
         cdef const ArcList* inward = self.overlay.list_of(node, BACKWARD)
         cdef const ArcList* outward = self.overlay.list_of(node, FORWARD)
         cdef const Arc* exits = self.overlay.arcs_in(outward)
@@ -34,13 +34,12 @@ cdef class Witnesses(Owner):
         cdef size_t row, column, count = outward.count
         cdef size_t effort = min(EFFORT_PER_PAIR * count * inward.count, <size_t>MOST_EFFORT)
         cdef Arc entry
-        self.shortcut_count = 0
         reserve(&self.shortcuts, inward.count * count * sizeof(Shortcut))
         cdef Shortcut* shortcuts = <Shortcut*>self.shortcuts.data
         for column in range(count):
             self.last_steps[column] = cheapest_way_in(self.overlay, exits[column].head, node)
         marks[node].g = -1  # which no search can improve on
-        for row in range(inward.count):
+        for row in range(first, end):
             entry = self.overlay.arcs_in(inward)[row]
             for column in range(count):
                 marks[exits[column].head].wanted = entry.cost + exits[column].cost
@@ -51,8 +50,6 @@ cdef class Witnesses(Owner):
                 self.shortcut_count += marks[exits[column].head].wanted >= 0
                 marks[exits[column].head].wanted = -1
             self.overlay.work += count
-            if self.shortcut_count > most:
-                break
         marks[node].g = INFINITY
         return 0
 
