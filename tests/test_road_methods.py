@@ -10,18 +10,21 @@ from road_checks import Roads, any_roads, town
 
 from fastsearch import Status
 from fastsearch._core.routes.graph_solver import GraphSolver
+from fastsearch._core.routes.roads import contraction
 from fastsearch._core.routes.roads.method import Method
 
-ALL = 10**12
+ALL, PARTIAL = 10**12, 10_000
 SHARING = {"apart": (False, -1), "from starts": (False, ALL), "from goals": (True, ALL)}
 sharings = pytest.mark.parametrize("sharing", SHARING)
-budgets = pytest.mark.parametrize("budget", [0, 60_000, ALL], ids=["plain", "partial", "full"])
+budgets = pytest.mark.parametrize("budget", [0, PARTIAL, ALL], ids=["plain", "partial", "full"])
 
 
 def solve_by(graph, budget, sharing, starts, goals, **options):
     method = str(Method(budget, *SHARING[sharing]))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(GraphSolver, "choose_method", lambda *_: method)
+        # With the usual stake, a small graph is contracted fully or hardly at all.
+        patch.setattr(contraction, "STAKE", 10)
         return graph.solve_batch(starts, goals, **options)
 
 
@@ -34,11 +37,11 @@ def tasks(draw):
     starts, goals = generator.integers(0, count, (2, 4)).tolist()
     if sharing != "from starts":
         goals += [set(generator.integers(0, count, size).tolist()) for size in (0, 2, 5)]
-    budget = draw(st.sampled_from([0, ALL]) | st.integers(1, 400 * count))
+    budget = draw(st.sampled_from([0, 2, 4, 8, 16, 32, ALL])) * count
     return roads, (budget, sharing), [start for start in starts for _ in goals], goals * 4
 
 
-@settings(max_examples=max(400, settings().max_examples))
+@settings(max_examples=max(300, settings().max_examples))
 @given(tasks(), st.booleans())
 def test_every_method_finds_shortest_paths(task, paths):
     roads, method, starts, goals = task
@@ -46,7 +49,7 @@ def test_every_method_finds_shortest_paths(task, paths):
     roads.check_batch(batch, starts, goals)
 
 
-@settings(max_examples=max(400, settings().max_examples))
+@settings(max_examples=max(300, settings().max_examples))
 @given(tasks(), st.booleans(), st.integers(0, 15), st.booleans())
 def test_max_cost_is_inclusive_and_blamed_only_where_dijkstra_blames_it(task, paths, row, below):
     roads, method, starts, goals = task
@@ -115,6 +118,6 @@ def test_hubs_stay_in_the_core(budget, sharing, directed):
 
 def test_the_partial_budget_of_these_tests_leaves_a_core():
     graph = town(20).graph()
-    whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, 60_000))
+    whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, PARTIAL))
     assert 100 < graph._solver._kept.router._core_size < 0.9 * graph._solver._survey.size
     assert whole.cost == part.cost

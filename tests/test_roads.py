@@ -2,6 +2,7 @@
 
 import _thread
 import math
+import os
 import pickle
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def published_arcs(path):
     if path.suffix == ".graphml":
         edges = nx.read_graphml(path).edges(data="length")
         return [(int(tail), int(head), float(length)) for tail, head, length in edges]
-    lines = (line.split() for line in path.read_text().splitlines())
+    lines = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
     return [tuple(map(int, words[1:])) for words in lines if words[:1] == ["a"]]
 
 
@@ -240,7 +241,9 @@ except MemoryError as error:
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+@pytest.mark.skipif(
+    sys.platform != "linux" or "ASAN_OPTIONS" in os.environ, reason="limits the address space"
+)
 def test_preparing_without_enough_memory_fails_cleanly():
     done = subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY], capture_output=True, text=True)
     assert done.stdout == "there is not enough memory to prepare this graph 7.0\n"

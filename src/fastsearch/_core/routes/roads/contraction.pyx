@@ -20,7 +20,7 @@ cdef float LENGTH_WEIGHT = 3  # the same, counting the graph's own arcs that the
 cdef float USUAL_BURDEN = 5  # a hopeful guess, for a node whose arcs are new or have changed
 cdef float STEP = 3  # from one sweep to the next
 
-cdef double STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
+STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
 cdef double MOST_GROWTH = 1.25  # of what is left, over the least that it has been
 # The last hundredth of a large graph is dense. Its work grows faster than the graph, and its very
 # top saves the queries little. So it gets only a share of the work before it, or this least amount.
@@ -62,7 +62,7 @@ cdef class Contraction(Owner):
     cdef Witnesses witnesses
     cdef Watch watch
     cdef int64_t budget, next_poll, node_work
-    cdef double needed, most_work, first_size, least_size
+    cdef double stake, needed, most_work, first_size, least_size
     cdef size_t nodes, contracted, remaining_count, shortcut_count
     cdef Buffer standings, order, remaining
     cdef Buffer halves, lengths  # of each shortcut
@@ -76,7 +76,7 @@ cdef class Contraction(Owner):
         self.overlay = Overlay(adjacency, watch)
         self.witnesses = Witnesses(self.overlay)
         self.watch = watch
-        self.budget = budget
+        self.budget, self.stake = budget, STAKE
         self.most_work = INFINITY
         self.node_work = NODE_WORK
         self.nodes = self.remaining_count = self.overlay.graph.nodes
@@ -102,7 +102,7 @@ cdef class Contraction(Owner):
         return 1 + self.node_work * <int64_t>(self.nodes - self.contracted) + self.overlay.live_arcs
 
     cdef inline bint may_go_on(self) noexcept nogil:
-        cdef double share = STAKE + 1 - self.size() / self.first_size
+        cdef double share = self.stake + 1 - self.size() / self.first_size
         self.needed = max(self.needed, self.overlay.work / share if share > 0 else INFINITY)
         return (
             self.needed < self.budget

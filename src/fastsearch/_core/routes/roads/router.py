@@ -36,11 +36,13 @@ class Router:
             return self._both_ends.solve_batch(routes, options)
         roots = roots_of(routes, method.from_goals)
         order = None
-        if count_runs(roots) > count_runs(np.sort(roots)):
-            order = np.argsort(roots, kind="stable")
-            routes, roots = some_of(routes, order), roots[order]
+        keys = np.sort(roots << 32 | np.arange(len(roots)))  # far faster than a stable argsort
+        groups = count_runs(keys >> 32)
+        if count_runs(roots) > groups:
+            order = keys & 0xFFFFFFFF
+            routes = some_of(routes, order)
         # Threads that split a group would each repeat its search.
-        group = len(roots) // count_runs(roots)
+        group = len(roots) // groups
         make = partial(OneToMany, self._survey, self._hierarchy, method.from_goals)
         outcomes = self._pool(make, min(group, 4096)).solve_batch(routes, options)
         return outcomes if order is None else _put_back(outcomes, order)
