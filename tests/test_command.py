@@ -292,6 +292,12 @@ def test_compare(run):
     assert "(1,1)" in run("compare", "maze.txt", "1,0", "1,2").out
 
 
+def test_the_cache_has_a_subcommand(run):
+    done = run("cache", "list")
+    assert done.code == 0
+    assert "cache" in done.out
+
+
 def test_version_and_overview(run):
     assert re.fullmatch(r"fastsearch \d+\.\d+.*\n", run("--version").out)
     assert "solve" in run().err

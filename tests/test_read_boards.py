@@ -296,6 +296,12 @@ def test_a_bad_line_is_a_fault_in_its_place(bad, layout, place):
     assert found == BOARDS
 
 
+def test_a_remark_on_one_row_allows_no_extra_tile_on_another():
+    row = joined(BOARDS[0], ",")
+    found = contents(f"{row},hard\n{row},7\n" + f"{row}\n" * 3)
+    assert "line 2" in found[1]
+
+
 def test_stray_text_among_boards_is_a_fault():
     assert "line 2: the board has 'oops'" in contents("867254301\noops\n867254301\n")[1]
     assert "line 3" in contents("Easy\n867254301\n1 2 three\n")[1]

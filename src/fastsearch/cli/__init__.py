@@ -13,6 +13,7 @@ COMMANDS = {
     "route": "find shortest paths on a map, a maze or a graph",
     "compare": "run several algorithms and heuristics on one board or route",
     "random": "print random solvable boards",
+    "cache": "list, build or clear the pattern databases on disk",
 }
 
 

@@ -147,7 +147,7 @@ class Lines(Layout):
     def pattern(self, found: Found) -> str:
         if self._table is None:
             return _board_pattern(found.text, len(found.tiles))
-        delimiter, columns, _ = self._table
+        delimiter, columns, width = self._table
         field = WORD if not delimiter else _raw_field(delimiter)
         board, indices = set(columns.board), iter(range(len(found.text) + 1))
 
@@ -155,6 +155,8 @@ class Lines(Layout):
             index = next(indices)
             if index in board:
                 return _board_pattern(match[0], len(found.tiles) // len(board))
+            if index >= width:
+                return match[0]  # a remark, where a number would be a fault
             return field_pattern(match[0], THE_ID if index == columns.id else ANY_FIELD)
 
         if list(columns.board) != sorted(board):
