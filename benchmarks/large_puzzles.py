@@ -90,8 +90,8 @@ def report_memory(work, peak, most):
 
 def hundred():
     boards = FIFTEEN.random(100, seed=SEED)
-    (ours, costs, _), (_, theirs) = race(
-        lambda: in_new_process(solve, FIFTEEN, boards, 1, empty_cache=True),
+    (ours, costs), (_, theirs) = race(
+        lambda: in_new_process(solve, FIFTEEN, boards, 1, empty_cache=True)[:2],
         yardstick("pdb", ["6-6-3"], boards),
         rounds=2,
     )

@@ -63,7 +63,16 @@ def test_layers_have_their_published_sizes(data):
 
 @pytest.mark.parametrize(
     ("shape", "depth"),
-    [((3, 4), 36), ((4, 4), 35), ((2, 8), 40), ((5, 5), 75), ((16, 16), 60), ((1, 30), 29)],
+    [
+        ((3, 4), 33),
+        ((3, 4), 47),
+        ((4, 4), 41),
+        ((4, 4), 35),
+        ((2, 8), 40),
+        ((5, 5), 75),
+        ((16, 16), 60),
+        ((1, 30), 29),
+    ],
 )
 def test_large_boards_are_at_their_depth(shape, depth):
     puzzle = compiled.Puzzle(shape)
@@ -74,7 +83,7 @@ def test_large_boards_are_at_their_depth(shape, depth):
 
 
 def test_a_seed_means_the_same_on_both_engines():
-    for shape, depth in ((3, 3), 20), ((4, 4), 19), ((6, 6), 14):
+    for shape, depth in ((3, 3), 20), ((4, 4), 18), ((6, 6), 14):
         ours, theirs = (
             fs.Puzzle(shape).random(5, seed=7, depth=depth) for fs in (compiled, reference)
         )

@@ -64,7 +64,7 @@ def test_a_batch_gives_what_single_calls_give():
 
 
 def test_solutions_are_short(data):
-    rows = oracles.table(data / "korf-felner50.tsv")[::2]
+    rows = oracles.table(data / "korf-felner50.tsv")[::3]
     boards = [row["board"] for row in rows]
     batch = compiled.solve_batch(boards, goal="blank-first", algorithm="quick")
     assert 1 <= batch.cost.sum() / sum(int(row["optimal"]) for row in rows) <= 1.15

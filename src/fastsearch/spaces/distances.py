@@ -36,6 +36,21 @@ def is_within(
     return np.equal(outcomes.ending, Ending.SOLVED)
 
 
+def advanced_to(
+    solver: PuzzleSolver, shape: Shape, boards: Boards, depth: int, options: Options
+) -> Boards:
+    """The boards on the solutions of these that are `depth` moves from the goal."""
+    outcomes = _solved(solver, boards, options)
+    assert outcomes.offsets is not None
+    assert outcomes.steps is not None
+    surplus = np.diff(outcomes.offsets) - depth
+    boards = boards.copy()
+    for step in range(surplus.max()):
+        rows = np.flatnonzero(surplus > step)
+        boards[rows] = slid(boards[rows], shape, outcomes.steps[outcomes.offsets[rows] + step])
+    return boards[np.flatnonzero(surplus >= 0)]
+
+
 def best_moves(
     solver: PuzzleSolver, shape: Shape, boards: Boards, options: Options
 ) -> NDArray[np.bool_]:

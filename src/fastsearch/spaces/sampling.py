@@ -13,7 +13,7 @@ from fastsearch.engine import Boards, PuzzleSolver
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 from fastsearch.spaces.boards import Shape
-from fastsearch.spaces.distances import is_within, legal_moves, slid
+from fastsearch.spaces.distances import advanced_to, is_within, legal_moves, slid
 
 _BLOCK = 1 << 16  # boards drawn at a time: bounds the scratch memory, and lets Ctrl-C through
 
@@ -21,8 +21,14 @@ _LISTED_CELLS = 10  # up to this size, every board at a depth is listed
 _LISTED_BYTES = 1 << 19  # on a larger board, listing stops at a layer of this size
 _FEWEST_CLIMBERS = 48
 
-_SEARCHED_DEPTHS = (12, 80), (16, 70), (20, 64), (25, 60), (256, 40)
+_SEARCHED_DEPTHS = (12, 80), (16, 72), (20, 64), (25, 60), (256, 40)
 """Up to so many cells, the greatest depth that searches confirm in reasonable time."""
+
+_EASY_SHAPES = {(2, 6): 50_000, (3, 4): 50_000, (3, 5): 300, (4, 4): 300}
+"""Where any board is soon solved: how many to solve in vain before a depth is given up."""
+
+_LEAST_DESCENDED = 36  # short of this, climbing is cheaper and meets few dead ends
+_MOST_CANDIDATES = 1 << 18
 
 
 def random_boards(
@@ -67,25 +73,80 @@ def boards_at_depth(
         return layer[generator.integers(len(layer), size=count)]
 
     may_search = depth <= next(most for cells, most in _SEARCHED_DEPTHS if len(goal) <= cells)
-    # Some climbers reach a dead end, and copies of the others take their places.
+    patience = _EASY_SHAPES.get((min(shape), max(shape)))
+    if may_search and patience and depth >= _LEAST_DESCENDED:
+        found = _descended(solver, shape, goal, count, generator, depth, options, patience)
+    elif depth <= len(goal) * sum(shape):  # no heuristic reaches further
+        found = _climbed(
+            solver, shape, layer, count, generator, range(listed, depth), options, may_search
+        )
+    else:
+        found = layer[:0]
+    if not len(found):
+        raise ValueError(
+            f"depth {depth} is out of reach: if the {shape[0]}x{shape[1]} puzzle has such boards, "
+            "they are too rare to find and confirm in reasonable time"
+        )
+    return found[np.resize(generator.permutation(len(found)), count)]
+
+
+def _descended(
+    solver: PuzzleSolver,
+    shape: Shape,
+    goal: bytes,
+    count: int,
+    generator: Generator,
+    depth: int,
+    options: Options,
+    patience: int,
+) -> Boards:
+    """Solve random boards, and follow each solution that is long enough down to `depth`."""
+    found, total, in_vain, choosiness = [], 0, 0, 1
+    with Progress(options.progress, "scrambling", count, "boards") as progress:
+        while total < count and in_vain < patience:
+            size = min(max(count - total, patience // 20), _BLOCK)
+            drawn = min(size * choosiness, _MOST_CANDIDATES)
+            boards = random_boards(solver, shape, goal, drawn, generator)
+            ranking = np.argsort(-solver.estimate(boards, "linear-conflict"), kind="stable")
+            chosen = boards[ranking[:size]]
+            found.append(
+                advanced_to(solver, shape, chosen, depth, options._replace(progress=False))
+            )
+            total += len(found[-1])
+            in_vain = 0 if len(found[-1]) else in_vain + size
+            if 8 * len(found[-1]) < size:  # deep boards are rare, so try only the likeliest
+                choosiness = min(8 * choosiness, _MOST_CANDIDATES)
+            progress.reach(min(total, count))
+    return np.concatenate(found)
+
+
+def _climbed(
+    solver: PuzzleSolver,
+    shape: Shape,
+    layer: Boards,
+    count: int,
+    generator: Generator,
+    depths: range,
+    options: Options,
+    may_search: bool,
+) -> Boards:
+    """Walk outwards from a layer. Copies of other climbers replace those at a dead end."""
     size = max(count + count // 4, _FEWEST_CLIMBERS if may_search else 1000)
     quiet = options._replace(progress=False) if may_search else None
     if not may_search:
-        layer = layer[solver.estimate(layer, "linear-conflict") == listed]
-    with Progress(options.progress, "scrambling", depth, "moves") as progress:
-        for reached in range(listed, depth):
+        layer = layer[solver.estimate(layer, "linear-conflict") == depths.start]
+    with Progress(options.progress, "scrambling", depths.stop, "moves") as progress:
+        for depth in depths:
+            if not len(layer):
+                break
             climbers = layer[np.resize(generator.permutation(len(layer)), size)]
             blocks = np.array_split(climbers, 1 + climbers.size // (16 * _BLOCK))
-            climbed = [_climb(solver, shape, part, reached, generator, quiet) for part in blocks]
-            layer = np.concatenate(climbed)
-            if not len(layer):
-                raise ValueError(
-                    f"depth {depth} is out of reach: if the {shape[0]}x{shape[1]} puzzle has "
-                    "such boards, they are too rare to find and confirm in reasonable time"
-                )
-            progress.reach(reached + 1)
-    layer = layer[_distinct(_keys(layer))]
-    return layer[np.resize(generator.permutation(len(layer)), count)]
+            layer = np.concatenate(
+                [_climb(solver, shape, part, depth, generator, quiet) for part in blocks]
+            )
+            layer = layer[_distinct(_keys(layer))]
+            progress.reach(depth + 1)
+    return layer
 
 
 @lru_cache(maxsize=8)

@@ -45,6 +45,7 @@ cdef class WideTiles(Domain):
         self.has_moves = True
         self.layout = layout
         self.stride = (layout.cells + 7) // 8 * 8
+        self.shown_bytes = 8 * layout.cells
         self.state_bytes = 2 * self.stride + BYTES_PER_ITEM
         for blank in range(layout.cells):
             for last in range(NO_MOVE + 1):

@@ -54,7 +54,7 @@ def _pop_far_end(places: list[int], blank: int) -> int:
 
 def _beam(rows: int, columns: int, goal: bytes) -> PatternBeam:
     layout, expander = _expander(rows, columns, goal)
-    return PatternBeam(layout, expander, width=layout.cells**3 // 8)
+    return PatternBeam(layout, expander, width=layout.cells**3 // 12)
 
 
 @lru_cache(maxsize=8)
