@@ -11,6 +11,7 @@ import numpy as np
 
 cdef enum:
     SLICE = 1 << 16  # words between polls
+    BLOCK = 256  # words
 
 
 def pack_rows(terrain):
@@ -147,29 +148,40 @@ cdef inline uint64_t reversed_bits(uint64_t word) noexcept nogil:
 cdef int derive_planes(
     uint64_t* words, size_t size, size_t width, bint cuts_corners, Watch watch
 ) except -1 nogil:
-    """From the open bits, the stops and the busy cells that follow them."""
+    """From the open bits, the stops and the busy cells that follow them.
+
+    A path turns beside the first of some open cells or, if it may cut, beside the last of a wall.
+    """
     cdef uint64_t* stops = words + size
     cdef uint64_t* busy = stops + size
-    cdef size_t part, at, begin, end, margin = MARGIN * width
-    cdef uint64_t line, back_turns, total, carry = 0
+    cdef size_t count, at, margin = MARGIN * width, begin = margin
+    cdef uint64_t total, carry = 0, flip = -<uint64_t>cuts_corners
+    cdef const uint64_t* line
+    # The compiler knows that these overlap nothing, and so vectorises the loop that fills them.
+    cdef uint64_t firsts[BLOCK]
+    cdef uint64_t lasts[BLOCK]
+    cdef uint64_t clear[BLOCK]
+    cdef const uint64_t* turns = &lasts[0] if cuts_corners else &firsts[0]
+    cdef const uint64_t* back_turns = &firsts[0] if cuts_corners else &lasts[0]
     memset(stops, 0xFF, margin * 8)
     memset(busy - margin, 0xFF, 2 * margin * 8)
     memset(busy + size - margin, 0xFF, margin * 8)
-    for part in range(size // SLICE + 1):
-        watch.poll()
-        begin, end = margin + part * SLICE, min(margin + (part + 1) * SLICE, size - margin)
-        for at in range(begin, end):
-            stops[at] = ~words[at] | turns(words + at, width, cuts_corners, True)
-        for at in range(begin, end):
-            busy[at] = words[at] & turns(words + at, width, cuts_corners, False)
-        for at in range(begin, end):
+    while begin < size - margin:
+        if begin % SLICE < BLOCK:
+            watch.poll()
+        count, line = min(<size_t>BLOCK, size - margin - begin), words + begin
+        for at in range(count):
+            firsts[at] = first_of(line + at - width, flip) | first_of(line + at + width, flip)
+            lasts[at] = last_of(line + at - width, flip) | last_of(line + at + width, flip)
+            clear[at] = is_clear(line + at - width) & is_clear(line + at + width)
+        for at in range(count):
+            stops[begin + at] = ~line[at] | turns[at]
+        for at in range(count):
             # Adding a turn's bit sends a carry through the open cells after it.
-            line, back_turns = words[at], busy[at]
-            total = line + back_turns
-            busy[at] = back_turns | (total + carry) ^ line
-            carry = (total < line) | carry & (total + 1 == 0)
-        for at in range(begin, end):
-            busy[at] |= ~(is_clear(words + at - width) & is_clear(words + at + width))
+            total = line[at] + (line[at] & back_turns[at])
+            busy[begin + at] = back_turns[at] | ~clear[at] | (total + carry) ^ line[at]
+            carry = (total < line[at]) | carry & (total + 1 == 0)
+        begin += count
     return 0
 
 
@@ -177,26 +189,18 @@ cdef inline uint64_t cells_before(const uint64_t* word) noexcept nogil:
     return word[0] << 1 | (word - 1)[0] >> 63
 
 
-cdef inline uint64_t cells_after(const uint64_t* word) noexcept nogil:
-    return word[0] >> 1 | word[1] << 63
+cdef inline uint64_t first_of(const uint64_t* word, uint64_t flip) noexcept nogil:
+    """The first cell of each run of open cells or, if `flip` is all ones, of walls."""
+    return (word[0] ^ flip) & (word[0] ^ cells_before(word))
+
+
+cdef inline uint64_t last_of(const uint64_t* word, uint64_t flip) noexcept nogil:
+    return (word[0] ^ flip) & (word[0] ^ (word[0] >> 1 | word[1] << 63))
 
 
 cdef inline uint64_t is_clear(const uint64_t* beside) noexcept nogil:
     """Whether a sweep can pass, on its way back along the line."""
     return beside[0] & cells_before(beside)
-
-
-cdef inline uint64_t turns(
-    const uint64_t* word, size_t width, bint cuts_corners, bint forward
-) noexcept nogil:
-    """A path turns just past the end of a wall beside it or, if it may cut, just before."""
-    cdef const uint64_t* above = word - width
-    cdef const uint64_t* below = word + width
-    cdef uint64_t over = cells_after(above) if forward == cuts_corners else cells_before(above)
-    cdef uint64_t under = cells_after(below) if forward == cuts_corners else cells_before(below)
-    if cuts_corners:
-        return ~above[0] & over | ~below[0] & under
-    return above[0] & ~over | below[0] & ~under
 
 
 cdef int transpose(
