@@ -156,7 +156,7 @@ def twenty_four():
         lambda: subprocess.run(command, input=text, text=True, capture_output=True)
     )
     assert costs.tolist() == optimal
-    assert done.stdout.count("Solution found") == 2
+    assert done.stdout.count("Solution found:") == 2
     report("5x5 auto, boards 38 and 40, tables on disk", ours, theirs, "24puzzle", 4)
 
 
