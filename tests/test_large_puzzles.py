@@ -206,7 +206,7 @@ def test_a_batch_that_earns_tables_keeps_its_order():
     boards[3::50] = puzzle.goal
     ladder.ladder_for.cache_clear()
     batch = compiled.Puzzle((3, 4), puzzle.goal).solve_batch(boards, max_cost=38)
-    assert ladder.ladder_for(3, 4, 1).footing(OPTIONS).tables is not None
+    assert ladder.ladder_for(3, 4, 1).footing().tables is not None
     assert batch.moves == [puzzle.solve(board, max_cost=38).moves for board in boards]
     assert set(batch.status) == {0, 1, 2}
 
@@ -215,11 +215,21 @@ def test_tables_come_in_proportion():
     ladder.ladder_for.cache_clear()
     puzzle, steps = compiled.Puzzle((5, 3)), ladder.ladder_for(5, 3, 14)
     assert puzzle.solve(puzzle.apply(puzzle.goal, "UULLUURDDRUL")).solved
-    assert steps.footing(OPTIONS).tables is None
+    assert steps.footing().tables is None
     for board in puzzle.random(10, seed=1):
         puzzle.solve(board)
-    assert steps.footing(OPTIONS).tables is not None
+    assert steps.footing().tables is not None
     assert steps._above[-1].tiles == 8
+
+
+def test_an_easy_board_does_not_wait_for_tables_that_are_due():
+    ladder.ladder_for.cache_clear()
+    puzzle, steps = compiled.Puzzle(4, "blank-first"), ladder.ladder_for(4, 4, 0)
+    footing = steps.footing()
+    Pool(lambda: footing.make(steps._layout)).solve(bytes(map(int, KORF_2.split())), (0,), OPTIONS)
+    assert footing.meter.is_due
+    assert puzzle.solve(puzzle.apply(puzzle.goal, "RRDD")).moves == "UULL"
+    assert steps.footing() is footing
 
 
 def test_tables_keep_to_their_share_of_memory(monkeypatch):

@@ -60,16 +60,17 @@ class Ladder:
         price = _FIRST_PRICE if min(self._board[:2]) > 1 else math.inf
         self._footing = plain_footing(self._layout, 0, price)
 
-    def footing(self, options: Options) -> Footing:
-        """For the next searches. If the meter has fallen due, this takes time."""
+    def footing(self) -> Footing:
         footing = self._footing
         if footing.tables is not None and not footing.tables.is_intact():
             self._start_again()
-        elif footing.meter.is_due:
+        return self._footing
+
+    def climb_if_due(self, options: Options) -> None:
+        if self._footing.meter.is_due:
             with lock_for(self._board):
                 if self._footing.meter.is_due:
                     self._climb(options)
-        return self._footing
 
     def _climb(self, options: Options) -> None:
         meter = self._footing.meter

@@ -32,8 +32,8 @@ class LargeBoards:
         self._ladder = ladder_for(layout.rows, layout.columns, goal.index(0))
         self._current: tuple[Footing, Pool] | None = None
 
-    def _prepare(self, options: Options) -> tuple[Footing, Pool]:
-        footing, current = self._ladder.footing(options), self._current
+    def _prepare(self) -> tuple[Footing, Pool]:
+        footing, current = self._ladder.footing(), self._current
         if current is None or current[0] is not footing:
             pool = Pool(partial(footing.make, self._layout), advice=ADVICE)
             self._current = current = footing, pool
@@ -43,7 +43,7 @@ class LargeBoards:
         expanded = generated = 0
         attempt, threads = options._replace(max_expansions=_EXPANSIONS_ALONE), 1
         while True:
-            _, pool = self._prepare(options)
+            _, pool = self._prepare()
             began = time.monotonic()
             if threads == 1:
                 outcome = pool.solve(board, (0,), attempt)
@@ -57,17 +57,18 @@ class LargeBoards:
                 return outcome._replace(expanded=expanded, generated=generated)
             timeout = max(attempt.timeout - (time.monotonic() - began), 0)
             attempt, threads = options._replace(timeout=timeout), worker_count(options)
+            self._ladder.climb_if_due(options)
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
         threads = worker_count(options)
         if threads > 1 and len(boards) < max(threads, _FEWEST_SHARED_OUT):
             return self._solve_in_turn(boards, options)
-        footing, pool = self._prepare(options)
+        footing, pool = self._prepare()
         footing.meter.waiting = len(boards)
         try:
             outcomes = pool.solve_batch(boards, options)
             if len(rows := np.flatnonzero(outcomes.ending == _PUT_OFF)):
-                self._prepare(options)  # while the forecast still counts the boards left
+                self._ladder.climb_if_due(options)  # while the forecast counts the boards left
         finally:
             footing.meter.waiting = 0
         if not len(rows):

@@ -131,7 +131,8 @@ cdef class Shortest(Searcher):
         return ending
 
     cdef int deepen(self, Tiles board, Tally* tally) except -1 nogil:
-        if self.meter.is_due:
+        # A lone board goes on to its first poll, so that an easy one never waits for tables.
+        if self.meter.is_due and self.meter.waiting:
             return MAX_EXPANSIONS
         self.unpaid_searches += 1
         cdef int ending, bound = self.begin(board)
