@@ -20,6 +20,7 @@ cdef float LENGTH_WEIGHT = 3  # the same, counting the graph's own arcs that the
 cdef float USUAL_BURDEN = 5  # a hopeful guess, for a node whose arcs are new or have changed
 cdef float STEP = 3  # from one sweep to the next
 
+# When to stop.
 STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
 cdef double MOST_GROWTH = 1.25  # of what is left, over the least that it has been
 # The last hundredth of a large graph is dense. Its work grows faster than the graph, and its very
@@ -229,7 +230,7 @@ cdef class Contraction(Owner):
 
     cdef object export(self, const uint32_t* numbers):
         cdef uint32_t* order = <uint32_t*>self.order.data
-        cdef uint32_t* ranks = <uint32_t*>self.remaining.data  # which is read first
+        cdef uint32_t* ranks = <uint32_t*>self.standings.data  # which are no longer needed
         cdef size_t index
         self.witnesses = None
         arrays = np.empty(self.nodes, np.uint32), np.empty((self.shortcut_count, 2), np.uint32)

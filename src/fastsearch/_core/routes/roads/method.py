@@ -12,7 +12,7 @@ from fastsearch.options import NO_LIMIT
 
 # Budgets for contraction, in searches of the whole graph.
 LEAST_BUDGET = 24  # a smaller one would go on copying the graph
-FULL_BUDGET = 2048  # a road network needs about 50
+FULL_BUDGET = 2048  # a road network uses about 40
 
 _LEAST_WORK = 200_000  # below this, choosing would cost more than the best method saves
 _LEAST_SAMPLED = 4
@@ -74,7 +74,7 @@ def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
         return Method()
     method, groups = by_sharing(routes)
     shares = method.largest_core >= 0
-    shared = method._replace(largest_core=size)
+    shared = method._replace(largest_core=NO_LIMIT)
     if method.largest_core >= size and groups < LEAST_BUDGET:
         return shared
     if count < (_LEAST_SAMPLED if shares else LEAST_BUDGET):
@@ -94,5 +94,6 @@ def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
     work = min(apart, together)
     if work < LEAST_BUDGET * size:
         return shared if together < apart else Method()
+    method = shared if together < apart else method
     # In powers of two, so that batches of about one size can use one hierarchy.
     return method._replace(budget=min(1 << (work.bit_length() - 1), FULL_BUDGET * size))
