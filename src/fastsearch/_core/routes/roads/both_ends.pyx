@@ -18,6 +18,10 @@ cdef enum:
 
 @cython.final
 cdef class BothEnds(PathSearcher):
+    def __init__(self, survey, hierarchy):
+        PathSearcher.__init__(self, survey, hierarchy)
+        self.always_sums = hierarchy is None
+
     cdef int find(self, const Query* query, Tally* tally) except -1 nogil:
         cdef const Side* forward = &self.sides[FORWARD]
         cdef const Side* backward = &self.sides[BACKWARD]

@@ -17,6 +17,7 @@ cdef class PathSearcher(LabelSearcher):
     cdef Rows graph
     cdef const uint32_t* halves
     cdef bint is_whole
+    cdef bint always_sums  # even a path that is not wanted, as that is quick beside its search
     cdef double ceiling  # `max_cost`, and what rounding may add to a path that costs that
     cdef Searcher dijkstra
     cdef Buffer hops, pending

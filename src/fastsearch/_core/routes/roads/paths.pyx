@@ -94,7 +94,7 @@ cdef class PathSearcher(LabelSearcher):
         if self.best > self.ceiling:
             return MAX_COST
         cdef bint is_close = self.best + self.rounding(self.best) > self.max_cost
-        if self.ranks != NULL and not (self.wants_path or is_close):
+        if not (self.wants_path or self.always_sums or is_close):
             tally.cost = self.best
             return SOLVED
         self.hop_count = 0
