@@ -202,7 +202,10 @@ def test_resuming_another_run_is_refused(run, words):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
-def test_ctrl_c_keeps_the_answers_before_a_slow_search(tmp_path):
+def test_ctrl_c_keeps_the_answers_before_a_slow_search(tmp_path, request):
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, previous))
     easy, endless = "1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15", "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1"
     boards, output = tmp_path / "boards.txt", tmp_path / "out.csv"
     boards.write_text("\n".join([*[easy] * 300, endless, easy]))
