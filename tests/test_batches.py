@@ -59,7 +59,9 @@ def test_without_paths(fs):
         assert bare.offsets is bare.moves is bare.paths is bare[1:].states is bare[0].path is None
 
 
-@pytest.mark.parametrize("index", [slice(3, 15), slice(None, None, -3), slice(9, 2), [7, 0, 7]])
+@pytest.mark.parametrize(
+    "index", [slice(3, 15), slice(None, None, -3), slice(9, 2), [7, 0, 7], range(2), []]
+)
 def test_selecting(fs, index):
     for space, *ends in tasks(fs, 20):
         batch = space.solve_batch(*ends)
@@ -118,9 +120,21 @@ def assert_executor_changes_nothing(fs, executor, count):
     assert len(fs.solve_batch([], executor=executor)) == 0
 
 
+class Toll:
+    def __call__(self, number):
+        yield number + 1, self.cost
+
+
 def test_a_process_pool(fs):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
         assert_executor_changes_nothing(fs, executor, 60)
+        toll = Toll()
+        problem = fs.Problem(toll)
+        for toll.cost in 1, 10:
+            assert (
+                problem.solve_batch([0] * 9, 3, executor=executor).cost.tolist()
+                == [3 * toll.cost] * 9
+            )
         with pytest.raises(ValueError, match="no value for"):
             fs.solve_batch(BOARDS, heuristic={}, executor=executor)
 

@@ -33,6 +33,9 @@ def batch_with(tile, kind):
 
 
 VALUE_ERRORS = [
+    (lambda fs: graph(fs, positions=[(0, 0), (0, 1)]), "node 'S' has no position"),
+    (lambda fs: fs.Graph.from_arrays(["S", None], ["A", "G"], directed=True), "edge 1 .* missing"),
+    (lambda fs: fs.Graph.from_edges([("S", math.nan)], directed=True), "edge 0 .* missing"),
     (lambda fs: fs.solve("123456788"), "tile 8 more than once, and no tile 0"),
     (lambda fs: fs.solve("123456789"), "has 9 in cell 8"),
     (lambda fs: fs.solve([257, *TILES[1:]]), "has 257 in cell 0"),
@@ -98,7 +101,9 @@ VALUE_ERRORS = [
     (lambda fs: graph(fs, positions={"S": (0, 0)}), "node 'G' has no position"),
     (lambda fs: graph(fs, positions={"S": (0, 0), "G": (1, math.nan)}), "position of node 'G'"),
     (
-        lambda fs: graph(fs, positions=[(0, 0), (0, 95)]).solve("S", "G", heuristic="haversine"),
+        lambda fs: graph(fs, positions=[(0, 0), (0, 95)], nodes="SG").solve(
+            "S", "G", heuristic="haversine"
+        ),
         "latitude",
     ),
     (lambda fs: fs.Graph.from_edges(["SG"], directed=True), "edge 0 is 'SG'"),
@@ -124,6 +129,8 @@ VALUE_ERRORS = [
 ]
 
 TYPE_ERRORS = [
+    (lambda fs: fs.Graph.from_edges({("S", "G"): 5}, directed=True), "would lose its values"),
+    (lambda fs: fs.Problem(list).solve_batch("ab", "G"), "not the one state"),
     (lambda fs: fs.solve(None), "must be text, a sequence or an array"),
     (lambda fs: fs.solve(123456780), "must be text, a sequence or an array"),
     (lambda fs: fs.solve([True, *TILES[1:]]), "has True in cell 0"),

@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import tracemalloc
+from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
@@ -99,3 +101,22 @@ def test_closest_is_the_path_to_the_lowest_h(fs, algorithm):
     assert result.closest[0] == puzzle.apply(HARDEST, "")
     taken = [step.node for step in result.trace]
     assert result.closest[-1] == min(taken, key=puzzle.heuristic)
+
+
+def test_max_memory_counts_what_states_hold_but_not_what_they_share(fs):
+    @dataclass(frozen=True)
+    class State:
+        number: int
+        own: tuple = field(compare=False)
+        shared: list = field(compare=False)
+
+    def successors(state):
+        yield State(state.number + 1, (state.number,) * 400, state.shared), 1
+
+    start = State(0, (), [[number] for number in range(100_000)])
+    tracemalloc.start()
+    result = fs.Problem(successors).solve(start, None, max_memory=2_000_000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert_limit(result, "max_memory")
+    assert 1_000_000 < peak < 2_500_000

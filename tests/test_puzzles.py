@@ -1,11 +1,13 @@
 """Boards with known answers, and the ways of writing them."""
 
+import array
 import itertools
 import json
 import math
 
 import numpy as np
 import oracles
+import pandas as pd
 import pytest
 
 import fastsearch
@@ -139,6 +141,9 @@ SPELLINGS = [
     np.array(TILES, float),
     np.asfortranarray(np.reshape(TILES, (3, 3))),
     np.repeat(TILES, 2)[::2],
+    array.array("B", TILES),
+    pd.Series(TILES, index=list("abcdefghi")),
+    pd.DataFrame(np.reshape(TILES, (3, 3)), columns=list("abc")),
 ]
 
 

@@ -1,6 +1,7 @@
 """Graphs, grids and problems with known answers."""
 
 import math
+from dataclasses import dataclass, field
 
 import networkx as nx
 import numpy as np
@@ -286,3 +287,60 @@ def test_published_grid_queries(data, name, request):
         ):  # the cell entered, and the two beside the step
             assert passable[tuple((cells[:-1] + steps * (across, along)).T)].all()
         assert np.hypot(*steps.T).sum() == pytest.approx(batch.cost[row])
+
+
+def test_rows_of_positions_go_with_the_right_nodes(fs):
+    rows = [(0, 3, 10), (0, 1, 1), (1, 3, 1), (0, 2, 50)]
+    points = np.array([[0, 0], [1, 0], [-50, 0], [2, 0]])
+    for given in rows, np.array(rows):
+        for placing in (
+            {"positions": points},
+            {"positions": points[::-1], "nodes": [3, 2, 1, 0]},
+            {"positions": pd.DataFrame(points)[::-1]},
+        ):
+            graph = fs.Graph.from_edges(given, directed=False, **placing)
+            assert graph.solve(0, 3, heuristic="euclidean").path == [0, 1, 3]
+    network = nx.Graph((*row[:2], {"weight": row[2]}) for row in rows)
+    assert (
+        fs.Graph.from_networkx(network, positions=points).solve(0, 3, heuristic="euclidean").optimal
+    )
+
+
+def test_dates_stay_labels(fs):
+    days = pd.date_range("2001-01-01", periods=3, unit="ns")
+    graph = fs.Graph.from_edges(pd.DataFrame({"from": days[:2], "to": days[1:]}), directed=True)
+    assert graph.solve(days[0], days[2]).path == list(days)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "max_cost"), [("astar", None), ("idastar", None), ("bfs", 5)]
+)
+def test_a_path_holds_the_very_states_that_were_produced_on_it(fs, algorithm, max_cost):
+    @dataclass(frozen=True)
+    class Place:
+        name: str
+        via: str = field(default="", compare=False)
+
+    arcs = edges("S>G 10, S>A 1, A>G 1")
+    problem = fs.Problem(
+        lambda at: {Place(to, at.name): cost for by, to, cost in arcs if by == at.name}
+    )
+    result = problem.solve(Place("S"), Place("G"), algorithm=algorithm, max_cost=max_cost)
+    assert [place.via for place in result.path] == ["", "S", "A"]
+
+
+def test_the_goals_of_a_batch_of_problems(fs):
+    counting = fs.Problem(lambda number: [(number + 1, 1)] * (number < 9))
+    pairs = {0: 3, 1: 5}
+    assert counting.solve_batch(pairs, pairs.values()).cost.tolist() == [3, 4]
+    assert counting.solve_batch(*zip(*pairs.items(), strict=True)).cost.tolist() == [3, 4]
+    eastward = fs.Problem(lambda cell: [((cell[0], cell[1] + 1), 1)])
+    assert eastward.solve_batch(((0, 0), (0, 1)), (0, 3)).cost.tolist() == [3, 2]
+    assert eastward.solve_batch(((0, 0), (0, 1)), ((0, 3), (0, 9))).cost.tolist() == [3, 8]
+
+
+@optimal_algorithms
+def test_large_whole_costs_on_a_grid_stay_exact(fs, algorithm):
+    large = 10**12
+    grid = fs.Grid([[large, large + 3], [large, large]])
+    assert grid.solve((0, 0), (1, 1), algorithm=algorithm).cost == 2 * large

@@ -125,8 +125,8 @@ class BatchResult:
             begin, end, step = index.indices(len(self))
             is_run = step == 1 and begin <= end
             return self._select(slice(begin, end) if is_run else np.arange(begin, end, step))
-        if isinstance(index, list | np.ndarray) and np.ndim(index):
-            return self._select(np.arange(len(self))[index])
+        if not isinstance(index, int | tuple) and np.ndim(index):
+            return self._select(np.arange(len(self))[np.asarray(index) if len(index) else []])
         position = operator.index(index)
         if not -len(self) <= position < len(self):
             raise IndexError(f"index {position} is outside a batch of {len(self)}")

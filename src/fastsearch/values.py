@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from numbers import Integral, Number
 from typing import Any
 
@@ -100,6 +100,8 @@ def refuse_unhashable(state: object, what: str) -> None:
 
 
 def checked_iterator(items: Any, state: object) -> Iterator[Any]:
+    if isinstance(items, Mapping):
+        return iter(items.items())
     if not hasattr(items, "__iter__"):
         raise TypeError(
             f"successors({show(state)}) returned {show(items)}, but must give (state, cost) pairs"
@@ -118,4 +120,6 @@ def checked_successor(item: object, state: object) -> tuple[object, object]:
 
 def rounding_offset(least_cost: float) -> float:
     """Adding this to a step's cost, then taking it away, leaves `GRID_BITS` bits of the least."""
+    if least_cost >= 2**GRID_BITS:
+        return 0.0  # rounding would blur whole numbers
     return math.ldexp(1.0, math.frexp(least_cost)[1] + 51 - GRID_BITS)

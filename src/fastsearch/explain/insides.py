@@ -13,7 +13,7 @@ from fastsearch.options import Heuristic, Options
 from fastsearch.resources import default_max_memory
 from fastsearch.spaces import Graph, Grid
 from fastsearch.spaces.graph import _compressed
-from fastsearch.spaces.positions import _distances
+from fastsearch.spaces.positions import distances
 
 Indices = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
@@ -90,7 +90,7 @@ def estimates(
     here = _points(space, indices)
     nearest: Floats = np.full(len(indices), math.inf)
     for there in _points(space, np.array(goals)):
-        nearest = np.minimum(nearest, _distances(options.heuristic, here, there[None]))
+        nearest = np.minimum(nearest, distances(options.heuristic, here, there[None]))
     nearest *= options.scale
     return nearest
 

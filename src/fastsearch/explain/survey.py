@@ -14,7 +14,8 @@ from fastsearch.reference.problem import Callbacks
 from fastsearch.result import Result
 from fastsearch.spaces import Graph, Grid, Problem
 from fastsearch.spaces.boards import Shape
-from fastsearch.spaces.problem import _check_ends, goal_test
+from fastsearch.spaces.problem import goal_test
+from fastsearch.values import refuse_unhashable
 
 WHOLE_STATES = 2_000_000
 """By default a puzzle or a grid with no more states than this is checked whole."""
@@ -139,7 +140,7 @@ class ProblemSurvey(Survey):
         self, problem: Problem, start: Any, goal: Any, max_states: int | None, progress: bool | None
     ) -> None:
         super().__init__(progress)
-        _check_ends(start, goal, "the start", "the goal")
+        refuse_unhashable(start, "the start")
         self._problem, self._goal, self._is_goal = problem, goal, goal_test(goal)
         self._limit = max_states or SAMPLED_STATES
         self._states = [start]

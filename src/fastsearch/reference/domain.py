@@ -1,6 +1,6 @@
 """What the search loops need to know about one task."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,7 @@ class Domain:
 
     def __init__(self, options: Options) -> None:
         self.heuristic = options.heuristic
+        self.check_clock: Callable[[], None] = lambda: None  # a search puts its own here
 
     def is_goal(self, state: Any) -> bool:
         raise NotImplementedError

@@ -24,10 +24,14 @@ class Callbacks(Domain):
         return bool(self._is_goal(state))
 
     def successors(self, node: Node) -> Iterator[tuple[Any, float]]:
-        for item in checked_iterator(self._successors(node.state), node.state):
+        return self._checked(checked_iterator(self._successors(node.state), node.state), node)
+
+    def _checked(self, items: Iterator[Any], node: Node) -> Iterator[tuple[Any, float]]:
+        for item in items:
             state, cost = checked_successor(item, node.state)
             step = checked_step(cost, node.state, state)
             if step == float("inf"):
+                self.check_clock()
                 continue
             refuse_unhashable(state, "a successor")
             self.integer_costs = self.integer_costs and isinstance(cost, int | Integral)

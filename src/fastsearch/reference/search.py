@@ -1,15 +1,17 @@
 """The bookkeeping around a search: counts, limits, the trace and the outcome."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from fastsearch.engine import Ending, Outcome, Record
 from fastsearch.options import TUNING, Options
 from fastsearch.progress import Progress
 from fastsearch.reference.domain import Domain, Node
+from fastsearch.sizing import added_bytes, is_sampled
 
-NODE_BYTES = 500
-"""About what Python needs for a node, its state, and its places in OPEN and CLOSED."""
+NODE_BYTES = 400
+"""About what Python needs for a node and its places in OPEN and CLOSED."""
 
 
 class LimitReached(Exception):
@@ -28,6 +30,8 @@ class Search:
         self.largest_open = 1
         self.dropped = False  # whether max_cost has hidden anything
         self.closest: Node | None = None
+        domain.check_clock = self._check_clock
+        self._state_bytes = 0
         self._deadline = time.monotonic() + options.timeout
         self._progress = Progress(options.progress, "searching", None, "nodes")
         self._record = Record.empty() if options.trace else None
@@ -71,8 +75,11 @@ class Search:
 
     def note_entry(self, node: Node, key: tuple[float, ...], held: int) -> None:
         """A node has entered OPEN or the path, and the search now holds `held` nodes."""
-        if node.parent is not None and held * NODE_BYTES > self.options.max_memory:
-            raise LimitReached(Ending.MAX_MEMORY)
+        if node.parent is not None:
+            if is_sampled(held):
+                self._state_bytes = added_bytes(node.state, node.parent.state)
+            if held * (NODE_BYTES + self._state_bytes) > self.options.max_memory:
+                raise LimitReached(Ending.MAX_MEMORY)
         if self._record is not None:
             self._numbers[node] = len(self._record.states)
             parent = self._numbers[node.parent or node]
@@ -92,10 +99,10 @@ class Search:
             raise LimitReached(Ending.MAX_EXPANSIONS)
         self._check_clock()
         self.expanded += 1
-        return self._children(node)
+        return self._children(node, self.domain.successors(node))
 
-    def _children(self, node: Node) -> Iterator[Node]:
-        for state, step in self.domain.successors(node):
+    def _children(self, node: Node, successors: Iterable[tuple[Any, float]]) -> Iterator[Node]:
+        for state, step in successors:
             self.generated += 1
             if self.generated % 1024 == 0:  # one state may have successors without end
                 self._check_clock()

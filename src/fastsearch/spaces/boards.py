@@ -50,6 +50,8 @@ def square_shape(cells: int) -> Shape:
 
 def read_board(board: object, what: str = "the board") -> tuple[bytes, Shape | None]:
     """The tiles, each once, and the shape if the board is written in rows."""
+    if not isinstance(board, str | list | tuple) and hasattr(board, "__array__"):
+        board = np.asanyarray(board)
     rows = _text_rows(board, what) if isinstance(board, str) else _listed_rows(board, what)
     shape = None
     tiles = rows[0]
@@ -78,7 +80,11 @@ def fitted(tiles: bytes, written: Shape | None, shape: Shape, what: str) -> byte
 
 
 def _is_nested(board: Any) -> bool:
-    return len(board) > 0 and isinstance(board[0], list | tuple | np.ndarray | range)
+    return len(board) > 0 and _is_row(board[0])
+
+
+def _is_row(item: object) -> bool:
+    return hasattr(item, "__len__") and not isinstance(item, str | bytes | dict | set)
 
 
 def _text_rows(text: str, what: str) -> list[Sequence[Any]]:
@@ -111,9 +117,9 @@ def _listed_rows(board: object, what: str) -> list[Sequence[Any]]:
         raise ValueError(f"{what} is past the limit of {MAX_CELLS} cells; for many use solve_batch")
     if not _is_nested(board):
         return [board]
-    rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in board]
+    rows = [row.tolist() if hasattr(row, "tolist") else row for row in board]
     for number, row in enumerate(rows):
-        if not isinstance(row, list | tuple | range):
+        if not isinstance(row, Sequence) or not _is_row(row):
             raise TypeError(f"{what} is written in rows, but row {number} is {show(row)}")
         if len(row) * len(rows) > MAX_CELLS:
             raise ValueError(
@@ -171,7 +177,7 @@ def is_one_board(boards: Any, shape: Shape | None) -> bool:
         return False
     if not _is_nested(boards):
         return not isinstance(boards[0], str | bytes)
-    if _is_nested(boards[0]):
+    if getattr(boards[0], "ndim", 1) > 1 or _is_row(next(iter(boards[0]), None)):
         return False
     if shape is not None:
         return (len(boards), len(boards[0])) == shape
@@ -199,7 +205,8 @@ def board_array(boards: Any, shape: Shape) -> Boards:
 def _narrowed(boards: NDArray[Any], shape: Shape) -> Boards:
     flat_shape = len(boards), shape[0] * shape[1]
     if boards.dtype == np.uint8:
-        return np.ascontiguousarray(boards).reshape(flat_shape)
+        # A copy, since the engine trusts what it has checked, and other threads run meanwhile.
+        return np.array(boards, order="C").reshape(flat_shape)
     narrow = np.empty(boards.shape, np.uint8)
     # In blocks, so that the check reads what the cast has just brought into the cache.
     block = 1 + 32768 // flat_shape[1]

@@ -24,6 +24,8 @@ class Edges(NamedTuple):
 
 
 def listed_edges(edges: Iterable[Any], nodes: Iterable[Hashable]) -> Edges:
+    if isinstance(edges, dict):
+        raise TypeError("edges must be (from, to, cost) items, and a dict would lose its values")
     index_of: dict[Hashable, int] = {}
     ends: list[int] = []
     costs: list[Any] = []
@@ -42,8 +44,18 @@ def listed_edges(edges: Iterable[Any], nodes: Iterable[Hashable]) -> Edges:
         costs.append(edge[2] if len(edge) == 3 else 1)
     for node in nodes:
         index_of.setdefault(node, len(index_of))
+    for label, index in index_of.items():
+        if type(label) is not str and _is_missing(label):
+            where = f"edge {ends.index(index) // 2}" if index in ends else "a node"
+            raise ValueError(f"{where} has the missing value {show(label)} as a label")
     indices = np.array(ends, np.uint32)
     return Edges(HashedLabels(index_of), indices[::2], indices[1::2], costs)
+
+
+def _is_missing(label: object) -> bool:
+    """As tables write it: None, NaN, or pandas' NA and NaT."""
+    is_nan = isinstance(label, float | np.floating) and label != label
+    return label is None or is_nan or type(label).__name__ in ("NAType", "NaTType")
 
 
 def array_edges(tails: Any, heads: Any, costs: Any, nodes: Iterable[Hashable]) -> Edges:
@@ -51,7 +63,7 @@ def array_edges(tails: Any, heads: Any, costs: Any, nodes: Iterable[Hashable]) -
     if any(map(is_masked, columns)):
         raise ValueError("the edges have masked values")
     # A list stays one, since NumPy would turn [1, "a"] into two strings.
-    columns = [part if isinstance(part, list) else np.asarray(part) for part in columns]
+    columns = [part if isinstance(part, list) else _column(part) for part in columns]
     if any(not isinstance(part, list) and part.ndim != 1 for part in columns):
         raise ValueError("tails, heads and costs must each have one dimension")
     if len(set(map(len, columns))) > 1:
@@ -65,6 +77,12 @@ def array_edges(tails: Any, heads: Any, costs: Any, nodes: Iterable[Hashable]) -
         return listed_edges(zip(tails, heads, strict=True), extra)._replace(costs=costs)
     labels, (tails, heads, _) = _numbered(integers)
     return Edges(IntegerLabels(labels), tails, heads, costs)
+
+
+def _column(values: Any) -> NDArray[Any]:
+    array = np.asarray(values)
+    # Dates keep their type, where `tolist` might make integers of them.
+    return np.fromiter(values, object, len(array)) if array.dtype.kind in "Mm" else array
 
 
 def _extra_nodes(nodes: Iterable[Hashable]) -> NDArray[Any] | list[Any]:

@@ -12,7 +12,7 @@ from fastsearch.spaces import edges as reading
 from fastsearch.spaces.costs import are_whole, checked_costs
 from fastsearch.spaces.edges import Edges
 from fastsearch.spaces.places import Labels
-from fastsearch.spaces.positions import checked_positions, safe_scale
+from fastsearch.spaces.positions import Placed, checked_positions, placed, safe_scale
 from fastsearch.spaces.routing import RoutingSpace
 from fastsearch.values import edge_name
 
@@ -33,8 +33,8 @@ class Graph(RoutingSpace):
     """A graph whose nodes have any hashable labels. Make one with a `from_` method.
 
     Parallel edges are kept, and an edge that costs `inf` is left out. Positions are (x, y),
-    or (longitude, latitude) in degrees for `haversine`. They are a mapping from the labels,
-    or rows in the order of `nodes`.
+    or (longitude, latitude) in degrees for `haversine`. They are a mapping from the labels, a
+    DataFrame with those as its index, or rows: one for each of `nodes`, else for 0, 1, 2 and so on.
     """
 
     _vocabulary = Vocabulary(
@@ -59,15 +59,15 @@ class Graph(RoutingSpace):
     ) -> Self:
         """From (from, to, cost) items or the rows of an array. (from, to) alone costs 1.
 
-        `nodes`, and the keys of `positions`, may add nodes that no edge touches.
+        `nodes`, and `positions`, may add nodes that no edge touches.
         """
         if hasattr(edges, "itertuples"):  # a DataFrame, whose columns keep their own types
-            columns = [column.to_numpy() for _, column in edges.items()]  # type: ignore[attr-defined]
+            columns = [column for _, column in edges.items()]  # type: ignore[attr-defined]
         elif isinstance(edges, np.ndarray) and edges.ndim == 2:
             columns = list(edges.T)
         else:
-            found = reading.listed_edges(edges, _with_keys(nodes, positions))
-            return cls._build(found, directed, not directed, positions)
+            nodes, given = _placed_nodes(nodes, positions)
+            return cls._build(reading.listed_edges(edges, nodes), directed, not directed, given)
         if not 2 <= len(columns) <= 3:
             raise ValueError(f"edges must have 2 or 3 columns, not {len(columns)}")
         return cls.from_arrays(*columns, directed=directed, positions=positions, nodes=nodes)
@@ -84,13 +84,14 @@ class Graph(RoutingSpace):
         nodes: Iterable[Hashable] = (),
     ) -> Self:
         """Edge `i` leads from `tails[i]` to `heads[i]`. Integer labels are the fastest way in."""
-        found = reading.array_edges(tails, heads, costs, _with_keys(nodes, positions))
-        return cls._build(found, directed, not directed, positions)
+        nodes, given = _placed_nodes(nodes, positions)
+        found = reading.array_edges(tails, heads, costs, nodes)
+        return cls._build(found, directed, not directed, given)
 
     @classmethod
     def from_scipy(cls, matrix: Any, *, positions: Positions | None = None) -> Self:
         """From a sparse matrix. It is directed, and a stored zero is an edge."""
-        return cls._build(reading.scipy_edges(matrix), True, False, positions)
+        return cls._build(reading.scipy_edges(matrix), True, False, placed(positions))
 
     @classmethod
     def from_networkx(
@@ -103,12 +104,13 @@ class Graph(RoutingSpace):
         or their `pos`.
         """
         found = reading.networkx_edges(graph, weight, optional=weight is _WEIGHT)
-        if positions is None:
-            positions = reading.networkx_positions(graph)
-        return cls._build(found, graph.is_directed(), False, positions)
+        given = placed(positions)
+        if given is None and (points := reading.networkx_positions(graph)):
+            given = Placed(list(graph), points)
+        return cls._build(found, graph.is_directed(), False, given)
 
     @classmethod
-    def _build(cls, edges: Edges, directed: bool, mirror: bool, positions: Any) -> Self:
+    def _build(cls, edges: Edges, directed: bool, mirror: bool, positions: Placed | None) -> Self:
         """`mirror` lists each edge from its other end too."""
         directed = checked_flag("directed", directed)
         labels, tails, heads, given = edges
@@ -171,8 +173,13 @@ class Graph(RoutingSpace):
         return self._safe_scale(heuristic) >= 1 - 2**-50
 
 
-def _with_keys(nodes: Iterable[Hashable], positions: Positions | None) -> Iterable[Hashable]:
-    return [*nodes, *positions] if isinstance(positions, Mapping) else nodes
+def _placed_nodes(nodes: Iterable[Hashable], positions: Any) -> tuple[Any, Placed | None]:
+    """The nodes with all that have a position, and those positions."""
+    listed: Any = nodes if isinstance(nodes, range | np.ndarray) else list(nodes)
+    given = placed(positions, listed)
+    if given is None or given.labels is listed:
+        return listed, given
+    return [*listed, *given.labels] if len(listed) else given.labels, given
 
 
 def _usable(

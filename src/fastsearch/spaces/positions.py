@@ -1,7 +1,7 @@
 """The positions of a graph's nodes, and how far a distance between them can be trusted."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,24 +16,49 @@ LARGEST_COORDINATE = 1e100
 _RESOLUTION = 1e-8  # metres: degrees in float64 place a point no more exactly than this
 
 
-def checked_positions(positions: Any, labels: Labels) -> NDArray[np.float64]:
-    """A (nodes, 2) array, from a mapping by label or from rows in the order of the nodes."""
-    nodes = labels.labels
+class Placed(NamedTuple):
+    """The `i`th label is at the `i`th point. The points are not checked yet."""
+
+    labels: Any
+    points: Any
+
+
+def placed(positions: Any, nodes: Collection[Hashable] = ()) -> Placed | None:
+    """Plain rows go with `nodes` if there is one for each, and else with the labels 0, 1, ..."""
+    if positions is None:
+        return None
     if isinstance(positions, Mapping):
-        try:
-            positions = [positions[label] for label in nodes.tolist()]
-        except KeyError as missing:
-            raise ValueError(f"node {show(missing.args[0])} has no position") from None
-    if len(positions) != len(nodes):
-        raise ValueError(f"there are {len(nodes)} nodes, but {len(positions)} positions")
-    points = _as_points(positions) if len(nodes) else np.empty((0, 2))
-    if points is None:
-        at = next(at for at, point in enumerate(positions) if _as_points([point]) is None)
+        return Placed(list(positions), list(positions.values()))
+    if hasattr(positions, "itertuples"):  # a DataFrame
+        return Placed(positions.index.tolist(), positions.to_numpy())
+    return Placed(nodes if len(nodes) == len(positions) else range(len(positions)), positions)
+
+
+def checked_positions(given: Placed, labels: Labels) -> NDArray[np.float64]:
+    """A (nodes, 2) array in the order of the indices. Labels that are no node are left out."""
+    count, names = len(labels.labels), given.labels
+    row_of = np.full(count, -1)
+    try:
+        listed = np.arange(names.start, names.stop, names.step) if type(names) is range else names
+        row_of[labels.indices(listed, "node")] = np.arange(len(names))
+    except ValueError:
+        for row, name in enumerate(names):
+            if name in labels:
+                row_of[labels.index(name, "node")] = row
+    if (row_of < 0).any():
         raise ValueError(
-            f"the position of node {show(labels.state(at))} is {show(positions[at])}, "
-            "but must be two finite numbers"
+            f"node {show(labels.state(int(row_of.argmin())))} has no position; give a mapping "
+            "from the labels, or a row for each of `nodes`"
         )
-    return points
+    points = _as_points(given.points) if len(names) else np.empty((0, 2))
+    if points is None:
+        name, point = next(
+            pair for pair in zip(*given, strict=True) if _as_points([pair[1]]) is None
+        )
+        raise ValueError(
+            f"the position of node {show(name)} is {show(point)}, but must be two finite numbers"
+        )
+    return points.take(row_of, axis=0)
 
 
 def _as_points(positions: Any) -> NDArray[np.float64] | None:
@@ -55,7 +80,7 @@ def safe_scale(adjacency: Adjacency, metric: str) -> float:
     if metric == "haversine" and (np.abs(points) > (360, 90)).any():
         raise ValueError("haversine needs positions that are (longitude, latitude) in degrees")
     tails = points.repeat(np.diff(adjacency.offsets), axis=0)
-    lengths = _distances(metric, tails, points[adjacency.heads])
+    lengths = distances(metric, tails, points[adjacency.heads])
     if metric == "haversine":
         lengths -= _RESOLUTION
     apart = lengths > 0
@@ -63,7 +88,7 @@ def safe_scale(adjacency: Adjacency, metric: str) -> float:
         return float((adjacency.costs[apart] / lengths[apart]).min(initial=np.inf))
 
 
-def _distances(metric: str, tails: NDArray[np.float64], heads: NDArray[np.float64]) -> Any:
+def distances(metric: str, tails: NDArray[np.float64], heads: NDArray[np.float64]) -> Any:
     across, along = np.abs(tails - heads).T
     if metric == "manhattan":
         return across + along

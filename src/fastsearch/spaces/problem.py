@@ -1,7 +1,7 @@
 """Search problems that the user defines in Python."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, ValuesView
 from functools import cached_property, partial
 from typing import Any, Unpack
 
@@ -17,8 +17,10 @@ from fastsearch.options import (
 )
 from fastsearch.progress import Progress
 from fastsearch.result import STATES, Result
-from fastsearch.spaces.space import Space, refuse_inexact_total, refuse_several_goals
+from fastsearch.spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
 from fastsearch.values import refuse_unhashable, show
+
+GoalTest = Callable[[Any], object]
 
 
 class Problem(Space):
@@ -42,6 +44,10 @@ class Problem(Space):
     def __repr__(self) -> str:
         return f"Problem({show(self._successors)})"
 
+    def _token(self) -> str:
+        """A new one for each batch, since what the callbacks read may have changed."""
+        return new_token()
+
     @cached_property
     def _solver(self) -> ProblemSolver:
         return self._engine.problem_solver(self._successors)
@@ -49,36 +55,41 @@ class Problem(Space):
     def solve(self, start: Hashable, goal: Any, **options: Unpack[SolveOptions]) -> Result:
         """Find a path to a goal state, to the nearest of a `set`, or to where a predicate holds."""
         plan, proved = self._plan(options, batch=False)
-        _check_ends(start, goal, "the start", "the goal")
-        return Result(self._search(start, goal, plan), start, STATES, plan, proved)
+        refuse_unhashable(start, "the start")
+        outcome = self._search(start, _checked_test(goal, "the goal"), plan)
+        return Result(outcome, start, STATES, plan, proved)
 
     def solve_batch(
         self, starts: Iterable[Hashable], goals: Any, **options: Unpack[BatchOptions]
     ) -> BatchResult:
         """Solve from each start, in input order, on the calling thread.
 
-        `goals` is a list with a goal for each start. Anything hashable, such as a tuple,
-        is one goal for them all, and so is a set or a predicate.
+        `goals` has a goal for each start. A set, a predicate or a state serves them all.
         """
         plan, proved = self._plan(options, batch=True)
+        if isinstance(starts, str | bytes):
+            raise TypeError(f"starts must be a list of states, not the one state {show(starts)}")
+        is_one = _is_one_goal(goals, starts)
         starts = list(starts)
-        is_one = isinstance(goals, set) or not isinstance(goals, Iterable) or _is_state(goals)
-        goals = [goals] * len(starts) if is_one else list(goals)
-        if len(goals) != len(starts):
+        goals = [goals] if is_one else list(goals)
+        if not is_one and len(goals) != len(starts):
             raise ValueError(f"there are {len(starts)} starts, but {len(goals)} goals")
-        for row, (start, goal) in enumerate(zip(starts, goals, strict=True)):
-            _check_ends(start, goal, f"start {row}", f"goal {row}")
-        if callable(plan.heuristic) and any(goal != goals[0] for goal in goals):
+        for row, start in enumerate(starts):
+            refuse_unhashable(start, f"start {row}")
+        distinct = {id(goal): goal for goal in goals}
+        tests = {key: _checked_test(goal, "a goal") for key, goal in distinct.items()}
+        if callable(plan.heuristic) and any(goal != goals[0] for goal in distinct.values()):
             refuse_several_goals()
-        outcomes = self._run_batch(list(zip(starts, goals, strict=True)), plan)
+        chosen = [tests[id(goal)] for goal in goals] * (len(starts) if is_one else 1)
+        outcomes = self._run_batch(list(zip(starts, chosen, strict=True)), plan)
         return BatchResult(outcomes, STATES, plan, proved)
 
     def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
         outcomes = []
         quiet = options._replace(progress=False)
         with Progress(options.progress, "solving", len(queries), "searches") as progress:
-            for start, goal in queries:
-                outcomes.append(self._search(start, goal, quiet))
+            for start, is_goal in queries:
+                outcomes.append(self._search(start, is_goal, quiet))
                 progress.reach(len(outcomes))
         return gather(outcomes, object, options.paths)
 
@@ -90,28 +101,40 @@ class Problem(Space):
             options = options._replace(heuristic="zero")
         return options, proves_optimal(options, options.heuristic == "zero", uniform=False)
 
-    def _search(self, start: Hashable, goal: Any, options: Options) -> Outcome:
-        if isinstance(goal, set) and not goal:
+    def _search(self, start: Hashable, is_goal: GoalTest | None, options: Options) -> Outcome:
+        if is_goal is None:
             return Outcome(Ending.RULED_OUT)
-        outcome, integers = self._solver.solve(start, goal_test(goal), options)
+        outcome, integers = self._solver.solve(start, is_goal, options)
         if integers and not outcome.ending:
             refuse_inexact_total(outcome.cost, len(outcome.steps) - 1)
         return outcome
 
 
-def goal_test(goal: Any) -> Callable[[Any], object]:
+def goal_test(goal: Any) -> GoalTest:
     """From a state, a set of states or a predicate."""
     if isinstance(goal, set):
         return frozenset(goal).__contains__
     return goal if callable(goal) else partial(operator.eq, goal)
 
 
-def _is_state(goals: Iterable[Any]) -> bool:
-    """An iterator or a range hashes too, but stands for its items."""
-    return isinstance(goals, Hashable) and not isinstance(goals, range | Iterator)
+def _checked_test(goal: Any, what: str) -> GoalTest | None:
+    """None if nothing is a goal."""
+    if isinstance(goal, set):
+        return goal_test(goal) if goal else None
+    if not callable(goal):
+        refuse_unhashable(goal, what)
+    return goal_test(goal)
 
 
-def _check_ends(start: object, goal: object, start_name: str, goal_name: str) -> None:
-    refuse_unhashable(start, start_name)
-    if not isinstance(goal, set) and not callable(goal):
-        refuse_unhashable(goal, goal_name)
+def _is_one_goal(goals: Any, starts: Any) -> bool:
+    if isinstance(goals, tuple):
+        # `zip(*pairs)` gives two tuples, in which each goal is nested as deeply as its start.
+        is_paired = isinstance(starts, tuple) and len(starts) == len(goals)
+        return not (is_paired and list(map(_nesting, starts)) == list(map(_nesting, goals)))
+    if isinstance(goals, range | Iterator | ValuesView):  # these hash, but stand for their items
+        return False
+    return isinstance(goals, set | Hashable) or not isinstance(goals, Iterable)
+
+
+def _nesting(state: object) -> int:
+    return 1 + _nesting(state[0] if state else None) if isinstance(state, tuple) else 0

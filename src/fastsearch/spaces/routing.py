@@ -103,7 +103,8 @@ class RoutingSpace(Space):
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
                 targets = routes.goals[slice(*routes.spans[row])].tolist()
                 again = plan._replace(paths=True)
-                self._check_total(self._solver.solve(int(routes.starts[row]), targets, again))
+                outcome = self._solver.solve(int(routes.starts[row]), targets, again)
+                self._check_total(outcome, f"path {row}")
         return BatchResult(outcomes, self._places, plan, proved)
 
     def _with_slack(self, options: Options) -> Options:
@@ -112,9 +113,9 @@ class RoutingSpace(Space):
             return options
         return options._replace(max_cost=options.max_cost * (1 + self._rounding))
 
-    def _check_total(self, outcome: Outcome) -> None:
+    def _check_total(self, outcome: Outcome, what: str = "the path") -> None:
         if outcome.cost >= EXACT_INTEGERS and self._integer_costs and not outcome.ending:
-            refuse_inexact_total(outcome.cost, len(outcome.steps) - 1)
+            refuse_inexact_total(outcome.cost, len(outcome.steps) - 1, what)
 
     def _goal_indices(self, goal: Any, what: str) -> list[int]:
         if isinstance(goal, set):

@@ -1,14 +1,13 @@
 """What all spaces share."""
 
 import os
-from functools import cached_property
 from typing import Any, ClassVar
 
 from fastsearch.engine import Engine, Outcomes
 from fastsearch.options import Options, Vocabulary
 from fastsearch.values import EXACT_INTEGERS
 
-_NOT_COPIED = "_solver", "_token", "_default_plan"  # each is made again on first use
+_NOT_COPIED = "_solver", "_sent_as", "_default_plan"  # each is made again on first use
 
 
 class Space:
@@ -17,17 +16,16 @@ class Space:
     _engine: Engine
     _vocabulary: ClassVar[Vocabulary]
 
-    @cached_property
     def _token(self) -> str:
         """By which an executor's workers know the space again."""
-        return os.urandom(16).hex()
+        return vars(self).setdefault("_sent_as", new_token())  # type: ignore[no-any-return]
 
     def _run_batch(self, queries: Any, options: Options) -> Outcomes:
         if options.executor is None:
             return self._solve_here(queries, options)
         from fastsearch.remote import solve_remotely
 
-        return solve_remotely(self, self._token, queries, options)
+        return solve_remotely(self, self._token(), queries, options)
 
     def _solve_here(self, queries: Any, options: Options) -> Outcomes:
         return self._solver.solve_batch(queries, options)  # type: ignore[attr-defined, no-any-return]
@@ -36,11 +34,15 @@ class Space:
         return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
 
 
-def refuse_inexact_total(cost: float, steps: int) -> None:
+def new_token() -> str:
+    return os.urandom(16).hex()
+
+
+def refuse_inexact_total(cost: float, steps: int, what: str = "the path") -> None:
     """For a path whose costs are integers. One step has no sum to round."""
     if cost >= EXACT_INTEGERS and steps > 1:
         raise ValueError(
-            f"the path costs about {cost:.4g}, and float64 cannot hold integer totals from "
+            f"{what} costs about {cost:.4g}, and float64 cannot hold integer totals from "
             "2**53 up exactly; use smaller units, or pass the costs as floats"
         )
 

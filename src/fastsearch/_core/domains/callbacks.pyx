@@ -15,10 +15,10 @@ from fastsearch._core.domains.domain cimport Domain, Node, checked_float
 from fastsearch._core.searcher cimport Query
 from fastsearch._core.watch cimport MAX_MEMORY, halt
 
-import sys
 from numbers import Integral
 from types import GeneratorType
 
+from fastsearch.sizing import added_bytes, is_sampled
 from fastsearch.values import checked_iterator, checked_step, checked_successor, refuse_unhashable
 
 cdef object FINISHED = object()
@@ -36,6 +36,8 @@ cdef class Callbacks(Domain):
     cdef Buffer costs
     cdef size_t cost_count
     cdef uint32_t unpolled
+    cdef object produced  # the last successor
+    cdef double weight, max_memory  # of a typical state, in bytes
     cdef readonly bint integer_costs
 
     def __init__(self, successors, start, is_goal):
@@ -43,8 +45,11 @@ cdef class Callbacks(Domain):
         self.calls_python = self.integer_costs = True
         self.successors, self.start, self.goal_test = successors, start, is_goal
         self.shown = []
-        # The start stands in for every state. The rest is for its places in a list and a dict.
-        self.state_bytes = shallow_size(start) + 160
+        self.state_bytes = 160  # its places in a list and a dict; the state itself is weighed
+
+    cdef int configure(self, options) except -1:
+        self.max_memory = options.max_memory
+        return Domain.configure(self, options)
 
     cdef int begin(self, const Query* query, Node* root) except -1 with gil:
         self.states, self.index_of, self.waiting = [self.start], {self.start: 0}, []
@@ -82,7 +87,8 @@ cdef class Callbacks(Domain):
                 step = checked_step(cost, self.states[parent.state], state)
         if self.integer_costs and type(cost) is not int:
             self.integer_costs = isinstance(cost, Integral)
-        child.state = self.intern(state)
+        self.produced = state
+        child.state = self.intern(state, parent)
         child.g = parent.g + step
         # Steps mostly cost what the last one did, and can then share its entry.
         if self.cost_count == 1 or (<double*>self.costs.data)[self.cost_count - 1] != step:
@@ -94,7 +100,7 @@ cdef class Callbacks(Domain):
         child.note = self.cost_count - 1
         return 1
 
-    cdef Py_ssize_t intern(self, state) except -1:
+    cdef Py_ssize_t intern(self, state, const Node* parent) except -1:
         cdef PyObject* known
         try:
             known = PyDict_GetItemWithError(self.index_of, state)
@@ -104,11 +110,18 @@ cdef class Callbacks(Domain):
         if known != NULL:
             return <object>known
         cdef size_t index = len(self.states)
-        if index >= self.state_limit:
+        if index % 32 == 0 and is_sampled(index):
+            self.weight = added_bytes(state, self.states[parent.state])
+        if index >= self.state_limit * (1 - index * self.weight / max(self.max_memory, 1)):
             halt(MAX_MEMORY)
         self.index_of[state] = index
         self.states.append(state)
         return index
+
+    cdef double estimate(self, const Node* parent, Node* child) except -1 with gil:
+        # Equal states may still differ, as in a note of the action that led to them.
+        self.states[child.state] = self.produced
+        return self.ask(child) if self.has_custom else 0
 
     cdef int forget_after(self, const Node* node) except -1 with gil:
         while <size_t>len(self.states) > node.state + 1:
@@ -133,13 +146,3 @@ cdef class Callbacks(Domain):
 
 cdef inline bint is_usual(items) noexcept:
     return type(items) is GeneratorType or type(items) is list or type(items) is tuple
-
-
-cdef size_t shallow_size(state) except 0:
-    """With the parts of a tuple or frozenset, except the small integers that Python shares."""
-    cdef size_t size = sys.getsizeof(state)
-    if isinstance(state, (tuple, frozenset)):
-        for part in state:
-            if type(part) is not int or not -5 <= part <= 256:
-                size += sys.getsizeof(part)
-    return size

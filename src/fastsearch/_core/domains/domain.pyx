@@ -34,7 +34,7 @@ cdef class Domain(Owner):
         return 0
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
-        """The h of the successor last produced. It is asked only if the loop needs it."""
+        """The h of the successor last produced. It is asked only if that one is to be kept."""
         return self.ask(child) if self.has_custom else 0
 
     cdef int forget_after(self, const Node* node) except -1 nogil:

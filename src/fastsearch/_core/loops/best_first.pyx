@@ -169,7 +169,9 @@ cdef int run(
             known = look_up(loop, domain, child.state, &place)
             if known != ABSENT and not (child.g < nodes[known].g and loop.takes_cheaper):
                 continue
-            child.h = parent.h + 1 if rarely(loop.by_depth) else domain.estimate(&parent, &child)
+            child.h = domain.estimate(&parent, &child)
+            if rarely(loop.by_depth):
+                child.h = parent.h + 1
             if Key is WideKey and child.h == INFINITY:
                 continue  # a dead end
             if rarely(known != ABSENT):
