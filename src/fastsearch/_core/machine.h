@@ -9,6 +9,9 @@
 #define WIN32_LEAN_AND_MEAN
 #define NOMINMAX
 #include <windows.h>
+/* Empty macros from 16-bit days, which would erase fields of these names. */
+#undef near
+#undef far
 #else
 #include <sys/mman.h>
 #include <time.h>

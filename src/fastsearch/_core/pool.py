@@ -1,21 +1,19 @@
 """Lends searchers to single calls and to the threads of a batch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
 from fastsearch._core.collector import PathCollector
 from fastsearch._core.searcher import Batch, Searcher
-from fastsearch._core.threads import run_on_threads, worker_count
+from fastsearch._core.threads import popped, run_on_threads, worker_count
 from fastsearch._core.watch import Watch
 from fastsearch.engine import Boards, Ending, Outcome, Outcomes, Routes
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 
 Chunk = tuple[int, int]
-_Work = TypeVar("_Work")
 
 IDLE_BYTES = 32 << 20
 """A searcher that has grown past this, and past its space's own size, is not kept."""
@@ -85,7 +83,7 @@ class Pool:
         def work(check: Callable[..., object]) -> None:
             searcher, slot = self.borrow(share), slots.pop()
             searcher.watch.on_tick = check
-            for begin, end in _popped(waiting):
+            for begin, end in popped(waiting):
                 check()
                 steps = searcher.solve_rows(batch, begin, end)
                 if threads > 1 and batch.has_ending(begin, end, Ending.MAX_MEMORY):
@@ -124,12 +122,3 @@ def solve_with_progress(
 
 def _report(progress: Progress, advice: str, watch: Watch) -> None:
     progress.reach(watch.work, f"bound {watch.bound:g}; {advice}" if watch.bound else advice)
-
-
-def _popped(chunks: list[_Work]) -> Iterator[_Work]:
-    """Each chunk goes to one thread, since `pop` is atomic with or without the GIL."""
-    while True:
-        try:
-            yield chunks.pop()
-        except IndexError:
-            return

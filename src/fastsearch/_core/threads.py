@@ -1,12 +1,14 @@
 """Runs work on several threads, so that Ctrl-C or an error in one stops them all."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from fastsearch.options import Options
 from fastsearch.resources import usable_cores
 
 _TICK = 0.05
+_Work = TypeVar("_Work")
 
 
 class Cancelled(Exception):
@@ -48,3 +50,12 @@ def run_on_threads(
                 on_tick()
         finally:
             stop.set()
+
+
+def popped(chunks: list[_Work]) -> Iterator[_Work]:
+    """Each chunk goes to one thread, since `pop` is atomic with or without the GIL."""
+    while True:
+        try:
+            yield chunks.pop()
+        except IndexError:
+            return

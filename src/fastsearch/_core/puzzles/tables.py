@@ -8,14 +8,13 @@ from functools import lru_cache, partial
 from itertools import count
 from weakref import WeakValueDictionary
 
-from fastsearch._core.pool import _popped
 from fastsearch._core.puzzles import cache
 from fastsearch._core.puzzles.builder import Builder
 from fastsearch._core.puzzles.locks import lock_for
 from fastsearch._core.puzzles.partitions import Partition, Pattern, patterns_of
 from fastsearch._core.puzzles.patterns import Patterns
 from fastsearch._core.puzzles.zones import Zones
-from fastsearch._core.threads import run_on_threads, worker_count
+from fastsearch._core.threads import popped, run_on_threads, worker_count
 from fastsearch._core.watch import Halt, Watch
 from fastsearch.options import Options
 from fastsearch.progress import Progress
@@ -155,7 +154,7 @@ def _build(pattern: Pattern, options: Options) -> cache.Words:
     grown: list[int] = []
 
     def advance(distance: int, waiting: list[int], check: Callable[..., object]) -> None:
-        for begin in _popped(waiting):
+        for begin in popped(waiting):
             check()
             grown.append(builder.advance(distance, begin, begin + size))
 
