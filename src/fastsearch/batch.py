@@ -81,8 +81,11 @@ class BatchResult:
     @cached_property
     def moves(self) -> list[str | None] | None:
         """On a puzzle, each solution as a string, or None where there is none."""
-        letters = self._notation.moves(self._steps) if self._has_moves() else None
-        return None if letters is None else self._split(letters)
+        if self._steps is None or self.offsets is None or not self._has_moves():
+            return None
+        # Splitting one string at marks is faster than slicing it for each board.
+        marked = self._notation.moves(np.insert(self._steps, self.offsets[1:], ord(" "))) or ""
+        return self._without_failures(marked.split(" ")[:-1])
 
     @cached_property
     def states(self) -> NDArray[Any] | None:
@@ -94,17 +97,15 @@ class BatchResult:
     @cached_property
     def paths(self) -> list[list[Any] | None] | None:
         """Each path as a list of states, or None where there is none."""
-        if self._steps is None:
+        if self._steps is None or self.offsets is None:
             return None
-        pieces = self._split(self._steps)
-        return [None if steps is None else self._notation.path(None, steps) for steps in pieces]
+        pieces = [self._steps[begin:end] for begin, end in pairwise(self.offsets.tolist())]
+        return self._without_failures([self._notation.path(None, steps) for steps in pieces])
 
     def _has_moves(self) -> bool:
         return self._steps is not None and self._steps.dtype == np.uint8
 
-    def _split(self, whole: Any) -> list[Any]:
-        assert self.offsets is not None
-        pieces = [whole[begin:end] for begin, end in pairwise(self.offsets.tolist())]
+    def _without_failures(self, pieces: list[Any]) -> list[Any]:
         for index in np.flatnonzero(self._ending).tolist():
             pieces[index] = None
         return pieces
