@@ -6,13 +6,9 @@
 
 from libc.stdint cimport uint64_t
 
-from fastsearch._core.containers.heap cimport WideKey, exchange, precedes, rise
+from fastsearch._core.containers.heap cimport HeapKey, exchange, precedes, rise
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.watch cimport Watch
-
-ctypedef fused Key:
-    uint64_t
-    WideKey
 
 
 cdef struct OpenList:
@@ -24,23 +20,23 @@ cdef struct OpenList:
     uint64_t last_of_layer
 
 
-cdef inline void clear(Key* key) noexcept nogil:
+cdef inline void clear(HeapKey* key) noexcept nogil:
     """Make it the key that comes after every real one."""
-    if Key is WideKey:
-        key[0] = WideKey(<uint64_t>-1 >> 1, 0, 0)
-    else:
+    if HeapKey is uint64_t:
         key[0] = <uint64_t>-1
-
-
-cdef inline bint is_clear(Key key) noexcept nogil:
-    if Key is WideKey:
-        return key.priority == <uint64_t>-1 >> 1
     else:
+        key.priority = <uint64_t>-1 >> 1
+
+
+cdef inline bint is_clear(HeapKey key) noexcept nogil:
+    if HeapKey is uint64_t:
         return key == <uint64_t>-1
+    else:
+        return key.priority == <uint64_t>-1 >> 1
 
 
-cdef inline void put(OpenList* queue, Key* held, Key key, bint in_layers) noexcept nogil:
-    if Key is uint64_t:
+cdef inline void put(OpenList* queue, HeapKey* held, HeapKey key, bint in_layers) noexcept nogil:
+    if HeapKey is uint64_t:
         if in_layers:  # by arithmetic, as a branch would mispredict
             queue.later[queue.later_size] = key
             queue.later_size += key > queue.last_of_layer
@@ -50,14 +46,14 @@ cdef inline void put(OpenList* queue, Key* held, Key key, bint in_layers) noexce
         key, held[0] = held[0], key
     if not is_clear(key):
         queue.heap_size += 1
-        rise(<Key*>queue.heap, queue.heap_size, key)
+        rise(<HeapKey*>queue.heap, queue.heap_size, key)
 
 
-cdef inline int take(OpenList* queue, Key* held, Key* least, Watch watch) except -1 nogil:
-    cdef Key* heap = <Key*>queue.heap
+cdef inline int take(OpenList* queue, HeapKey* held, HeapKey* least, Watch watch) except -1 nogil:
+    cdef HeapKey* heap = <HeapKey*>queue.heap
     least[0] = held[0]
     if is_clear(held[0]):
-        if Key is uint64_t and queue.later_size:
+        if HeapKey is uint64_t and queue.later_size:
             if rarely(not queue.heap_size or heap[1] > queue.last_of_layer):
                 admit(heap, queue.heap_size, queue.later, queue.later_size, watch)
                 queue.heap_size += queue.later_size

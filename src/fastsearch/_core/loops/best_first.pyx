@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.hash_set cimport Slot, first_slot, tag_of
 from fastsearch._core.containers.heap cimport WideKey
-from fastsearch._core.containers.open_list cimport Key, OpenList, put, take
+from fastsearch._core.containers.open_list cimport OpenList, put, take
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport GRAPH, GRID, PACKED_TILES, Node
 from fastsearch._core.domains.graph cimport GraphDomain
@@ -15,6 +15,7 @@ from fastsearch._core.domains.packed_tiles cimport PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, begin_expansion
 from fastsearch._core.loops.tree cimport (
     SETTLED,
+    Key,
     Order,
     Tree,
     look_up,

@@ -15,7 +15,6 @@ from fastsearch._core.containers.hash_set cimport (
 )
 from fastsearch._core.containers.heap cimport WideKey, sortable
 from fastsearch._core.containers.memory cimport Buffer
-from fastsearch._core.containers.open_list cimport Key
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
     StampedArray,
@@ -30,6 +29,11 @@ from fastsearch._core.searcher cimport Query, Tally
 
 cdef extern from *:
     const uint32_t SETTLED "0x80000000u"  # marks `Node.parent` once the node is out of OPEN
+
+
+ctypedef fused Key:
+    uint64_t
+    WideKey
 
 
 cdef struct Order:

@@ -10,25 +10,17 @@ from fastsearch.options import Options
 
 
 class RouteSolver:
+    """A subclass adds `auto`."""
+
     def __init__(self, make_domain: Callable[[], Domain], size: int) -> None:
         self._make_domain = make_domain
         self._size = size
         self._pools: dict[object, Pool] = {}
 
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
-        if options.algorithm != "auto":
-            return self._pool(options).solve(start, goals, options)
-        return self.solve(start, goals, options._replace(algorithm="astar"))._replace(closest=None)
-
-    def choose_method(self, routes: Routes, options: Options) -> str:
-        return "astar"
-
-    def prepare(self, options: Options) -> object:
-        return None
+        return self._pool(options).solve(start, goals, options)
 
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes:
-        if options.algorithm == "auto":
-            options = options._replace(algorithm="astar")
         return self._pool(options).solve_batch(routes, options)
 
     def _pool(self, options: Options) -> Pool:

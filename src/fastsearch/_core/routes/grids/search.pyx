@@ -5,8 +5,9 @@ from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
-from fastsearch._core.containers.heap cimport PairKey, exchange, precedes, rise, sortable
+from fastsearch._core.containers.heap cimport PairKey, sortable
 from fastsearch._core.containers.memory cimport Buffer, address, reserve
+from fastsearch._core.containers.open_list cimport OpenList, is_clear, put, take
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
     StampedArray,
@@ -113,9 +114,9 @@ cdef class GridSearch(Searcher):
         return EXHAUSTED if ending == MAX_COST and not self.is_joined(query) else ending
 
     cdef int run(self, const Query* query, Tally* tally) except -1 nogil:
-        cdef PairKey no_key = PairKey(<uint64_t>-1 >> 1, 0)
-        cdef PairKey key, held = key_for(0, 0, ROOT)  # the best child stays out of the heap
-        cdef size_t cell, heap_size = 0, columns = self.columns
+        cdef OpenList queue = OpenList(NULL, 0, NULL, 0, 0, 0)
+        cdef PairKey key, held = key_for(0, 0, ROOT)
+        cdef size_t cell, columns = self.columns
         cdef uint32_t number
         cdef int ending = EXHAUSTED
         cdef double h
@@ -127,24 +128,15 @@ cdef class GridSearch(Searcher):
         self.count = 0
         self.make_room()
         cdef Stop* stops = <Stop*>self.stops.data
-        cdef PairKey* heap = <PairKey*>self.heap.data
+        queue.heap = self.heap.data
         stops[<int>NO_STOP].g = INFINITY
         stops[<int>ROOT] = Stop(0, query.start // columns, query.start % columns, NO_STOP, NOWHERE)
         self.count = ROOT + 1
         set_number(&self.numbers, query.start, ROOT)
         tally.generated = 1
 
-        while True:
-            if not precedes(held, no_key):
-                if not heap_size:
-                    return ending
-                heap_size -= 1
-                key = exchange(heap, heap_size, heap[heap_size + 1])
-            elif heap_size and precedes(heap[1], held):
-                key = exchange(heap, heap_size, held)
-            else:
-                key = held
-            held = no_key
+        while queue.heap_size or not is_clear(held):
+            take(&queue, &held, &key, self.watch)
             number = ~<uint32_t>key.order
             parent = stops[number]
             if parent.direction == SUPERSEDED:
@@ -171,7 +163,7 @@ cdef class GridSearch(Searcher):
             if rarely(self.count + <size_t>(end - self.successors) > self.stop_limit):
                 return MAX_MEMORY
             self.make_room()
-            stops, heap = <Stop*>self.stops.data, <PairKey*>self.heap.data
+            stops, queue.heap = <Stop*>self.stops.data, self.heap.data
             child = self.successors
             while child != end:
                 cell = child.row * columns + child.column
@@ -185,12 +177,9 @@ cdef class GridSearch(Searcher):
                     set_number(&self.numbers, cell, self.count)
                     key = key_for(child.g + h, h, self.count)
                     self.count += 1
-                    if precedes(key, held):
-                        key, held = held, key
-                    if precedes(key, no_key):
-                        heap_size += 1
-                        rise(heap, heap_size, key)
+                    put(&queue, &held, key, False)
                 child += 1
+        return ending
 
     cdef inline int make_room(self) except -1 nogil:
         """For one more expansion."""
