@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 CYTHON := $(shell find src -name '*.pyx' -o -name '*.pxd')
 STUBBED := $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
 
+# Some of the tools call others by name.
+export PATH := $(abspath $(BIN)):$(PATH)
+
 .PHONY: demo test lint build benchmark sanitize wheel clean
 
 demo: build
@@ -36,7 +39,7 @@ sanitize: $(VENV)/.dev
 wheel: $(VENV)/.packaging
 	rm -rf dist
 	$(BIN)/python -m build
-	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --strip --wheel-dir wheelhouse \
+	$(BIN)/auditwheel repair --strip --wheel-dir wheelhouse \
 		--plat manylinux_2_28_$$(uname -m) dist/*.whl
 
 # Only what has changed is compiled again.
