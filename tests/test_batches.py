@@ -6,6 +6,7 @@ import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fastsearch
@@ -49,6 +50,9 @@ def test_the_arrays(fs):
     assert (batch.move_codes.tolist(), batch.offsets.tolist()) == ([2], [0, 1, 1, 1, 1, 1])
     assert batch.moves == ["R", None, "", None, None]
     assert (batch.expanded.dtype, batch.generated.dtype) == (np.int64, np.int64)
+    assert list(map(bool, batch)) == [True, False, True, False, False]
+    first = pd.DataFrame(batch.columns()).iloc[0]
+    assert first.tolist() == ["SOLVED", 1, "R", True, 1, 4]
     assert repr(batch) == "BatchResult(2 SOLVED, 2 UNREACHABLE, 1 LIMIT)"
 
 

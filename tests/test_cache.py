@@ -199,3 +199,13 @@ def test_the_command_builds_lists_and_clears(folder, capsys):
 def test_the_command_refuses_what_it_cannot_build(folder, words, message):
     with pytest.raises(ValueError, match=message):
         run_command(f"build {words}")
+
+
+def test_auto_does_not_build_a_large_table_because_its_damaged_file_looked_cheap(folder):
+    folder.mkdir()
+    paths = list(map(cache.path_of, patterns_of(partition(4, 4, 0, 8))))
+    for path in paths:
+        path.write_bytes(b"x")
+    script = "print(sum(fs.solve(b).solved for b in fs.Puzzle(4).random(40, seed=1)))"
+    assert output(script) == "40\n"
+    assert [path.read_bytes() for path in paths] == [b"x", b"x"]

@@ -33,6 +33,10 @@ def batch_with(tile, kind):
 
 
 VALUE_ERRORS = [
+    (lambda fs: fs.Puzzle(15), r"\(4, 4\) for the 15-puzzle"),
+    (lambda fs: fs.solve_batch("boards.csv"), "use read_boards"),
+    (lambda fs: fs.solve_batch([123456708, 123456780]), "in digits must be text"),
+    (lambda fs: fs.Grid([[1, 5e-324]]), r"cell \(0, 1\) is below the limit"),
     (lambda fs: graph(fs, positions=[(0, 0), (0, 1)]), "node 'S' has no position"),
     (lambda fs: fs.Graph.from_arrays(["S", None], ["A", "G"], directed=True), "edge 1 .* missing"),
     (lambda fs: fs.Graph.from_edges([("S", math.nan)], directed=True), "edge 0 .* missing"),

@@ -149,6 +149,45 @@ print(os.wait()[1], total() == before)
 """) == ["0", "True"]
 
 
+def test_a_batch_in_a_thread_that_outlives_the_main_one():
+    assert run_python("""
+import threading, fastsearch as fs
+boards = fs.Puzzle().random(500, seed=1)
+def job():
+    threading.main_thread().join()
+    print(fs.solve_batch(boards, algorithm="astar").solved.sum())
+threading.Thread(target=job).start()
+""") == ["500"]
+
+
+@linux_only
+def test_a_fork_while_another_thread_builds():
+    assert run_python("""
+import os, signal, threading, numpy as np, fastsearch as fs
+from fastsearch._core.routes import graph_solver
+from fastsearch._core.routes.grids import tables
+parent, arrived = os.getpid(), threading.Barrier(3)
+def stall(module, name):
+    real = getattr(module, name)
+    def stalled(*arguments):
+        if os.getpid() == parent:
+            arrived.wait(), threading.Event().wait()
+        return real(*arguments)
+    setattr(module, name, stalled)
+stall(graph_solver, "contract"), stall(tables, "make_bitmaps")
+line = fs.Graph.from_arrays(np.arange(999), np.arange(1, 1000), directed=False)
+ends = np.random.default_rng(1).integers(1000, size=(2, 999))
+jobs = lambda: line.solve_batch(*ends), lambda: fs.Grid([[1, 1]]).solve((0, 0), (0, 1))
+for job in jobs:
+    threading.Thread(target=job, daemon=True).start()
+arrived.wait(20)
+if os.fork() == 0:
+    signal.alarm(20)
+    os._exit(not all(np.all(job().solved) for job in jobs))
+print(os.wait()[1])
+""") == ["0"]
+
+
 @pytest.mark.parametrize("algorithm", ["auto", "astar", "dfs", "idastar", "hill-climbing"])
 def test_a_path_of_a_million_steps(algorithm):
     steps = 1_000_000

@@ -239,8 +239,11 @@ def test_max_cost_is_inclusive(town):
                 assert space.solve(start, goal, max_cost=3).status is Status.UNREACHABLE
                 continue
             assert space.solve(start, goal, max_cost=free.cost).path == free.path
-            for limit in 0, free.cost / 2, math.nextafter(free.cost, 0):
+            for limit in 0, free.cost / 2, free.cost * (1 - 1e-13):
                 assert space.solve(start, goal, max_cost=limit).reason.startswith("max_cost")
+            # The same steps in another order may add up to one bit less.
+            limit = math.nextafter(free.cost, 0)
+            assert not space.solve(start, goal, max_cost=limit).cost > limit
 
 
 @pytest.mark.parametrize("limit", ["timeout", "max_memory", "max_cost"])

@@ -120,3 +120,11 @@ def test_max_memory_counts_what_states_hold_but_not_what_they_share(fs):
     tracemalloc.stop()
     assert_limit(result, "max_memory")
     assert 1_000_000 < peak < 2_500_000
+
+
+def test_a_small_max_memory_gives_one_answer_whatever_came_before():
+    puzzle = fastsearch.Puzzle((4, 4))
+    boards = puzzle.random(3, seed=1)
+    costs = puzzle.solve_batch(boards).cost.tolist()
+    for workers in 1, 2:
+        assert puzzle.solve_batch(boards, max_memory=8000, workers=workers).cost.tolist() == costs

@@ -344,3 +344,12 @@ def test_large_whole_costs_on_a_grid_stay_exact(fs, algorithm):
     large = 10**12
     grid = fs.Grid([[large, large + 3], [large, large]])
     assert grid.solve((0, 0), (1, 1), algorithm=algorithm).cost == 2 * large
+
+
+def test_auto_on_a_grid_meets_any_max_cost_that_dijkstra_does(fs):
+    grid = fs.Grid(np.ones((7, 7), bool), neighbors=8)
+    for goal in np.ndindex(7, 7):
+        cost = grid.solve((0, 0), goal, algorithm="dijkstra").cost
+        batch = grid.solve_batch((0, 0), [(0, 0), goal, (0, 0)], max_cost=cost)
+        for result in grid.solve((0, 0), goal, max_cost=cost), batch[1]:
+            assert (result.cost <= cost, result.path[-1]) == (True, goal)

@@ -15,6 +15,7 @@ _HOMES = {
     "read_maze": "formats",
     "read_scenarios": "formats",
 }
+_SUBPACKAGES = "explain", "formats", "plot", "reference"
 _SPACE_READ = {"read_graph": "Graph", "read_grid": "Grid", "read_maze": "Grid"}
 
 
@@ -22,6 +23,8 @@ def load(package: str, name: str) -> Any:
     """An export of `fastsearch` or of `fastsearch.reference`, bound to that engine."""
     if name == "__version__":
         return import_module("importlib.metadata").version("fastsearch-solver")
+    if name in _SUBPACKAGES and package == "fastsearch":
+        return import_module(f"fastsearch.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
     export = getattr(import_module(f"fastsearch.{_HOMES[name]}"), name)

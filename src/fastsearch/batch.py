@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, overload
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.engine import Ending, Outcome, Outcomes
+from fastsearch.locks import cached_property
 from fastsearch.options import Options
 from fastsearch.result import COST_OF_STATUS, STATUS_OF_ENDING, Notation, Result, Status
 
@@ -101,6 +101,14 @@ class BatchResult:
             return None
         pieces = [self._steps[begin:end] for begin, end in pairwise(self.offsets.tolist())]
         return self._without_failures([self._notation.path(None, steps) for steps in pieces])
+
+    def columns(self) -> dict[str, Any]:
+        """For `pandas.DataFrame`: statuses by name, the counts, and any moves or paths."""
+        names = np.array([status.name for status in Status], object)
+        found: dict[str, Any] = {"status": names[self.status], "cost": self.cost}
+        if self._steps is not None:
+            found |= {"moves": self.moves} if self._has_moves() else {"path": self.paths}
+        return found | {name: getattr(self, name) for name in ("optimal", "expanded", "generated")}
 
     def _has_moves(self) -> bool:
         return self._steps is not None and self._steps.dtype == np.uint8

@@ -176,3 +176,21 @@ def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcome
         offsets,
         steps,
     )
+
+
+def filled_in(outcomes: Outcomes, rows: NDArray[np.intp], later: Outcomes) -> Outcomes:
+    """The outcomes, with those of a second attempt at rows that had no path."""
+    outcomes.ending[rows], outcomes.cost[rows] = later.ending, later.cost
+    outcomes.expanded[rows] += later.expanded
+    outcomes.generated[rows] += later.generated
+    if outcomes.offsets is None or later.offsets is None:
+        return outcomes
+    assert outcomes.steps is not None
+    assert later.steps is not None
+    lengths, is_later = np.diff(outcomes.offsets), np.zeros(len(outcomes.ending), np.bool_)
+    lengths[rows], is_later[rows] = np.diff(later.offsets), True
+    is_later = np.repeat(is_later, lengths)
+    steps = np.empty(len(is_later), outcomes.steps.dtype)
+    steps[is_later], steps[~is_later] = later.steps, outcomes.steps
+    np.cumsum(lengths, out=outcomes.offsets[1:])
+    return outcomes._replace(steps=steps)

@@ -1,12 +1,12 @@
 """When each node of a traced search entered OPEN and left it. Every list of a trace follows."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastsearch.engine import Record
+from fastsearch.locks import cached_property
 from fastsearch.options import TUNING, Options
 from fastsearch.result import STATES, Notation, board_shape
 

@@ -1,13 +1,13 @@
 """Spreads a batch over an executor's workers: other processes, or other machines."""
 
 import queue
-import threading
 import time
 from typing import Any
 
 import numpy as np
 
 from fastsearch.engine import Outcomes, Routes
+from fastsearch.locks import Lock
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 
@@ -19,7 +19,7 @@ MOST_IN_FLIGHT = 256
 KEPT_SPACES = 2
 
 _spaces: dict[str, Any] = {}  # on a worker: by token, the last used last
-_spaces_lock = threading.Lock()
+_spaces_lock = Lock()
 
 
 class Chunk:
@@ -38,7 +38,7 @@ def solve_chunk(chunk: Chunk, space: Any) -> tuple[Outcomes, float] | None:
 
     A worker keeps the space, and with it the tables that it has built for earlier chunks.
     """
-    with _spaces_lock:
+    with _spaces_lock():
         space = _spaces.pop(chunk.token, space)
         if space is None:
             return None

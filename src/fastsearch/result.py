@@ -155,6 +155,9 @@ class Result:
         counts = self.expanded, self.generated
         return self.status, self.reason, cost, self.optimal, counts, self.path, self.closest
 
+    def __bool__(self) -> bool:
+        return self.solved
+
     def __eq__(self, other: object) -> bool:
         return self._facts() == other._facts() if isinstance(other, Result) else NotImplemented
 

@@ -18,6 +18,7 @@ Chunk = tuple[int, int]
 IDLE_BYTES = 32 << 20
 """A searcher that has grown past this, and past its space's own size, is not kept."""
 
+_ADVICE = "a timeout can limit this"
 _CHUNKS_PER_THREAD = 128  # so that the threads finish close together
 
 
@@ -31,7 +32,11 @@ class Pool:
     """
 
     def __init__(
-        self, make: Callable[[], Searcher], grain: int = 1, space_size: int = 0, advice: str = ""
+        self,
+        make: Callable[[], Searcher],
+        grain: int = 1,
+        space_size: int = 0,
+        advice: str = _ADVICE,
     ) -> None:
         self._make = make
         self._grain = grain
@@ -113,7 +118,11 @@ class Pool:
 
 
 def solve_with_progress(
-    searcher: Searcher, start: bytes | int, goals: Sequence[int], options: Options, advice: str
+    searcher: Searcher,
+    start: bytes | int,
+    goals: Sequence[int],
+    options: Options,
+    advice: str = _ADVICE,
 ) -> Outcome:
     with Progress(options.progress, "searching", None, "nodes") as progress:
         searcher.watch.on_tick = partial(_report, progress, advice)

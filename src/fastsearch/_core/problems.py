@@ -21,5 +21,5 @@ class ProblemSolver:
         domain = Callbacks(self._successors, start, is_goal)
         searcher = LOOPS[options.algorithm](domain)
         searcher.configure(options)
-        outcome = solve_with_progress(searcher, 0, (0,), options, "timeout= sets a limit")
+        outcome = solve_with_progress(searcher, 0, (0,), options)
         return outcome, domain.integer_costs

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from fastsearch.options import Options
@@ -24,7 +25,7 @@ def worker_count(options: Options) -> int:
 def run_on_threads(
     work: Callable[[Callable[..., object]], object], threads: int, on_tick: Callable[[], object]
 ) -> None:
-    """Call `work(check)` once on each thread. `work` must call `check` often, as `Watch` does.
+    """Call `work(check)` on up to `threads` threads. It must call `check` often.
 
     `on_tick` runs now and then, always on the calling thread.
     """
@@ -32,24 +33,39 @@ def run_on_threads(
         work(lambda *_: on_tick())
         return
     # OpenMP would hang after a fork, and a pool that is kept would lose its threads in one.
-    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-
     stop = threading.Event()
+    errors: list[BaseException] = []
 
     def check(*_: object) -> None:
         if stop.is_set():
             raise Cancelled
 
-    with ThreadPoolExecutor(threads, "fastsearch") as pool:
+    def run() -> None:
         try:
-            running = {pool.submit(work, check) for _ in range(threads)}
-            while running:
-                done, running = wait(running, _TICK, FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                on_tick()
-        finally:
+            work(check)
+        except BaseException as error:
+            errors.append(error)
             stop.set()
+
+    started = []
+    try:
+        # The system may refuse a thread, as may an interpreter whose main thread has ended.
+        with suppress(RuntimeError):
+            for _ in range(threads):
+                started.append(threading.Thread(target=run, name="fastsearch"))
+                started[-1].start()
+        if started[0].ident is None:
+            run_on_threads(work, 1, on_tick)
+        for thread in started:
+            while thread.is_alive():
+                thread.join(_TICK)
+                on_tick()
+    finally:
+        stop.set()
+        for thread in filter(threading.Thread.is_alive, started):
+            thread.join()
+    if errors:
+        raise errors[0]
 
 
 def popped(chunks: list[_Work]) -> Iterator[_Work]:

@@ -32,6 +32,12 @@ _WORD = re.compile(r"[^\s,\[(]+")
 
 def checked_shape(shape: object) -> Shape:
     """(rows, columns), or one side for a square."""
+    if isinstance(shape, Integral) and shape in (8, 15):
+        side = math.isqrt(int(shape) + 1)
+        raise ValueError(
+            f"give the shape as (rows, columns): ({side}, {side}) for the {shape}-puzzle, "
+            f"or ({shape}, {shape})"
+        )
     sides = (shape, shape) if isinstance(shape, Integral) else shape
     if not isinstance(sides, tuple | list | np.ndarray) or len(sides) != 2:
         raise TypeError(f"shape must be (rows, columns), not {show(shape)}")
@@ -105,7 +111,8 @@ def _tile_of_word(word: str, what: str) -> int:
         return _TILE_OF_WORD[word]
     if number := re.fullmatch(r"(-?[0-9]{1,20})(\.0*)?", word):
         return int(number[1])
-    raise ValueError(f"{what} has {show(word)}, which is not a tile")
+    hint = "; to read a file, use read_boards" if re.search(r"\.[a-z]{3,5}$", word) else ""
+    raise ValueError(f"{what} has {show(word)}, which is not a tile{hint}")
 
 
 def _listed_rows(board: object, what: str) -> list[Sequence[Any]]:
@@ -142,7 +149,10 @@ def _checked_tiles(tiles: Sequence[Any], what: str) -> bytes:
     numbers = [_checked_tile(tile, cell, cells, what) for cell, tile in enumerate(tiles)]
     if missing := set(range(cells)).difference(numbers):
         repeated = next(tile for tile in numbers if numbers.count(tile) > 1)
-        raise ValueError(f"{what} has tile {repeated} more than once, and no tile {min(missing)}")
+        raise ValueError(
+            f"{what} has tile {repeated} more than once, and no tile {min(missing)}, "
+            f"in its {cells} cells"
+        )
     return bytes(numbers)
 
 
@@ -151,7 +161,8 @@ def _checked_tile(tile: Any, cell: int, cells: int, what: str) -> int:
     if isinstance(tile, bool) or not isinstance(tile, Real):
         raise TypeError(f"{found}, which is not a tile")
     if not 0 <= tile < cells or tile != int(tile):  # type: ignore[call-overload, operator]
-        raise ValueError(f"{found}, but its tiles are the whole numbers from 0 to {cells - 1}")
+        hint = "; a whole board in digits must be text" if tile >= 10**7 else ""  # type: ignore[operator]
+        raise ValueError(f"{found}, but its tiles are the whole numbers 0 to {cells - 1}{hint}")
     return int(tile)  # type: ignore[call-overload, no-any-return]
 
 

@@ -11,9 +11,10 @@ from fastsearch.options import Vocabulary, checked_integer, checked_name
 from fastsearch.spaces.costs import are_whole, checked_costs
 from fastsearch.spaces.places import Cells
 from fastsearch.spaces.routing import RoutingSpace
-from fastsearch.values import EXACT_INTEGERS, GRID_BITS, is_masked
+from fastsearch.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST, is_masked
 
 OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
+LEAST_COST = 1 / LARGEST_COST  # much nearer to zero, a float has too few bits to hold √2
 MAX_SIDE = 2**24 - 1
 MAX_GRID_CELLS = 2**31 - 1
 
@@ -45,12 +46,8 @@ class Grid(RoutingSpace):
         self._places = Cells(*array.shape)
         if array.dtype == np.bool_:
             # Any byte but 0 is True to NumPy, and the engine counts on 1.
-            passable, cell_costs, least = (
-                np.not_equal(array.view(np.uint8), 0, order="C"),
-                None,
-                1.0,
-            )
-            self._integer_costs, whole = False, True
+            passable = np.not_equal(array.view(np.uint8), 0, order="C")
+            cell_costs, least, whole, self._integer_costs = None, 1.0, True, False
         else:
             passable, cell_costs, least, integers = self._read_numbers(array)
             self._integer_costs = integers and neighbors == 4
@@ -70,7 +67,7 @@ class Grid(RoutingSpace):
     ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float, bool]:
         """The open cells, their costs unless all are equal, the least, and if they are integers."""
         is_plain = array.dtype.kind in "iuf" and array.itemsize <= 8
-        if is_plain and 0 < (least := float(array.min())) < EXACT_INTEGERS:
+        if is_plain and LEAST_COST <= (least := float(array.min())) < EXACT_INTEGERS:
             # Equal costs need no copy, and one check does for them all.
             passable = np.not_equal(array, math.inf, order="C")
             if _are_all(least, array, passable):
@@ -83,6 +80,10 @@ class Grid(RoutingSpace):
             raise ValueError(
                 f"{self._name_cost(int(costs.argmin()))} is zero, which some tools read as a wall "
                 "and others as free; use inf for a wall, or a boolean array in which True is open"
+            )
+        if least < LEAST_COST:
+            raise ValueError(
+                f"{self._name_cost(int(costs.argmin()))} is below the limit of {LEAST_COST:g}"
             )
         passable = costs != math.inf
         if least == math.inf:

@@ -3,13 +3,13 @@
 import operator
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch.locks import cached_property
 from fastsearch.values import show
 
 _FEW = 8  # fewer states than this are found faster without NumPy

@@ -2,11 +2,12 @@
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, ValuesView
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Unpack
 
 from fastsearch.batch import BatchResult
 from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors, gather
+from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
     Options,

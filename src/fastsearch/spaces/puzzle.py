@@ -1,7 +1,7 @@
 """Sliding-tile puzzles."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fastsearch.batch import BatchResult
 from fastsearch.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
+from fastsearch.locks import cached_property
 from fastsearch.options import (
     ALGORITHMS,
     BatchOptions,
@@ -188,8 +189,8 @@ class Puzzle(Space):
     def _solve_any(
         cls,
         board: Board,
-        *,
         goal: Board = "blank-last",
+        *,
         shape: Shape | None = None,
         **options: Unpack[SolveOptions],
     ) -> Result:
@@ -205,8 +206,8 @@ class Puzzle(Space):
     def _solve_any_batch(
         cls,
         boards: ManyBoards,
-        *,
         goal: Board = "blank-last",
+        *,
         shape: Shape | None = None,
         **options: Unpack[BatchOptions],
     ) -> BatchResult:

@@ -3,14 +3,14 @@
 import copy
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Ending, Outcome, Outcomes, Routes, RouteSolver
+from fastsearch.engine import Ending, Outcome, Outcomes, Routes, RouteSolver, filled_in
+from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
     Options,
@@ -76,9 +76,7 @@ class RoutingSpace(Space):
         usual = not options and len(goals) == 1
         plan, proved = self._default_plan if usual else self._plan(options, len(goals), batch=False)
         if goals and self._is_open(origin):
-            outcome = self._solver.solve(origin, goals, self._with_slack(plan))
-            if outcome.cost > plan.max_cost and not outcome.ending:
-                outcome = outcome._replace(ending=Ending.MAX_COST)
+            outcome = self._solve_within(origin, goals, plan)
             self._check_total(outcome)
         else:
             outcome = Outcome(Ending.RULED_OUT)
@@ -98,7 +96,7 @@ class RoutingSpace(Space):
                 refuse_several_goals()
         if plan.algorithm == "auto":
             plan = plan._replace(method=self._solver.choose_method(routes, plan))
-        outcomes = _within(self._run_batch(routes, self._with_slack(plan)), plan.max_cost)
+        outcomes = self._solve_batch_within(routes, plan)
         if self._integer_costs and outcomes.cost.max(initial=0) >= EXACT_INTEGERS:
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
                 targets = routes.goals[slice(*routes.spans[row])].tolist()
@@ -106,6 +104,32 @@ class RoutingSpace(Space):
                 outcome = self._solver.solve(int(routes.starts[row]), targets, again)
                 self._check_total(outcome, f"path {row}")
         return BatchResult(outcomes, self._places, plan, proved)
+
+    def _solve_within(self, start: int, goals: list[int], options: Options) -> Outcome:
+        """Takes back a path that only the slack let through."""
+        outcome = self._solver.solve(start, goals, self._with_slack(options))
+        if outcome.ending or outcome.cost <= options.max_cost:
+            return outcome
+        if options.algorithm == "auto":  # another path as short may add up to one bit less
+            return self._solve_within(start, goals, _as_dijkstra(options))
+        return outcome._replace(ending=Ending.MAX_COST)
+
+    def _solve_batch_within(self, routes: Routes, options: Options) -> Outcomes:
+        outcomes = self._run_batch(routes, self._with_slack(options))
+        if options.max_cost == math.inf:
+            return outcomes
+        over = (outcomes.cost > options.max_cost) & (outcomes.ending == 0)
+        if not len(rows := np.flatnonzero(over)):
+            return outcomes
+        outcomes.ending[rows] = Ending.MAX_COST
+        if outcomes.offsets is not None and outcomes.steps is not None:
+            lengths = np.diff(outcomes.offsets)
+            np.cumsum(lengths * ~over, out=outcomes.offsets[1:])
+            outcomes = outcomes._replace(steps=outcomes.steps[~over.repeat(lengths)])
+        if options.algorithm != "auto":
+            return outcomes
+        again = Routes(routes.starts[rows], routes.goals, routes.spans[rows])
+        return filled_in(outcomes, rows, self._solve_batch_within(again, _as_dijkstra(options)))
 
     def _with_slack(self, options: Options) -> Options:
         """Rounding must not drop a path that costs exactly `max_cost`."""
@@ -193,17 +217,8 @@ class _ByIndex:
         return checked_estimate(self._heuristic(state), state)
 
 
-def _within(outcomes: Outcomes, max_cost: float) -> Outcomes:
-    """Take back the paths that only the slack for rounding let through."""
-    if max_cost == math.inf:
-        return outcomes
-    over = (outcomes.cost > max_cost) & (outcomes.ending == 0)
-    outcomes.ending[over] = Ending.MAX_COST
-    if outcomes.offsets is None or outcomes.steps is None or not over.any():
-        return outcomes
-    lengths = np.diff(outcomes.offsets)
-    np.cumsum(lengths * ~over, out=outcomes.offsets[1:])
-    return outcomes._replace(steps=outcomes.steps[~over.repeat(lengths)])
+def _as_dijkstra(options: Options) -> Options:
+    return options._replace(algorithm="dijkstra", heuristic="zero")
 
 
 def _in_order(states: Any, what: str) -> Sequence[Any] | NDArray[Any]:

@@ -19,7 +19,7 @@ from fastsearch._core.machine cimport rarely
 from fastsearch._core.puzzles.automaton cimport Automaton, first_situation, move_between
 from fastsearch._core.puzzles.shortest cimport SHARED_DEPTH, Shortest
 from fastsearch._core.searcher cimport Tally
-from fastsearch._core.watch cimport EXHAUSTED, MAX_MEMORY, SOLVED
+from fastsearch._core.watch cimport EXHAUSTED, SOLVED
 
 
 cdef struct Frame:
@@ -46,8 +46,6 @@ cdef class ConflictSearch(Shortest):
         return self.estimate
 
     cdef int search_within(self, int bound, Tally* tally) except -1 nogil:
-        if (bound + 1) * sizeof(Frame) > self.max_memory:
-            return MAX_MEMORY
         reserve(&self.frames, (bound + 1) * sizeof(Frame))
         cdef uint8_t* board = self.board
         cdef Frame* first = <Frame*>self.frames.data

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.puzzles.automaton import Automaton
 from fastsearch._core.puzzles.conflict_search import ConflictSearch
-from fastsearch._core.puzzles.locks import lock_for
 from fastsearch._core.puzzles.shortest import Meter, Shortest
 from fastsearch._core.watch import Halt, Watch
 from fastsearch.engine import MAX_PATTERN_CELLS
+from fastsearch.locks import lock_for
 from fastsearch.options import Options
 
 if TYPE_CHECKING:
-    from fastsearch._core.puzzles.tables import TableSet
+    from fastsearch._core.puzzles.tables import Table, TableSet
 
 _SECONDS_PER_NODE = 1.5e-8
 _SECONDS_PER_RUN = 8e-8  # that an automaton looks at
@@ -85,13 +85,23 @@ class Ladder:
             if not self._fits(rung):
                 self._above.remove(rung)
                 continue
+            if (held := self._read_stored(rung)) is None:
+                continue  # building costs more than the reading that was priced
             meter.reset()  # other threads go on meanwhile, and so do calls after a Ctrl-C
             try:
                 self._footing = self._footing_on(rung, options)
                 self._above = self._above[self._above.index(rung) + 1 :]
             except (MemoryError, Halt):
                 self._above.remove(rung)
+            held.clear()  # the footing keeps them now
             return
+
+    def _read_stored(self, rung: Rung) -> "list[Table] | None":
+        if not rung.tiles:
+            return []
+        from fastsearch._core.puzzles import partitions, tables
+
+        return tables.read_stored(partitions.partition(*self._board, rung.tiles))
 
     def _price(self, rung: Rung) -> float:
         """In nodes."""

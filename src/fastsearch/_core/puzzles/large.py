@@ -8,18 +8,17 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.pool import Pool
 from fastsearch._core.puzzles.ladder import Footing, ladder_for
 from fastsearch._core.puzzles.shortest import Shortest, Team
 from fastsearch._core.threads import run_on_threads, worker_count
-from fastsearch.engine import Boards, Ending, Outcome, Outcomes, gather
+from fastsearch.engine import Boards, Ending, Outcome, Outcomes, filled_in, gather
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 
-ADVICE = "timeout= sets a limit, and algorithm='quick' gives a good answer at once"
+ADVICE = "try timeout or quick"
 
 _PUT_OFF = Ending.MAX_EXPANSIONS  # the user cannot set that limit on `auto`
 _EXPANSIONS_ALONE = 50_000  # before one board is worth starting threads for
@@ -73,7 +72,7 @@ class LargeBoards:
             footing.meter.waiting = 0
         if not len(rows):
             return outcomes
-        return _filled_in(outcomes, rows, self.solve_batch(boards[rows], options))
+        return filled_in(outcomes, rows, self.solve_batch(boards[rows], options))
 
     def _solve_in_turn(self, boards: Boards, options: Options) -> Outcomes:
         outcomes = [self.solve(board.tobytes(), options) for board in boards]
@@ -105,21 +104,3 @@ def _solve_together(pool: Pool, board: bytes, options: Options, threads: int) ->
         expanded=sum(outcome.expanded for _, outcome in ends),
         generated=sum(outcome.generated for _, outcome in ends),
     )
-
-
-def _filled_in(outcomes: Outcomes, rows: NDArray[np.intp], later: Outcomes) -> Outcomes:
-    """The outcomes, with those of a second attempt at some of the rows."""
-    outcomes.ending[rows], outcomes.cost[rows] = later.ending, later.cost
-    outcomes.expanded[rows] += later.expanded
-    outcomes.generated[rows] += later.generated
-    if outcomes.offsets is None or later.offsets is None:
-        return outcomes
-    assert outcomes.steps is not None
-    assert later.steps is not None
-    lengths, is_later = np.diff(outcomes.offsets), np.zeros(len(outcomes.ending), np.bool_)
-    lengths[rows], is_later[rows] = np.diff(later.offsets), True
-    is_later = np.repeat(is_later, lengths)
-    steps = np.empty(len(is_later), np.uint8)
-    steps[is_later], steps[~is_later] = later.steps, outcomes.steps
-    np.cumsum(lengths, out=outcomes.offsets[1:])
-    return outcomes._replace(steps=steps)

@@ -15,7 +15,7 @@ from fastsearch._core.puzzles.automaton cimport move_between
 from fastsearch._core.puzzles.expander cimport MOST_PARENTS, Entry, Expander, Padded
 from fastsearch._core.puzzles.shortest cimport SHARED_DEPTH, Shortest
 from fastsearch._core.searcher cimport Tally
-from fastsearch._core.watch cimport EXHAUSTED, MAX_MEMORY, SOLVED
+from fastsearch._core.watch cimport EXHAUSTED, SOLVED
 
 
 cdef struct Level:
@@ -44,8 +44,7 @@ cdef class PatternSearch(Shortest):
         cdef size_t level_bytes = stride * sizeof(Entry) * (bound + 1)
         cdef size_t widest = min(<size_t>MOST_PARENTS, self.max_memory // (4 * level_bytes))
         cdef int view, ending, depth = 0, shared_depth = -1 if self.team is None else SHARED_DEPTH
-        if widest == 0:
-            return MAX_MEMORY
+        widest = max(widest, <size_t>1)
         reserve(&self.levels, (bound + 1) * sizeof(Level))
         reserve(&self.entries, (3 * widest + 1) * level_bytes)
         cdef Level* level = <Level*>self.levels.data

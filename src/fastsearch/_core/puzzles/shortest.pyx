@@ -10,7 +10,14 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 
 from fastsearch._core.searcher cimport Query
-from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, RULED_OUT, SOLVED
+from fastsearch._core.watch cimport (
+    EXHAUSTED,
+    MAX_COST,
+    MAX_EXPANSIONS,
+    MAX_MEMORY,
+    RULED_OUT,
+    SOLVED,
+)
 
 cdef int64_t POLL_NODES = 1 << 14
 cdef int64_t FREE_NODES = 256  # no table would speed up a search as small as this
@@ -26,6 +33,8 @@ cdef class Locked:
     def __dealloc__(self):
         if self.lock != NULL:
             PyThread_free_lock(self.lock)
+
+cdef size_t BYTES_PER_MOVE = 16  # the least that a search holds for each move of its path
 
 
 @cython.final
@@ -142,6 +151,9 @@ cdef class Shortest(Searcher):
         if self.watch.timeout < INFINITY or self.unpaid_searches % 64 == 0:
             self.watch.poll()
         while bound <= self.max_cost:
+            # One test for every subclass, so that the tables at hand do not change the answer.
+            if <size_t>(bound + 1) * BYTES_PER_MOVE > self.max_memory:
+                return MAX_MEMORY
             self.watch.bound = tally.cost = bound
             if (ending := self.search_within(bound, tally)) != EXHAUSTED:
                 return ending

@@ -1,6 +1,6 @@
 """Picks the way to solve a sliding puzzle."""
 
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +16,7 @@ from fastsearch._core.puzzles.exact_table import MAX_TABLE_CELLS
 from fastsearch._core.puzzles.large import ADVICE, LargeBoards
 from fastsearch._core.puzzles.small import SmallBoards
 from fastsearch.engine import Boards, Outcome, Outcomes
+from fastsearch.locks import cached_property
 from fastsearch.options import Options
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from weakref import WeakValueDictionary
 
 from fastsearch._core.puzzles import cache
 from fastsearch._core.puzzles.builder import Builder
-from fastsearch._core.puzzles.locks import lock_for
 from fastsearch._core.puzzles.partitions import Partition, Pattern, patterns_of
 from fastsearch._core.puzzles.patterns import Patterns
 from fastsearch._core.puzzles.zones import Zones
 from fastsearch._core.threads import popped, run_on_threads, worker_count
 from fastsearch._core.watch import Halt, Watch
+from fastsearch.locks import lock_for
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 from fastsearch.resources import usable_memory
@@ -43,6 +43,7 @@ class Table:
 
 
 _tables: WeakValueDictionary[Pattern, Table] = WeakValueDictionary()
+_damaged: set[Pattern] = set()  # their files are there, but count as missing
 
 
 class TableSet:
@@ -80,13 +81,29 @@ def _seconds_to_get(pattern: Pattern) -> float:
     if pattern in _tables:
         return 0
     numbering = math.comb(pattern.rows * pattern.columns, pattern.tiles) * _SECONDS_PER_SET
-    if is_worth_storing(pattern) and (size := cache.stored_bytes(pattern)):
+    if is_worth_storing(pattern) and (size := _stored_bytes(pattern)):
         return numbering + size * _SECONDS_PER_BYTE_READ
     return numbering + _placements(pattern) * _SECONDS_PER_PLACEMENT
 
 
 def _is_at_hand(pattern: Pattern) -> bool:
-    return pattern in _tables or not is_worth_storing(pattern) or cache.stored_bytes(pattern) > 0
+    return pattern in _tables or not is_worth_storing(pattern) or _stored_bytes(pattern) > 0
+
+
+def _stored_bytes(pattern: Pattern) -> int:
+    return 0 if pattern in _damaged else cache.stored_bytes(pattern)
+
+
+def read_stored(views: Partition) -> list[Table] | None:
+    """The tables that were priced as files to read, or None if one turns out to be damaged."""
+    found = []
+    for pattern in patterns_of(views):
+        if pattern not in _tables and is_worth_storing(pattern) and _stored_bytes(pattern):
+            if (table := _read(pattern)) is None:
+                _damaged.add(pattern)
+                return None
+            found.append(_tables.setdefault(pattern, table))
+    return found
 
 
 def is_worth_storing(pattern: Pattern) -> bool:
@@ -142,7 +159,10 @@ def stored_table(pattern: Pattern, options: Options, must_store: bool = False) -
 
 def _read(pattern: Pattern) -> Table | None:
     zones, file = zones_for(pattern), cache.load(pattern)
-    return Table(zones, file.words, file) if file and len(file.words) == zones.table_words else None
+    if file is None or len(file.words) != zones.table_words:
+        return None
+    _damaged.discard(pattern)
+    return Table(zones, file.words, file)
 
 
 def _build(pattern: Pattern, options: Options) -> cache.Words:

@@ -1,7 +1,6 @@
 """Finding routes on a graph."""
 
 import math
-import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ from fastsearch._core.routes.roads.survey import Survey
 from fastsearch._core.routes.solver import RouteSolver
 from fastsearch._core.watch import Halt, Watch
 from fastsearch.engine import Adjacency, Ending, Outcome, Outcomes, Routes
+from fastsearch.locks import Lock
 from fastsearch.options import NO_LIMIT, Options
 from fastsearch.progress import Progress
 
@@ -40,7 +40,7 @@ class GraphSolver(RouteSolver):
         self._survey = Survey(adjacency)
         self._is_prepared = prepared is not None
         self._kept: _Kept | None = None
-        self._building = threading.Lock()
+        self._building = Lock()
         hierarchy = None
         if prepared is not None:
             if prepared["format"] != tables.FORMAT:
@@ -92,7 +92,7 @@ class GraphSolver(RouteSolver):
         return int(tables.NODE_WORK * outcomes.expanded.sum() + outcomes.generated.sum())
 
     def _contracted(self, budget: int, options: Options) -> Router:
-        with self._building:
+        with self._building():
             if self._kept is None or not self._kept.is_made_by(budget):
                 self._kept = None  # frees its memory first
                 hierarchy, needed = self._contract(budget, options)

@@ -84,7 +84,7 @@ class GridSolver(RouteSolver):
     def _new_pool(self, landmarks: Landmarks | None) -> Pool:
         make = partial(GridSearch, self._tables, landmarks)
         grain = 1 + 1_000_000 // (self._size + 1000)
-        return Pool(make, grain, self._size, "timeout= sets a limit")
+        return Pool(make, grain, self._size)
 
 
 def _share_goals(routes: Routes) -> bool:

@@ -27,7 +27,5 @@ class RouteSolver:
         loop, make_domain = LOOPS[options.algorithm], self._make_domain
         if loop not in self._pools:
             grain = 1 + 20_000 // (self._size + 1)
-            self._pools[loop] = Pool(
-                lambda: loop(make_domain()), grain, self._size, "timeout= sets a limit"
-            )
+            self._pools[loop] = Pool(lambda: loop(make_domain()), grain, self._size)
         return self._pools[loop]

@@ -1,6 +1,5 @@
 """What can be worked out from a grid alone. Each part is built when it is first needed."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from fastsearch._core.routes.grids.components import find_runs
 from fastsearch._core.routes.grids.landmarks import LANDMARK_COUNT, find_landmarks
 from fastsearch._core.watch import Watch
 from fastsearch.engine import Terrain
+from fastsearch.locks import cached_property
 from fastsearch.progress import Progress
 
 FORMAT = 1

@@ -49,7 +49,7 @@ class Router:
 
     def _pool(self, make: Callable[[], Searcher], group: int) -> Pool:
         grain = group * (1 + _CHUNK_WORK // (self._core_size + _CLIMB_WORK * group))
-        return Pool(make, grain, self._survey.nodes, "timeout= sets a limit")
+        return Pool(make, grain, self._survey.nodes)
 
 
 def _put_back(outcomes: Outcomes, order: NDArray[np.int64]) -> Outcomes:

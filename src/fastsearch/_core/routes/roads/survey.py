@@ -1,12 +1,12 @@
 """The tables that take one pass over a graph. Each is made when a search first needs it."""
 
-import threading
 from collections.abc import Callable
 
 from fastsearch._core.routes.roads.passes import find_components, reverse_arcs
 from fastsearch._core.routes.roads.tables import NODE_WORK, Arcs, Components
 from fastsearch._core.watch import Watch
 from fastsearch.engine import Adjacency
+from fastsearch.locks import Lock
 
 OnTick = Callable[[Watch], object] | None
 
@@ -19,16 +19,16 @@ class Survey:
         self.forward = Arcs(adjacency.offsets, adjacency.heads, adjacency.costs)
         self._backward = None if adjacency.directed else self.forward
         self._components = components
-        self._lock = threading.Lock()
+        self._lock = Lock()
 
     def backward(self, on_tick: OnTick) -> Arcs:
-        with self._lock:
+        with self._lock():
             if self._backward is None:
                 self._backward = Arcs(*reverse_arcs(self.adjacency, Watch(on_tick)))
             return self._backward
 
     def components(self, on_tick: OnTick) -> Components:
-        with self._lock:
+        with self._lock():
             if self._components is None:
                 self._components = find_components(self.adjacency, Watch(on_tick))
             return self._components
