@@ -304,3 +304,48 @@ def test_the_cache_has_a_subcommand(run):
 def test_version_and_overview(run):
     assert re.fullmatch(r"fastsearch \d+\.\d+.*\n", run("--version").out)
     assert "solve" in run().err
+
+
+@pytest.mark.parametrize("names", ["a;b;c;d;e;f;g;h;i", "1;2;3;4;5;6;7;8;9"])
+def test_an_empty_cell_is_the_blank(run, names):
+    rows = "easy;1;2;3;4;5;6;7;;8\ndone;1;2;3;4;5;6;7;8;\nfar;;1;3;4;2;5;7;8;6\n"
+    done = run("solve", stdin=f"Puzzle;{names}\n{rows}")
+    assert done.column("moves") == ["R", "", "RDRD"]
+    assert done.column("id") == ["easy", "done", "far"]
+    done = run("solve", stdin=f"Puzzle;{names}\n{rows}two;1;;3;4;5;6;7;;8\ncut;1;2;3;4;5;6;7;8\n")
+    assert done.column("status") == ["solved"] * 3 + ["error"] * 2
+    assert "line 5: column 3 is empty" in done.err
+
+
+def test_an_empty_cell_among_written_blanks_is_a_fault(run):
+    done = run("solve", stdin="id;a;b;c;d;e;f;g;h;i\np;1;2;3;4;5;6;7;0;8\nq;1;2;3;4;5;6;7;;8\n")
+    assert done.column("status") == ["solved", "error"]
+    assert "column 9 is empty" in done.err
+    assert "solved," not in run("solve", stdin="1;2;3;4;5;6;7;8;\n").out
+
+
+def test_a_lone_column_of_names_is_the_id(run):
+    text = f"level,student,board,answer,cost\nlow,Ann,{EASY},RR,1\nlow,Bo,{HARD},UL,31\n"
+    assert run("solve", stdin=text).column("id") == ["Ann", "Bo"]
+    assert ",id" not in run("solve", stdin=text.replace("low", "high", 1)).out
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.XLS", "out.ods", "out.csv.gz", "out.zip"])
+def test_output_is_not_named_as_what_it_is_not(run, name):
+    done = run("solve", EASY, "-o", name)
+    assert done.code == 2
+    assert done.err.endswith("write to out.csv\n")
+    assert not Path(name).exists()
+
+
+def test_route_explains_itself(run, capsys):
+    Path("roads.csv").write_text("from,to,km\nA,B,5\n")
+    words = "route", "roads.csv", "A", "B", "--undirected"
+    assert "with costs from 'km'" in run(*words).err
+    assert "each edge costs 1" in run(*words, "--unweighted").err
+    with pytest.raises(SystemExit):
+        run(*words, "--weight", "km")
+    assert "use --edge-weight" in capsys.readouterr().err
+    Path("maze.txt").write_text("S#G\n...\n")
+    assert re.search("unreachable: .*wall", run("route", "maze.txt", "0,0", "0,1").err)
+    assert "limit: max_expansions" in run("route", "maze.txt", "--max-expansions", 1).err

@@ -238,3 +238,29 @@ def test_scenarios(text):
 def test_faulty_scenarios(row):
     with pytest.raises(ValueError, match="line 3"):
         read_scenarios(file(f"version 1\n0 a.map 4 3 1 0 3 2 1\n{row}\n"))
+
+
+@pytest.mark.parametrize("value", ["5 km", "0:05", "$5", "about 5"])
+def test_unreadable_costs_are_never_ignored(value):
+    drawn = nx.DiGraph([("A", "B", {"km": value})])
+    for text, line in [
+        (f"From,To,km\nA,B,{value}\n", "2"),
+        ("From,To,km\n" + "B,C,\n" * 100 + f"A,B,{value}\n", "102"),
+        ("\n".join(nx.generate_graphml(drawn)), "7"),
+    ]:
+        with pytest.raises(ValueError, match=f"line {line}: 'km'.*--edge-weight.*--unweighted"):
+            read_graph(file(text), directed=True)
+        assert read_graph(file(text), directed=True, weight=None).solve("A", "B").cost == 1
+
+
+def test_unreadable_costs_do_not_lose_to_other_numbers():
+    drawn = nx.DiGraph([("A", "B", {"km": "5 km", "lanes": 2})])
+    for text in "from,to,km,lanes\nA,B,5 km,2\n", "\n".join(nx.generate_graphml(drawn)):
+        with pytest.raises(ValueError, match="'km' or 'lanes'"):
+            read_graph(file(text), directed=True)
+    for text, cost in [
+        ("from,to,km,road\nA,B,5,M1\n", 5),
+        ("from,to,cost,time\nA,B,5,0:05\n", 5),
+        (",from,to,edge id,name,kind\n0,A,B,e1,M1,road\n", 1),
+    ]:
+        assert read_graph(file(text), directed=True).solve("A", "B").cost == cost

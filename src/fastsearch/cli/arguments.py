@@ -9,6 +9,7 @@ from typing import Any
 from fastsearch.formats.source import Source, opened
 from fastsearch.options import NO_LIMIT, TUNING, BatchOptions, checked_integer
 from fastsearch.spaces.boards import Shape, checked_shape
+from fastsearch.values import show
 
 
 def count(text: str) -> int:
@@ -20,6 +21,16 @@ def size(text: str) -> int:
     """Bytes, or K, M or G of them."""
     number, unit = re.split(r"(?i)\s*(?:([kmgt])i?)?b?$", text)[:2]
     return int(min(float(number) * 1024 ** " kmgt".index((unit or " ").lower()), NO_LIMIT))
+
+
+def weight(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{show(text)} is not a number to multiply the heuristic by; "
+            "to name the column with a graph's costs, use --edge-weight"
+        ) from None
 
 
 def shape(text: str) -> Shape:
@@ -51,7 +62,7 @@ def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False)
         add("--heuristic", metavar="NAME", help=heuristics)
         add("--trace", action="store_true", help="print each step of the search")
         add("--paths", action=argparse.BooleanOptionalAction, help="--no-paths gives costs alone")
-    add("--weight", type=float, help="f = g + weight * h, for astar and idastar")
+    add("--weight", type=weight, help="f = g + weight * h, for astar and idastar")
     add("--width", type=count, help="how many nodes of each layer a beam keeps")
     add("--ties", metavar="RULE", help="low-h (default), fifo, lifo, or on graphs label")
     add("--max-expansions", type=count, metavar="N", help="the most nodes that a search expands")

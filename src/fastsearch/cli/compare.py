@@ -53,7 +53,7 @@ def _board(name: str, arguments: argparse.Namespace) -> tuple[Any, ...]:
 
 
 def _route(file: str, ends: list[str], arguments: argparse.Namespace) -> tuple[Any, ...]:
-    space, trips = route.read_trips(file, ends, arguments)
+    space, trips, _ = route.read_trips(file, ends, arguments)
     chosen = list(islice(trips, 2))
     if len(chosen) != 1:
         raise ValueError("compare takes one start and one goal")

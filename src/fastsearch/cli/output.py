@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from itertools import islice
@@ -9,6 +10,10 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from fastsearch.cli.styles import STYLES, Columns, Table
+
+_NOT_TEXT = re.compile(
+    r"(\.(xl[st][xmb]?|ods|numbers|zip|t?gz|bz2|xz|zst|7z|rar|tar))+$", re.IGNORECASE
+)
 
 
 def refuse_loss(arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> None:
@@ -19,6 +24,13 @@ def refuse_loss(arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> No
             raise ValueError("--resume needs the --output file to continue")
         return
     path = Path(arguments.output)
+    if ending := _NOT_TEXT.search(path.name):
+        plain = Path(path.name[: ending.start()] or "answers")
+        is_named = plain.suffix.lower() in (".csv", ".jsonl", ".txt")
+        raise ValueError(
+            f"the output is plain text, and cannot be a {ending[0]} file; "
+            f"write to {path.with_name(plain.name + '.csv' * (not is_named))}"
+        )
     if not path.is_file():
         return
     for name in inputs:

@@ -9,15 +9,17 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from fastsearch.cli.arguments import add_output_options, add_search_options, open_input
+from fastsearch.cli.console import say
 from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.session import Rows, Session, Work
 from fastsearch.compiled import Graph, Grid
 from fastsearch.formats.edge_lists import numbered_rows, settle_pairs
 from fastsearch.formats.graph_parts import AUTO, label_of
-from fastsearch.formats.graphs import graph_from, is_xml
+from fastsearch.formats.graphs import graph_of, is_xml, network_from
 from fastsearch.formats.grids import is_grid, maze_from
 from fastsearch.formats.scenarios import Query, stream_queries
 from fastsearch.formats.source import FormatError, Source
+from fastsearch.result import Status
 from fastsearch.values import show
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
@@ -70,8 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
     file, ends = located(arguments.file, arguments.ends, arguments.encoding)
     refuse_loss(arguments, [file, *ends[: len(ends) == 1]])
     with Session(arguments, "path", ("route", "routes")) as session:
-        space, trips = read_trips(file, ends, arguments)
-        setting = repr(space)
+        space, trips, setting = read_trips(file, ends, arguments)
         is_auto = session.is_auto(space)
         first = list(islice(trips, _WORTH_PREPARING))
         if is_auto and len(first) == _WORTH_PREPARING:
@@ -81,7 +82,11 @@ def run(arguments: argparse.Namespace) -> int:
             for is_faulty, group in groupby(first, lambda trip: trip.fault is not None):
                 _answer(session, space, list(group), is_faulty, is_auto)
             first = list(islice(trips, 16 * _CHUNK))
-        return session.finish(f"on {setting}")
+        code = session.finish(f"on {setting}")
+    result = session.last_result
+    if session.tally.total() == 1 and result is not None and result.status == Status.UNREACHABLE:
+        say(f"unreachable: {result.reason}")
+    return code
 
 
 def _answer(
@@ -129,8 +134,8 @@ def is_maze(file: str, encoding: str | None) -> bool:
 
 def read_trips(
     file: str, ends: list[str], arguments: argparse.Namespace
-) -> tuple[Any, Iterator[Trip]]:
-    """The graph or grid, and the queries on it."""
+) -> tuple[Any, Iterator[Trip], str]:
+    """The graph or grid, the queries on it, and how it was read, for the summary."""
     if len(ends) > 2:
         raise ValueError("give a start and a goal, or one file of them; write a cell as ROW,COLUMN")
     says_graph = arguments.directed is not None or arguments.edge_weight != AUTO
@@ -148,20 +153,24 @@ def read_trips(
             )
             goal = goals if len(goals) > 1 else next(iter(goals), None)
             marked = [Trip(start, goal) for start in starts if goal]
+            setting = repr(space)
         else:
-            space = graph_from(
-                source, arguments.directed, arguments.edge_weight, arguments.header, Graph
+            network = network_from(
+                source, arguments.directed, arguments.edge_weight, arguments.header
             )
+            space = graph_of(network, Graph)
+            named = f" with costs from {show(network.cost_name)}" if network.cost_name else ""
+            setting = repr(space) + (" where each edge costs 1" if network.costs is None else named)
     if len(ends) == 1:
-        return space, _listed_trips(space, ends[0], arguments.encoding)
+        return space, _listed_trips(space, ends[0], arguments.encoding), setting
     if ends:
         trip = _checked(space, *(_state(space, end) for end in ends))
         if trip.fault:
             raise ValueError(trip.fault)
-        return space, iter([trip])
+        return space, iter([trip]), setting
     if not marked:
         raise ValueError(f"{file} marks no start and goal; give them after it, or a file of them")
-    return space, iter(marked)
+    return space, iter(marked), setting
 
 
 def _state(space: Graph | Grid, text: str) -> Any:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -57,11 +58,14 @@ class Table(NamedTuple):
     delimiter: str  # empty where any separator parts the words
     columns: Columns
     width: int
+    empty_is_blank: bool = False
 
     def parts(self, row: str) -> tuple[str, str | None, str]:
         """The board's text, the id, and what is wrong with the row's columns, if anything."""
-        delimiter, columns, width = self
+        delimiter, columns, width, empty_is_blank = self
         fields = _split(row, delimiter)
+        if empty_is_blank:
+            fields = _with_blank(_with_last_cell(fields, row, delimiter), columns.board)
         name = None if columns.id is None else "".join(fields[columns.id : columns.id + 1])
         flaw, last = "", max(columns.board)
         if len(fields) > width == last + 1 and count_tiles(fields[width]):
@@ -147,7 +151,7 @@ class Lines(Layout):
     def pattern(self, found: Found) -> str:
         if self._table is None:
             return _board_pattern(found.text, len(found.tiles))
-        delimiter, columns, width = self._table
+        delimiter, columns, width, empty_is_blank = self._table
         field = WORD if not delimiter else _raw_field(delimiter)
         board, indices = set(columns.board), iter(range(len(found.text) + 1))
 
@@ -159,7 +163,7 @@ class Lines(Layout):
                 return match[0]  # a remark, where a number would be a fault
             return field_pattern(match[0], THE_ID if index == columns.id else ANY_FIELD)
 
-        if list(columns.board) != sorted(board):
+        if empty_is_blank or list(columns.board) != sorted(board):
             return ""
         return re.sub(f"  +(?={ONE_TILE})", " ", field.sub(marked, found.text))
 
@@ -176,6 +180,21 @@ def _split(row: str, delimiter: str) -> list[str]:
     return split_fields(row, delimiter) if delimiter else WORD.findall(without_comment(row))
 
 
+def _with_last_cell(fields: list[str], row: str, delimiter: str) -> list[str]:
+    """An empty cell at the end counts only if it is written: a short row may lack any tile."""
+    return [*fields, ""] if row.rstrip(' "').endswith(delimiter) else fields
+
+
+def _with_blank(fields: list[str], board: Sequence[int]) -> list[str]:
+    """Fills the one empty cell of a board that has no other blank."""
+    lacking = [
+        at for at in board if at >= len(fields) or not fields[at] or tile_of(fields[at]) == 0
+    ]
+    if len(lacking) != 1 or lacking[0] >= len(fields):
+        return fields
+    return [*fields[: lacking[0]], "0", *fields[lacking[0] + 1 :]]
+
+
 class Survey(NamedTuple):
     """What the sample looks like when it is split in one way."""
 
@@ -183,6 +202,38 @@ class Survey(NamedTuple):
     delimiter: str
     rows: list[list[str]]
     votes: Counter[Place]
+    empty_is_blank: bool = False
+
+
+def _survey_empty_blanks(
+    sample: Sample, rows: list[list[str]], delimiter: str, choices: Choices
+) -> Survey | None:
+    """Only for a file that writes no blank, since in any other an empty cell is a lost tile."""
+    padded = [
+        _with_last_cell(fields, row, delimiter)
+        for fields, (_, row) in zip(rows, sample, strict=True)
+    ]
+    if not any("" in fields for fields in padded):
+        return None
+    votes = count_places([[field or "_" for field in fields] for fields in padded], choices)
+    # A row of a board that is written as a block could pass for a small board.
+    if not votes or (place := best_place(votes)).cells < (6 if choices.shape else 9):
+        return None
+    boards = [fields[place.start : place.stop] for fields in padded if _holds(fields, place)]
+    numbered = [list(map(str, range(first, first + place.cells))) for first in (0, 1)]
+    has_numbers = boards[0] in numbered
+    if any(0 in map(tile_of, cells) for cells in boards[has_numbers:]):
+        return None
+    # At the edge, an empty cell may be a margin, unless a header spans it.
+    has_header = has_numbers or any(
+        all(fields[place.start : place.stop])
+        and len(fields) >= place.stop
+        and not _holds(fields, place)
+        for fields in rows
+    )
+    if not any("" in (cells if has_header else cells[1:-1]) for cells in boards):
+        return None
+    return Survey(votes[place], delimiter, rows, votes, empty_is_blank=True)
 
 
 def survey(sample: Sample, choices: Choices) -> Survey | None:
@@ -190,6 +241,8 @@ def survey(sample: Sample, choices: Choices) -> Survey | None:
     surveys = []
     for delimiter in [*(mark for mark in DELIMITERS if any(mark in row for _, row in sample)), ""]:
         rows = [_split(row, delimiter) for _, row in sample]
+        if delimiter and (filled := _survey_empty_blanks(sample, rows, delimiter, choices)):
+            surveys.append(filled)
         if votes := count_places(rows, choices):
             surveys.append(Survey(votes[best_place(votes)], delimiter, rows, votes))
 
@@ -223,14 +276,17 @@ def settle_lines(
     names, header = ([], (0, "")) if top is None else (found.rows[top], sample[top])
     names = [""] * (place.stop - len(names)) * bool(names) + names  # nothing names an index
     rows = [row for row in found.rows[0 if top is None else top + 1 :] if _holds(row, place)]
-    if len(whole) >= found.boards and len(names) <= 1 and choices.column is None:
+    is_bare = len(names) <= 1 and choices.column is None and not found.empty_is_blank
+    if is_bare and len(whole) >= found.boards:
         return Lines(source, _shape(source, sample, whole, choices), None, header), []
     try:
         columns = choose_columns(found.votes, names, rows, choices)
     except ValueError as reason:
         raise source.error(str(reason), sample[0][0]) from None
     width = max(len(names), Counter(map(len, rows)).most_common(1)[0][0] if rows else 0)
-    table = Table(found.delimiter, columns, max(width, max(columns.board) + 1))
+    table = Table(
+        found.delimiter, columns, max(width, max(columns.board) + 1), found.empty_is_blank
+    )
     boards = whole_boards([(number, table.parts(row)[0]) for number, row in sample])
     notices = []
     if not names and width > len(columns.board) + max(min(columns.board), columns.id is not None):

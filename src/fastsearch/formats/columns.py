@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fastsearch.formats.source import flag
 from fastsearch.formats.tables import find_column, name_words
-from fastsearch.formats.tiles import Choices, tile_of, written_board
+from fastsearch.formats.tiles import Choices, count_tiles, tile_of, written_board
 from fastsearch.spaces.boards import MAX_CELLS
 from fastsearch.values import show
 
@@ -18,6 +18,7 @@ MAX_COLUMNS = 4096
 
 _SQUARES = [side * side for side in range(2, 17)]
 _MOST_EXTRA = 3  # unnamed numbers beside the tiles; more may be the rest of a faulty, larger board
+_MOVES_OR_FLOAT = re.compile(r"[UDLR ,]{2,}|[-+.,0-9]+[eE][-+]?[0-9]+")
 _ID_NAMES = ("id", "name", "label", "instance", "case", "no", "nr", "number", "index", "idx")
 
 
@@ -117,7 +118,25 @@ def choose_columns(
             at for at in range(best.start) if len({(*row[at : at + 1],) for row in rows}) > 1
         )
         id_column = next(varying, best.start - 1 if best.start and len(rows) == 1 else None)
+    elif id_column is None:
+        id_column = _lone_text_column(len(names), rows, best)
     return Columns(_in_order(range(best.start, best.stop), names), id_column, best.cells)
+
+
+def _lone_text_column(width: int, rows: list[list[str]], board: Place) -> int | None:
+    """The one column that has a different name for each board, whatever its heading."""
+    found = []
+    for at in (*range(board.start), *range(board.stop, min(width, MAX_COLUMNS))):
+        texts = {row[at] for row in rows if at < len(row) and _is_name(row[at], board.cells)}
+        if rows and len(texts) == len(rows):
+            found.append(at)
+    return found[0] if len(found) == 1 else None
+
+
+def _is_name(text: str, cells: int) -> bool:
+    """Numbers, a goal and the moves of a solution are not."""
+    has_letters = re.search(r"[^\W\d_]", text) and not _MOVES_OR_FLOAT.fullmatch(text)
+    return bool(has_letters) and count_tiles(text) < cells
 
 
 def _column_name(index: int, names: list[str]) -> str:

@@ -17,6 +17,8 @@ from fastsearch.formats.graph_parts import (
     check_size,
     cost_column,
     label_of,
+    sign_of_costs,
+    unread_costs,
 )
 from fastsearch.formats.source import Source
 from fastsearch.formats.tables import (
@@ -47,6 +49,9 @@ class Pairs(NamedTuple):
     tail: int
     head: int
     rows: list[list[str]]  # the first ones
+
+    def name(self, column: int) -> str:
+        return self.names[column] if column < len(self.names) else str(column + 1)
 
 
 def _is_number(text: str) -> bool:
@@ -174,10 +179,7 @@ def _batches(
 
 def _cost_index(source: Source, pairs: Pairs, weight: str | None, width: int) -> int | None:
     others = [index for index in range(width) if index not in (pairs.tail, pairs.head)]
-    names = {
-        pairs.names[index] if index < len(pairs.names) else str(index + 1): index
-        for index in reversed(others)
-    }
+    names = {pairs.name(index): index for index in reversed(others)}
     if weight is None:
         return None
     if not pairs.names and weight == AUTO and len(others) == 1:
@@ -191,6 +193,14 @@ def _cost_index(source: Source, pairs: Pairs, weight: str | None, width: int) ->
     return None if chosen is None else names[chosen]
 
 
+def _doubts(pairs: Pairs, cost: int | None, width: int) -> dict[int, re.Pattern[str]]:
+    """The unused columns that may yet turn out to have the costs, and what would show it."""
+    used = {pairs.tail, pairs.head, cost, None if pairs.name(0) else 0}  # 0 is pandas' index
+    chosen = None if cost is None else pairs.name(cost)
+    signs = {at: sign_of_costs(pairs.name(at), chosen) for at in range(width) if at not in used}
+    return {at: sign for at, sign in signs.items() if sign}
+
+
 def read_edge_list(source: Source, weight: str | None, header: bool | None) -> Network:
     pairs = settle_pairs(source, header)
     widths = Counter(map(len, pairs.rows))
@@ -199,6 +209,9 @@ def read_edge_list(source: Source, weight: str | None, header: bool | None) -> N
     # Gephi says in a column whether each edge is directed.
     kind = next((at for at, name in enumerate(pairs.names) if name.lower() == "type"), None)
     wanted = [pairs.tail, pairs.head, *(index for index in (cost, kind) if index is not None)]
+    chosen = None if cost is None else pairs.name(cost)
+    doubts = _doubts(pairs, cost, width) if weight == AUTO else {}
+    wanted[2:2] = doubts
     index_of: defaultdict[str, int] = defaultdict(count().__next__)
     parts, costs, edges = [], Costs(source, pairs.delimiter), 0
     kinds: set[str] = set()
@@ -206,6 +219,11 @@ def read_edge_list(source: Source, weight: str | None, header: bool | None) -> N
         names = list(chain.from_iterable(zip(tails, heads, strict=True)))
         if "" in names:
             raise source.error("an edge needs two nodes", numbers[names.index("") // 2])
+        for column, sign in doubts.items():
+            if sign.search("\n".join(values := rest.pop(0))):
+                at = next(at for at, value in enumerate(values) if sign.search(value))
+                name = pairs.name(column) or str(column + 1)
+                raise source.error(unread_costs(name, values[at], chosen), numbers[at])
         parts.append(np.fromiter(map(index_of.__getitem__, names), np.uint32, len(names)))
         if cost is not None:
             costs.add(rest[0], numbers)
@@ -223,6 +241,6 @@ def read_edge_list(source: Source, weight: str | None, header: bool | None) -> N
     labels: list[Any] = list(map(int if are_integers(texts) else label_of, texts))
     directed = {"directed": True, "undirected": False}.get(kinds.pop()) if len(kinds) == 1 else None
     ends = np.concatenate(parts)
-    return Network(
-        ends[::2], ends[1::2], None if cost is None else costs.finish(), directed, labels
-    )
+    found = None if cost is None else costs.finish()
+    cost_name = chosen if pairs.names else None
+    return Network(ends[::2], ends[1::2], found, directed, labels, cost_name=cost_name)

@@ -22,6 +22,9 @@ AUTO = "auto"
 """As the `weight`, leaves the choice of the costs to the file."""
 
 _NOT_COSTS = frozenset({"", "id", "key", "index", "osmid", "label", "name", "0"})
+_NAMING = re.compile(r"(.* )?(id|key|index|osmid|name)|unnamed 0")
+_DIGIT = re.compile(r"\d")
+_QUANTITY = re.compile(r"^[^\w\n]{0,4}\d", re.MULTILINE)
 _INTEGER = r"(?:0|-?[1-9][0-9]{0,17})"
 _INTEGERS = re.compile(rf"(?:{_INTEGER}\n)*+")
 _GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}([.,][0-9]{3})+\s*")
@@ -37,6 +40,7 @@ class Network(NamedTuple):
     directed: bool | None  # None if the file does not say
     labels: list[Any] | range | None = None  # if a list, the ends are indices into it
     positions: NDArray[np.float64] | None = None
+    cost_name: str | None = None  # of the column or attribute, if it has one
 
 
 def check_size(source: Source, nodes: int, edges: int, line: int | None = None) -> None:
@@ -140,8 +144,32 @@ def cost_column(source: Source, weight: str, names: list[str], numeric: list[str
         exact or likely or [name for name in numeric if "".join(plain[name][-1:]) not in _NOT_COSTS]
     )
     if len(found) > 1:
-        raise source.error(
-            f"the costs may be {show(found[0])} or {show(found[1])}; "
-            f"say which with {flag('edge-weight', 'weight')}"
-        )
+        raise source.error(_either(*found[:2]))
     return found[0] if found else None
+
+
+def _either(first: str, second: str) -> str:
+    choice = flag("edge-weight", "weight")
+    return f"the costs may be {show(first)} or {show(second)}; say which with {choice}"
+
+
+def sign_of_costs(name: str, chosen: str | None) -> re.Pattern[str] | None:
+    """What would show that a column which was passed over for `chosen` may have the costs."""
+    words = name_words(name)
+    if _NAMING.fullmatch(" ".join(words)):
+        return None
+    if chosen is None:
+        return _DIGIT
+    is_settled = not set(name_words(chosen)).isdisjoint(COST_NAMES)
+    return None if is_settled or words[-1:] == ["label"] else _QUANTITY
+
+
+def unread_costs(name: str, text: str, chosen: str | None) -> str:
+    """Why a file with a `sign_of_costs` is refused."""
+    if chosen is not None:
+        return _either(name, chosen)
+    return (
+        f"{show(name)} has {show(text.strip())}, which may be meant as a cost; if so, write plain "
+        f"numbers there and name it with {flag('edge-weight', 'weight')}, "
+        "or else give --unweighted (weight=None in Python)"
+    )

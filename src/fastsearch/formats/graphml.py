@@ -1,6 +1,9 @@
 """Graphs in GraphML, as NetworkX, OSMnx, Gephi and igraph write it."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from xml.parsers import expat
 
 import numpy as np
@@ -13,6 +16,8 @@ from fastsearch.formats.graph_parts import (
     cost_column,
     label_of,
     parsed_costs,
+    sign_of_costs,
+    unread_costs,
 )
 from fastsearch.formats.source import MAX_LINE, FormatError, Source
 from fastsearch.values import show
@@ -45,11 +50,13 @@ class _Reader:
         self.defaults: dict[str, str] = {}
         self.cost_keys: list[str] = []
         self.coordinates: dict[str, dict[int, str]] = {"x": {}, "y": {}}  # by node
+        self.unread: dict[str, tuple[str, int]] = {}  # by name, a text with digits and its line
+        self._doubts: dict[str, tuple[str, re.Pattern[str]]] = {}  # by key
         self._keys: dict[str, dict[str, str]] = {}
         self._axes: dict[str, str] = {}
         self._open: list[tuple[str, int]] = []  # each element, and its node's or edge's index
         self._text: list[str] = []
-        self._target: tuple[dict, object, int] | None = None  # type: ignore[type-arg]
+        self._target: tuple[Callable[[str], None], int] | None = None
 
     def _error(self, reason: str) -> FormatError:
         return self.source.error(reason, self.parser.CurrentLineNumber)
@@ -77,9 +84,17 @@ class _Reader:
 
     def _start_data(self, key: str, parent: str, owner: int) -> None:
         if parent == "edge" and key in self.cost_keys:
-            self._collect(self.costs, owner)
+            self._collect(partial(self.costs.__setitem__, owner))
+        elif parent == "edge" and key in self._doubts:
+            self._collect(partial(self._note_unread, key))
         elif parent == "node" and key in self._axes:
-            self._collect(self.coordinates[self._axes[key]], owner)
+            self._collect(partial(self.coordinates[self._axes[key]].__setitem__, owner))
+
+    def _note_unread(self, key: str, text: str) -> None:
+        name, sign = self._doubts[key]
+        if sign.search(text):
+            self.unread.setdefault(name, (text, self.parser.CurrentLineNumber))
+            del self._doubts[key]
 
     def _start_edge(self, attributes: dict[str, str]) -> int:
         self.ends += self._node(attributes["source"]), self._node(attributes["target"])
@@ -101,7 +116,7 @@ class _Reader:
         if tag == "key":
             self._keys[attributes["id"]] = attributes
         elif tag == "default" and parent == "key":
-            self._collect(self.defaults, next(reversed(self._keys)))
+            self._collect(partial(self.defaults.__setitem__, next(reversed(self._keys))))
         elif tag == "graph" and parent == "graphml":
             if self.index_of:
                 raise self._error("there is a second graph, and a file must have one")
@@ -121,20 +136,25 @@ class _Reader:
             self.cost_name = cost_column(self.source, self.weight, *choices)
         # NetworkX gives an attribute a key for each type that its values have.
         self.cost_keys = [key for key in on_edges if names[key] == self.cost_name]
+        # The chosen attribute may prove to be on no edge, so the others are watched regardless.
+        for key in on_edges if self.weight == AUTO else ():
+            if key not in self.cost_keys and (sign := sign_of_costs(names[key], None)):
+                self._doubts[key] = names[key], sign
+                self._note_unread(key, self.defaults.get(key, ""))
         self._axes = {
             key: name.lower()
             for key, name in names.items()
             if kinds[key] in ("node", "all") and name.lower() in self.coordinates
         }
 
-    def _collect(self, store: dict, key: object) -> None:  # type: ignore[type-arg]
-        self._target, self._text = (store, key, len(self._open)), []
+    def _collect(self, keep: Callable[[str], None]) -> None:
+        self._target, self._text = (keep, len(self._open)), []
         self.parser.CharacterDataHandler = self._text.append
 
     def _end(self, name: str) -> None:
         self._open.pop()
-        if self._target is not None and self._target[2] == len(self._open):
-            self._target[0][self._target[1]] = "".join(self._text)
+        if self._target is not None and self._target[1] == len(self._open):
+            self._target[0]("".join(self._text))
             self._target = self.parser.CharacterDataHandler = None
 
 
@@ -156,6 +176,10 @@ def read_graphml(source: Source, weight: str | None) -> Network:
         raise source.error(f"the XML's encoding cannot be read: {error}") from None
     tails, heads = np.array(reader.ends, np.int64).reshape(-1, 2).T
     costs = _costs(source, reader, optional=weight == AUTO)
+    chosen = None if costs is None else reader.cost_name
+    for name, (text, line) in reader.unread.items():
+        if (sign := sign_of_costs(name, chosen)) and sign.search(text):
+            raise source.error(unread_costs(name, text, chosen), line)
     both_ways, directed = np.array(reader.both_ways, bool), reader.directed
     if both_ways.all() and len(both_ways):
         directed = False
@@ -164,7 +188,7 @@ def read_graphml(source: Source, weight: str | None) -> Network:
         costs, directed = None if costs is None else np.r_[costs, costs[both_ways]], True
     labels = list(map(label_of, reader.index_of))
     distinct = labels if len(set(labels)) == len(labels) else list(reader.index_of)
-    return Network(tails, heads, costs, directed, distinct, _positions(reader))
+    return Network(tails, heads, costs, directed, distinct, _positions(reader), chosen)
 
 
 def _costs(source: Source, reader: _Reader, optional: bool) -> NDArray[np.float64] | None:

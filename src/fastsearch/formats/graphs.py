@@ -38,7 +38,7 @@ def read_graph(
         kind: The class to build, which decides the engine.
     """
     with opened(file, encoding) as source:
-        return graph_from(source, directed, weight, header, kind)
+        return graph_of(network_from(source, directed, weight, header), kind)
 
 
 def is_xml(source: Source) -> bool:
@@ -48,13 +48,9 @@ def is_xml(source: Source) -> bool:
     return text.startswith(("<?xml", "<!", "<graphml")) or source.name.lower().endswith(".graphml")
 
 
-def graph_from(
-    source: Source,
-    directed: bool | None,
-    weight: str | None,
-    header: bool | None,
-    kind: type[AnyGraph],
-) -> AnyGraph:
+def network_from(
+    source: Source, directed: bool | None, weight: str | None, header: bool | None
+) -> Network:
     if is_xml(source):
         from fastsearch.formats.graphml import read_graphml
 
@@ -70,11 +66,11 @@ def graph_from(
             "the file does not say whether an edge leads one way or both; "
             "give --directed or --undirected (directed= in Python)"
         )
-    return _build(network._replace(costs=None) if weight is None else network, directed, kind)
+    return network._replace(costs=None if weight is None else network.costs, directed=directed)
 
 
-def _build(network: Network, directed: bool, kind: type[AnyGraph]) -> AnyGraph:
-    tails, heads, costs, _, labels, points = network
+def graph_of(network: Network, kind: type[AnyGraph]) -> AnyGraph:
+    tails, heads, costs, directed, labels, points, _ = network
     nodes: Any = labels or ()
     if isinstance(labels, list):
         are_numbers = set(map(type, labels)) <= {int}
@@ -84,5 +80,5 @@ def _build(network: Network, directed: bool, kind: type[AnyGraph]) -> AnyGraph:
     if points is not None:
         positions, nodes = dict(zip(nodes.tolist(), points.tolist(), strict=True)), ()
     return kind.from_arrays(
-        tails, heads, costs, directed=directed, nodes=nodes, positions=positions
+        tails, heads, costs, directed=bool(directed), nodes=nodes, positions=positions
     )
