@@ -349,3 +349,26 @@ def test_route_explains_itself(run, capsys):
     Path("maze.txt").write_text("S#G\n...\n")
     assert re.search("unreachable: .*wall", run("route", "maze.txt", "0,0", "0,1").err)
     assert "limit: max_expansions" in run("route", "maze.txt", "--max-expansions", 1).err
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+@pytest.mark.parametrize(
+    "rough", [["--algorithm=greedy"], ["--weight=2"], ["--algorithm=beam", "--width=9"]]
+)
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["solve", "123456780", EASY],
+        ["solve", EASY],
+        ["route", "maze.txt"],
+        ["route", "maze.txt", "0,0", "0,0"],
+    ],
+)
+def test_resuming_with_another_kind_of_search_is_refused(run, name, rough, words):
+    Path("maze.txt").write_text("S#G\n...\n")
+    for first, second in (rough, []), ([], rough):
+        assert run(*words, *first, "-o", name, "--overwrite").code == 0
+        before = Path(name).read_text()
+        assert "proved shortest" in run(*words, *second, "-o", name, "--resume").err
+        assert run(*words, *first, "-o", name, "--resume").code == 0
+        assert Path(name).read_text() == before

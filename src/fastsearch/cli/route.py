@@ -107,7 +107,7 @@ def _answer(
 
     # Which of several shortest paths `auto` returns may depend on the batch, so not on the clock.
     work = Work(space, keys, None, inputs, _CHUNK if is_auto and len(trips) > 1 else None)
-    session.answer(work, len(session.records.already_written(keys)))
+    session.answer(work, len(session.kept(space, keys)))
 
 
 def located(file: str, ends: list[str], encoding: str | None) -> tuple[str, list[str]]:

@@ -14,7 +14,7 @@ from fastsearch.cli.arguments import search_options
 from fastsearch.cli.console import BAD_RECORDS, counted, say
 from fastsearch.cli.output import Records
 from fastsearch.cli.styles import Columns, Csv, Table
-from fastsearch.options import checked_options
+from fastsearch.options import checked_options, proves_optimal
 from fastsearch.progress import Progress
 from fastsearch.resources import usable_cores
 from fastsearch.result import Result, Status
@@ -69,6 +69,21 @@ class Session:
     def is_auto(self, space: Any) -> bool:
         options = checked_options(self.options, space._vocabulary, batch=True)
         return options.algorithm == "auto" and not self._trace
+
+    def kept(self, space: Any, keys: Columns) -> list[str]:
+        """The lines that the output has already, if these options could have given them."""
+        lines = self.records.already_written(keys)
+        records = (self.records.parse(line) for line in lines if "solved" in line)
+        if record := next((each for each in records if each.get("status") == "solved"), None):
+            options = checked_options(self.options, space._vocabulary, batch=True)
+            if record.get("optimal"):
+                if not proves_optimal(options, admissible=True, uniform=True):
+                    raise self.records.mismatch(
+                        "its paths are proved shortest, and these would not be"
+                    )
+            elif proves_optimal(options, admissible=False, uniform=False):
+                raise self.records.mismatch("its paths are not proved shortest, and these would be")
+        return lines
 
     def begin(self, keys: list[str], has_ids: bool) -> None:
         if not self.records.fields:

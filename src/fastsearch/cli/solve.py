@@ -137,7 +137,7 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
     texts = board_lines(run.boards, run.shape).split("\n")[:-1]
     could_be_date = run.boards.shape[1] < 4
     keys = {"board": session.style.texts(texts) if could_be_date else session.style.words(texts)}
-    kept = session.records.already_written(keys)
+    kept = session.kept(puzzle, keys)
     if kept and not _has_goal(puzzle, run.boards[0], session.records.parse(kept[0])):
         raise session.records.mismatch("its records are for another goal")
     is_large = run.boards.shape[1] > _SMALL_CELLS
