@@ -372,3 +372,10 @@ def test_resuming_with_another_kind_of_search_is_refused(run, name, rough, words
         assert "proved shortest" in run(*words, *second, "-o", name, "--resume").err
         assert run(*words, *first, "-o", name, "--resume").code == 0
         assert Path(name).read_text() == before
+
+
+def test_resuming_after_a_long_path(run):
+    Path("maze.txt").write_text(f"S{'.' * 20_000}G\n")
+    for flag in "--overwrite", "--resume":
+        assert run("route", "maze.txt", "-o", "out.csv", flag).code == 0
+    assert Path("out.csv").read_text().count("solved,20001,") == 1

@@ -72,6 +72,7 @@ class Csv:
         return [f"{line}," for line in self.lines(columns).split("\n")[:-1]]
 
     def parse(self, line: str, fields: Sequence[str]) -> dict[str, Any]:
+        csv.field_size_limit(max(csv.field_size_limit(), len(line)))  # a path can be long
         return dict(zip(fields, next(csv.reader([line])), strict=False))
 
 
