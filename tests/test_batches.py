@@ -183,3 +183,13 @@ def test_progress_shows_only_when_asked_or_watched(fs, capsys):
     fs.solve_batch(BOARDS, progress=True)
     out, error = capsys.readouterr()
     assert (out, "solving" in error) == ("", True)
+
+
+def test_a_space_whose_arrays_arrive_at_odd_addresses():
+    for space, *ends in tasks(fastsearch, 20)[1:4]:
+        buffers = []
+        stored = pickle.dumps(space.prepared(), 5, buffer_callback=buffers.append)
+        odd = [memoryview(b"x" + bytes(buffer))[1:] for buffer in buffers]
+        loaded = pickle.loads(stored, buffers=odd)
+        assert odd
+        np.testing.assert_allclose(loaded.solve_batch(*ends).cost, space.solve_batch(*ends).cost)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fastsearch.engine import Outcomes, Routes
+from fastsearch.engine import Outcomes, Routes, aligned
 from fastsearch.locks import Lock
 from fastsearch.options import Options
 from fastsearch.progress import Progress
@@ -46,7 +46,7 @@ def solve_chunk(chunk: Chunk, space: Any) -> tuple[Outcomes, float] | None:
         while len(_spaces) > KEPT_SPACES:
             del _spaces[next(iter(_spaces))]
     began = time.perf_counter()
-    outcomes = space._solve_here(chunk.queries, chunk.options)
+    outcomes = space._solve_here(aligned(chunk.queries), aligned(chunk.options))
     return outcomes, time.perf_counter() - began
 
 

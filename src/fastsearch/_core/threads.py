@@ -40,29 +40,33 @@ def run_on_threads(
         if stop.is_set():
             raise Cancelled
 
-    def run() -> None:
+    def run(done: threading.Event) -> None:
         try:
             work(check)
         except BaseException as error:
             errors.append(error)
             stop.set()
+        finally:
+            done.set()
 
-    started = []
+    started: dict[threading.Thread, threading.Event] = {}
     try:
         # The system may refuse a thread, as may an interpreter whose main thread has ended.
         with suppress(RuntimeError):
             for _ in range(threads):
-                started.append(threading.Thread(target=run, name="fastsearch"))
-                started[-1].start()
-        if started[0].ident is None:
+                done = threading.Event()
+                thread = threading.Thread(target=run, args=[done], name="fastsearch")
+                thread.start()
+                started[thread] = done
+        if not started:
             run_on_threads(work, 1, on_tick)
-        for thread in started:
-            while thread.is_alive():
-                thread.join(_TICK)
+        for done in started.values():
+            on_tick()
+            while not done.wait(_TICK):  # Ctrl-C in `join` would mark a running thread as ended
                 on_tick()
     finally:
         stop.set()
-        for thread in filter(threading.Thread.is_alive, started):
+        for thread in started:
             thread.join()
     if errors:
         raise errors[0]

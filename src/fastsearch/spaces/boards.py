@@ -215,17 +215,16 @@ def board_array(boards: Any, shape: Shape) -> Boards:
 
 def _narrowed(boards: NDArray[Any], shape: Shape) -> Boards:
     flat_shape = len(boards), shape[0] * shape[1]
-    if boards.dtype == np.uint8:
-        # A copy, since the engine trusts what it has checked, and other threads run meanwhile.
-        return np.array(boards, order="C").reshape(flat_shape)
+    # Always a copy, since the engine trusts what it has checked while other threads run.
     narrow = np.empty(boards.shape, np.uint8)
-    # In blocks, so that the check reads what the cast has just brought into the cache.
-    block = 1 + 32768 // flat_shape[1]
+    # In blocks, so that the check reads what the cast has just brought into the cache,
+    # and Ctrl-C gets through.
+    block = 1 + 65536 // flat_shape[1]
     with np.errstate(invalid="ignore"):
         for begin in range(0, len(boards), block):
             wide, part = boards[begin : begin + block], narrow[begin : begin + block]
             part[...] = wide
-            if (changed := part != wide).any():
+            if wide.dtype != np.uint8 and (changed := part != wide).any():
                 row = begin + int(np.nonzero(changed)[0][0])
                 read_board(boards[row], f"board {row}")
     return narrow.reshape(flat_shape)

@@ -3,7 +3,7 @@
 import os
 from typing import Any, ClassVar
 
-from fastsearch.engine import Engine, Outcomes
+from fastsearch.engine import Engine, Outcomes, aligned
 from fastsearch.options import Options, Vocabulary
 from fastsearch.values import EXACT_INTEGERS
 
@@ -32,6 +32,9 @@ class Space:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(aligned(state))
 
 
 def new_token() -> str:

@@ -91,8 +91,10 @@ cdef void* address(object array, size_t item_size) except? NULL:
         return NULL
     PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
     cdef void* data = view.buf
-    cdef size_t found = view.itemsize
+    cdef size_t found = view.itemsize, size = view.len
     PyBuffer_Release(&view)
     if found != item_size:
         raise TypeError(f"the engine expected items of {item_size} bytes, not {found}")
+    if <size_t>data % item_size and size:
+        raise TypeError("the engine expected an aligned array")
     return data

@@ -1,4 +1,5 @@
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
@@ -9,6 +10,17 @@ import numpy as np
 HEURISTICS = {
     "zero": ZERO, "hamming": HAMMING, "manhattan": MANHATTAN, "linear-conflict": LINEAR_CONFLICT
 }
+
+
+cdef enum:
+    BLOCK = 1 << 15  # boards between two chances for Ctrl-C
+
+
+cdef inline int let_signals_in(size_t row) except -1 nogil:
+    if row % BLOCK == BLOCK - 1:
+        with gil:
+            PyErr_CheckSignals()
+    return 0
 
 
 cdef TileHeuristic heuristic_named(object name) except *:
@@ -69,13 +81,19 @@ cdef class Layout:
     def first_invalid(self, boards):
         """The first row that does not hold each tile once, or None."""
         cdef Tiles tiles = <Tiles>address(boards, 1)
-        cdef size_t row = 0, count = len(boards)
-        with nogil:
-            if self.cells < 64:
-                row = count_valid_small(tiles, count, self.cells)
-            else:
-                row = count_valid(tiles, count, self.cells)
-        return None if row == count else row
+        cdef size_t valid, size, row = 0, count = len(boards)
+        while row < count:
+            size = min(count - row, <size_t>BLOCK)
+            with nogil:
+                if self.cells < 64:
+                    valid = count_valid_small(tiles + row * self.cells, size, self.cells)
+                else:
+                    valid = count_valid(tiles + row * self.cells, size, self.cells)
+            if valid < size:
+                return row + valid
+            row += size
+            PyErr_CheckSignals()
+        return None
 
     def is_solvable(self, boards):
         answers = np.empty(len(boards), np.bool_)
@@ -84,6 +102,7 @@ cdef class Layout:
         cdef size_t row, count = len(boards)
         with nogil:
             for row in range(count):
+                let_signals_in(row)
                 out[row] = self.can_solve(tiles + row * self.cells)
         return answers
 
@@ -95,6 +114,7 @@ cdef class Layout:
         cdef size_t row, count = len(boards)
         with nogil:
             for row in range(count):
+                let_signals_in(row)
                 out[row] = self.measure(tiles + row * self.cells, heuristic)
         return values
 
