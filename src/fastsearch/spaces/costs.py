@@ -30,11 +30,13 @@ def checked_costs(
         integers = costs.dtype.kind != "f"
         given = costs.flat
         floats = costs.astype(np.float64, order="C").ravel()
-    if floats.size and not (floats.min() >= 0 and floats.max() <= EXACT_INTEGERS - 1):
-        may_round = integers or isinstance(costs, list)
-        largest = EXACT_INTEGERS - 1 if may_round else LARGEST_COST
-        suspects = ~(floats >= 0) | ((floats > largest) & (floats != np.inf))
-        for at in np.flatnonzero(suspects).tolist():
+    may_round = integers or isinstance(costs, list)
+    largest = EXACT_INTEGERS - 1 if may_round else LARGEST_COST
+    is_large = floats > largest
+    large_count = np.count_nonzero(is_large)
+    only_walls_are_large = not large_count or large_count == np.count_nonzero(floats == np.inf)
+    if not (only_walls_are_large and floats.min(initial=0) >= 0):
+        for at in np.flatnonzero(~(floats >= 0) | (is_large & (floats != np.inf))).tolist():
             checked_cost(given[at], name(at))
     return floats, integers
 
