@@ -1,15 +1,13 @@
 """The NetworkX backend against NetworkX, and the AIMA searches against aima-python."""
 
-import importlib
 import math
 import random
-import sys
 from functools import cache, partial
 
 import networkx as nx
 
 import fastsearch as fs
-from benchmarks.harness import SEED, data, duration, folder, race_calls, report
+from benchmarks.harness import SEED, aima_search, data, duration, race_calls, report
 from fastsearch.integrations import aima
 
 
@@ -106,9 +104,7 @@ def copied():
 
 
 def textbook():
-    """FASTSEARCH_AIMA names a copy of aima-python."""
-    sys.path.insert(0, str(folder("FASTSEARCH_AIMA")))
-    search = importlib.import_module("aima.search")
+    search = aima_search()
 
     def compare_on(work, name, problems, target=None):
         def run(module):

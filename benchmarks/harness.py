@@ -1,9 +1,11 @@
 """Timing, the C yardstick, and printing a row."""
 
+import importlib
 import json
 import math
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from functools import cache
@@ -29,6 +31,12 @@ def folder(variable):
 
 def data():
     return folder("FASTSEARCH_DATA")
+
+
+def aima_search():
+    """The search module of a copy of aima-python."""
+    sys.path.insert(0, str(folder("FASTSEARCH_AIMA")))
+    return importlib.import_module("aima.search")
 
 
 def timed(work):

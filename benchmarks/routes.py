@@ -1,13 +1,14 @@
 """The named algorithms on roads, grids and Python problems, against packages from PyPI."""
 
 import math
+import os
 import statistics
 
 import numpy as np
 
 import fastsearch as fs
 import fastsearch.reference
-from benchmarks.harness import SEED, data, duration, race_calls, report, timed
+from benchmarks.harness import SEED, aima_search, data, duration, race_calls, report, timed
 
 
 def dijkstra():
@@ -91,6 +92,15 @@ def problem():
         "astar": lambda: list(astar.find_path(start, goal, near.get, False, estimate)),
         "simpleai": lambda: search.astar(Maze(start), graph_search=True).path(),
     }
+    if os.environ.get("FASTSEARCH_AIMA"):
+        textbook = aima_search()
+
+        class TextbookMaze(textbook.Problem):
+            actions, result = Maze.actions, Maze.result
+
+        peers["AIMA"] = lambda: textbook.astar_search(
+            TextbookMaze(start, goal), lambda node: estimate(node.state)
+        ).path()
     (ours, path), *others = race_calls(through(fs), *peers.values(), rounds=3)
     for name, (theirs, other_path) in zip(peers, others, strict=True):
         assert len(path) == len(other_path)

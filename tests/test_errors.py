@@ -180,7 +180,11 @@ def test_bad_input(error, call, message):
     assert len(messages) == 1
 
 
-@pytest.mark.parametrize("error", [KeyError("mine"), TypeError(), MemoryError(), SystemExit()])
+class OwnTypeError(TypeError):
+    """From 3.14, Python itself rewords a plain TypeError that comes from `__hash__`."""
+
+
+@pytest.mark.parametrize("error", [KeyError("mine"), OwnTypeError(), MemoryError(), SystemExit()])
 @pytest.mark.parametrize("algorithm", ["astar", "idastar", "hill-climbing"])
 def test_an_error_in_a_callback_comes_out_unchanged(fs, error, algorithm):
     def fail(*_):

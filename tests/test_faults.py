@@ -250,9 +250,10 @@ def test_searches_errors_and_interrupts_leak_nothing():
         now = usage()
         return now.field4 + now.field7, sys.getallocatedblocks()  # mapped, and on the heap
 
-    (bytes_before, objects_before), (bytes_after, objects_after) = in_use_after(3), in_use_after(15)
-    assert bytes_after - bytes_before < 100_000
-    assert objects_after - objects_before < 200
+    # Caches fill once, while a leak shows in every stretch.
+    least_bytes, least_objects = np.diff([in_use_after(10) for _ in range(4)], axis=0).min(axis=0)
+    assert least_bytes < 10_000
+    assert least_objects < 100
 
 
 def test_importing_loads_nothing_heavier_than_numpy():

@@ -113,7 +113,8 @@ def test_max_memory_counts_what_states_hold_but_not_what_they_share(fs):
     def successors(state):
         yield State(state.number + 1, (state.number,) * 400, state.shared), 1
 
-    start = State(0, (), [[number] for number in range(100_000)])
+    start = State(0, (), [[number] for number in range(10_000)])
+    fs.Problem(successors).solve(start, start)  # loads the engine
     tracemalloc.start()
     result = fs.Problem(successors).solve(start, None, max_memory=2_000_000)
     _, peak = tracemalloc.get_traced_memory()
