@@ -423,3 +423,10 @@ def test_public_malformed_files(data, name, line):
     messages = [item.message for item in found if not isinstance(item, Run)]
     assert f"line {line}:" in messages[-1]
     assert any(isinstance(item, Fault) for item in found) == (name != "1")
+
+
+def test_a_size_line_does_not_pass_for_a_title_that_was_a_long_number():
+    rows = "283\n164\n705\n"
+    text = "4" * 130 + f"\n{rows}" + rows * 2 + f"5\n{rows}"
+    with pytest.raises(ValueError, match="5 columns, as line 11 says"):
+        read_boards(io.StringIO(text))

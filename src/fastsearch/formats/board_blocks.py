@@ -1,6 +1,7 @@
 """Files in which each row of a board has a line of its own."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -143,8 +144,12 @@ class Blocks(Layout):
         def marked(line: str) -> str:
             if _size(line, self._style) or is_comment(line):
                 return line
-            is_row = _row_words(line, self._style.bare)
-            return tile_pattern(line, self._style.bare) if is_row else outline(line)
+            if _row_words(line, self._style.bare):
+                return tile_pattern(line, self._style.bare)
+            # A title's numbers may vary, unless other numbers would make it a size or a row.
+            varied = re.sub(r"[0-9]+", "3", line)
+            could_matter = _size(varied, self._style) or _row_words(varied, self._style.bare)
+            return line if could_matter else outline(line)
 
         return "\n".join(map(marked, found.text.split("\n")))
 
