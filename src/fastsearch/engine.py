@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.options import Options
+from fastsearch.progress import Progress
 
 Boards = NDArray[np.uint8]
 """C-contiguous, with shape (boards, cells)."""
@@ -158,6 +159,18 @@ class Engine(Protocol):
     def grid_solver(self, terrain: Terrain, prepared: Any) -> RouteSolver: ...
 
     def problem_solver(self, successors: Successors) -> ProblemSolver: ...
+
+
+def solve_each(
+    solve: Callable[..., Outcome], tasks: Sequence[Iterable[Any]], step_type: type, options: Options
+) -> Outcomes:
+    """A batch as `solve(*task, options)` for each task in turn, under one progress bar."""
+    outcomes, quiet = [], options._replace(progress=False)
+    with Progress(options.progress, "solving", len(tasks), "searches") as progress:
+        for task in tasks:
+            outcomes.append(solve(*task, quiet))
+            progress.reach(len(outcomes))
+    return gather(outcomes, step_type, options.paths)
 
 
 def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcomes:

@@ -57,8 +57,9 @@ def read_grid(
         encoding: By default UTF-8, or what a byte-order mark says.
         kind: The class to build, which decides the engine.
     """
-    with opened(file, encoding) as source:
-        return maze_from(source, neighbors, corners, walls, kind).grid
+    return read_maze(
+        file, neighbors=neighbors, corners=corners, walls=walls, encoding=encoding, kind=kind
+    ).grid
 
 
 def read_maze(

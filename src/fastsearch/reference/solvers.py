@@ -1,6 +1,6 @@
 """The reference engine, as the spaces see it: it picks a domain and a loop for each task."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,10 +16,9 @@ from fastsearch.engine import (
     Routes,
     Successors,
     Terrain,
-    gather,
+    solve_each,
 )
 from fastsearch.options import Options
-from fastsearch.progress import Progress
 from fastsearch.reference.beam import beam
 from fastsearch.reference.best_first import PRIORITIES, best_first
 from fastsearch.reference.deepening import deepening
@@ -42,17 +41,6 @@ LOOPS = {
 
 def _run(domain: Domain, options: Options) -> Outcome:
     return Search(domain, options).run(LOOPS[options.algorithm])
-
-
-def _run_each(
-    solve: Callable[..., Outcome], tasks: Sequence[Iterable[Any]], step_type: type, options: Options
-) -> Outcomes:
-    outcomes = []
-    with Progress(options.progress, "solving", len(tasks), "searches") as progress:
-        for task in tasks:
-            outcomes.append(solve(*task, options._replace(progress=False)))
-            progress.reach(len(outcomes))
-    return gather(outcomes, step_type, options.paths)
 
 
 class _PrunedTiles(Tiles):
@@ -85,7 +73,7 @@ class PuzzleSolver:
         return outcome._replace(ending=ending, closest=None)
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
-        return _run_each(self.solve, [(row.tobytes(),) for row in boards], np.uint8, options)
+        return solve_each(self.solve, [(row.tobytes(),) for row in boards], np.uint8, options)
 
     def first_invalid(self, boards: Boards) -> int | None:
         tiles = sorted(self._rules.goal)
@@ -121,7 +109,7 @@ class RouteSolver:
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes:
         goals = [routes.goals[begin:end].tolist() for begin, end in routes.spans]
         tasks = list(zip(routes.starts.tolist(), goals, strict=True))
-        return _run_each(self.solve, tasks, np.uint32, options)
+        return solve_each(self.solve, tasks, np.uint32, options)
 
 
 class ProblemSolver:

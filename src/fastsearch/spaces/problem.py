@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Unpack
 
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors, gather
+from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors, solve_each
 from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
@@ -16,7 +16,6 @@ from fastsearch.options import (
     checked_options,
     proves_optimal,
 )
-from fastsearch.progress import Progress
 from fastsearch.result import STATES, Result
 from fastsearch.spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
 from fastsearch.values import refuse_unhashable, show
@@ -86,13 +85,7 @@ class Problem(Space):
         return BatchResult(outcomes, STATES, plan, proved)
 
     def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
-        outcomes = []
-        quiet = options._replace(progress=False)
-        with Progress(options.progress, "solving", len(queries), "searches") as progress:
-            for start, is_goal in queries:
-                outcomes.append(self._search(start, is_goal, quiet))
-                progress.reach(len(outcomes))
-        return gather(outcomes, object, options.paths)
+        return solve_each(self._search, queries, object, options)
 
     def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
         options = checked_options(given, self._vocabulary, batch)
