@@ -13,7 +13,7 @@ import atheris
 
 with atheris.instrument_imports(include=["fastsearch.formats"]):
     from fastsearch.formats import boards, graphml, graphs, grids, records, scenarios  # noqa: F401
-    from fastsearch.formats.edge_lists import numbered_rows, settle_pairs
+    from fastsearch.formats.pairs import numbered_rows, settle_pairs
     from fastsearch.formats.source import opened
     from fastsearch.formats.tiles import Choices, Fault, Run
 

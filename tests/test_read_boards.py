@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import fastsearch
 from fastsearch.formats import read_boards, records
 from fastsearch.formats.boards import stream_boards
 from fastsearch.formats.source import opened
@@ -429,4 +430,23 @@ def test_a_size_line_does_not_pass_for_a_title_that_was_a_long_number():
     rows = "283\n164\n705\n"
     text = "4" * 130 + f"\n{rows}" + rows * 2 + f"5\n{rows}"
     with pytest.raises(ValueError, match="5 columns, as line 11 says"):
+        read_boards(io.StringIO(text))
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("side", [3, 4])
+def test_an_empty_cell_in_a_block_is_the_blank(side, delimiter):
+    boards = fastsearch.Puzzle((side, side)).random(40, seed=1).tolist()
+    blocks = [
+        "".join(delimiter.join(str(tile or "") for tile in row) + "\n" for row in board)
+        for board in boards
+    ]
+    for board, block in zip(boards, blocks, strict=True):
+        assert read_boards(io.StringIO(block)).tolist() == [board]
+    assert read_boards(io.StringIO("\n".join(blocks))).tolist() == boards
+
+
+@pytest.mark.parametrize(("text", "line"), [("1 2 3\n4   6\n7 8 5", 2), ("  2 3\n4 1 6\n7 8 5", 1)])
+def test_a_gap_between_spaces_is_named(text, line):
+    with pytest.raises(ValueError, match=f"line {line}: the board has no blank"):
         read_boards(io.StringIO(text))

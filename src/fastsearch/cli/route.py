@@ -8,16 +8,18 @@ from itertools import groupby, islice
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from fastsearch.cli.arguments import add_output_options, add_search_options, open_input
 from fastsearch.cli.console import say
 from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.session import Rows, Session, Work
 from fastsearch.compiled import Graph, Grid
-from fastsearch.formats.edge_lists import numbered_rows, settle_pairs
 from fastsearch.formats.graph_parts import AUTO, label_of
 from fastsearch.formats.graphs import graph_of, is_xml, network_from
 from fastsearch.formats.grids import is_grid, maze_from
-from fastsearch.formats.scenarios import Query, stream_queries
+from fastsearch.formats.pairs import numbered_rows, settle_pairs
+from fastsearch.formats.scenarios import Queries, stream_queries
 from fastsearch.formats.source import FormatError, Source
 from fastsearch.result import Status
 from fastsearch.values import show
@@ -116,7 +118,7 @@ def located(file: str, ends: list[str], encoding: str | None) -> tuple[str, list
     if path.suffix.lower() != ".scen" or ends:
         return file, ends
     with open_input(file, encoding) as source:
-        names = (query.map_name for query in stream_queries(source) if isinstance(query, Query))
+        names = (found.map_name for found in stream_queries(source) if isinstance(found, Queries))
         name = PureWindowsPath(next(names, None) or path.stem).name
     for beside in path.parent / name, path.with_suffix(""):
         if beside.is_file():
@@ -205,15 +207,16 @@ def _nodes(graph: Graph, source: Source) -> Iterator[Trip]:
 
 
 def _cells(grid: Grid, source: Source) -> Iterator[Trip]:
-    for query in stream_queries(source):
-        if isinstance(query, FormatError):
-            yield Trip("", "", str(query))
+    for queries in stream_queries(source):
+        if isinstance(queries, FormatError):
+            yield Trip("", "", str(queries))
             continue
-        place = f"{source.place(query.line)}: "
-        if query.map_shape in (None, grid.shape):
-            yield _checked(grid, query.start, query.goal, place)
-        else:
-            sizes = ["x".join(map(str, shape)) for shape in (query.map_shape or (), grid.shape)]
-            yield Trip(
-                query.start, query.goal, f"{place}this is for a {sizes[0]} map, not {sizes[1]}"
-            )
+        for line, ends in zip(queries.lines, np.asarray(queries.ends).tolist(), strict=True):
+            start, goal, place = tuple(ends[:2]), tuple(ends[2:]), f"{source.place(line)}: "
+            if queries.map_shape in (None, grid.shape):
+                yield _checked(grid, start, goal, place)
+            else:
+                theirs, ours = (
+                    "x".join(map(str, shape or ())) for shape in (queries.map_shape, grid.shape)
+                )
+                yield Trip(start, goal, f"{place}this is for a {theirs} map, not {ours}")

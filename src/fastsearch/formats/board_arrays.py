@@ -51,7 +51,7 @@ def read_npy(source: Source, choices: Choices) -> Iterator[Item]:
 
     if dtype.kind in "SU":
         return read_texts(source, _texts(parts()), choices.shape)
-    return read_array(source, parts(), sides, choices)
+    return _read_array(source, parts(), sides, choices)
 
 
 def _extend(data: bytearray, source: Source, size: int) -> bool:
@@ -60,7 +60,7 @@ def _extend(data: bytearray, source: Source, size: int) -> bool:
     return len(data) >= size
 
 
-def read_array(
+def _read_array(
     source: Source, parts: Iterable[NDArray[Any]], sides: tuple[int, ...], choices: Choices
 ) -> Iterator[Item]:
     """`parts` are the slices, in order, of an array of numbers with that many `sides`."""
@@ -70,9 +70,8 @@ def read_array(
             part, sides = part[None], (1, *sides)
         shape = _shape(source, sides, choices.shape)
         rows = part.reshape(len(part), -1)
-        wrong = (np.sort(rows, axis=1) != np.arange(rows.shape[1])).any(axis=1)
         begin = 0
-        for end in [*np.flatnonzero(wrong).tolist(), len(rows)]:
+        for end in [*faulty_rows(rows).tolist(), len(rows)]:
             if begin < end:
                 yield Run(shape, rows[begin:end].astype(np.uint8, order="C"))
             if end < len(rows):
@@ -83,6 +82,11 @@ def read_array(
                     yield fault(f"{source.name}, item {done + end + 1}", reason, text)
             begin = end + 1
         done += len(rows)
+
+
+def faulty_rows(rows: NDArray[Any]) -> NDArray[np.intp]:
+    """Those that do not hold each tile once."""
+    return np.flatnonzero((np.sort(rows, axis=1) != np.arange(rows.shape[1])).any(axis=1))
 
 
 def _is_one_board(array: NDArray[Any]) -> bool:

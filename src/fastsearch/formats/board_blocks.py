@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fastsearch.formats.records import Found, Layout, outline, tile_pattern
 from fastsearch.formats.source import Source
-from fastsearch.formats.tables import is_comment, is_empty, without_comment
+from fastsearch.formats.tables import DELIMITERS, is_comment, is_empty, without_comment
 from fastsearch.formats.tiles import (
     BARE_DIGITS,
     TILE,
@@ -91,10 +91,33 @@ class Blocks(Layout):
             self._begun = True
         elif size or _row_words(line, self._style.bare):
             self._begun = True
-            return self._board(size)
+            return self._board_with_gap(line) or self._board(size)
         self.source.take(1)
         self._skipped, self._after_skipped = [*self._skipped[-8:], line], number + 1
         return None if is_empty(line) else self.skipped(number, line)
+
+    def _board_with_gap(self, first: str) -> Found | Fault | None:
+        """A board whose blank is left empty. Its short row would pass for a size."""
+        source, shape = self.source, self._style.shape
+        words = _row_words(first, self._style.bare) or []
+        if min(shape) < 3 or len(words) < shape[1] - 1 or 0 in map(tile_of, words):
+            return None
+        number, lines = source.number, list(islice(source.peek(), shape[0]))
+        rows = [_row_words(line, self._style.bare) or [] for line in lines]
+        tiles = [tile_of(word) or 0 for row in rows for word in row]
+        if sorted(tiles) != list(range(1, math.prod(shape))) or max(map(len, rows)) > shape[1]:
+            return None
+        short = min(range(len(rows)), key=lambda at: len(rows[at]))
+        cells = [cell.strip(' "') for cell in re.split(f"[{DELIMITERS}]", lines[short])]
+        is_marked = len(cells) == shape[1] and cells.count("") == 1
+        if not is_marked and (size := _size(first, self._style)) and size[0] > shape[0]:
+            return None  # these may be the first rows of a taller board
+        source.take(len(lines))
+        if not is_marked:
+            text = "/".join(map(" ".join, rows))
+            return self.fault("the board has no blank; write it as 0 or x", number + short, text)
+        tiles.insert(short * shape[1] + cells.index(""), 0)
+        return Found(bytes(tiles), shape, None, "\n".join(lines))
 
     def _rows(self, size: Shape | None) -> Iterator[Row]:
         """The coming rows, up to whatever ends a board."""
@@ -183,18 +206,25 @@ def survey_blocks(lines: list[str], choices: Choices) -> tuple[int, Style | None
 
     If none is, the style is a guess that serves to name the faults.
     """
-    words = [found for line in lines if (found := _row_words(line, bare=False)) and len(found) > 1]
-    digits = [found for line in lines if (found := _row_words(line, bare=True)) and len(found) > 1]
+    apart = [_row_words(line, bare=False) for line in lines]
+    joined = [
+        row if row and len(row) > 1 else _row_words(line, bare=True)
+        for line, row in zip(lines, apart, strict=True)
+    ]
+    words, digits = ([row for row in rows if row and len(row) > 1] for rows in (apart, joined))
     bare = len(digits) > 2 * len(words)
+    split = list(zip(lines, joined if bare else apart, strict=True))
     widths = Counter(map(len, reversed(digits if bare else words)))
     if not widths:
         return 0, None
     width = widths.most_common(1)[0][0]
+    tiles = {tile_of(word) for row in (*digits, *words) for word in row}
     heights = range(2, min(len(digits), MAX_CELLS // width) + 1)
     shapes = [choices.shape] if choices.shape else [(height, width) for height in heights]
+    shapes = [shape for shape in shapes if choices.shape or math.prod(shape) - 1 in tiles]
     best: tuple[tuple[int, int], Style | None] = (0, 0), None
     for spaced in False, True:
-        runs = _runs(lines, Style((width, width), bare, spaced))
+        runs = _runs(split, Style((width, width), bare, spaced))
         for shape in shapes:
             # Part of a board can pass for a smaller one, but then rows are left over.
             counts = [(_rows_in_boards(run, shape), len(run)) for run in runs]
@@ -207,17 +237,16 @@ def survey_blocks(lines: list[str], choices: Choices) -> tuple[int, Style | None
     if style is None:
         is_narrow = width < 8 and len(digits) > 1
         return 0, Style(choices.shape or (width, width), bare) if is_narrow else None
-    sizes = [_size(line, style) for line in lines if _row_words(line, bare) or _size(line, style)]
+    sizes = [_size(line, style) for line, row in split if row or _size(line, style)]
     # A count has several boards to itself, or a size line right after it.
     is_lone = sum(map(bool, sizes)) == 1 and count > style.shape[0] and sizes[0] != style.shape
     is_doubled = len(sizes) > 1 and sizes[1] == style.shape
     return count, style._replace(counted=bool(sizes and sizes[0] and (is_lone or is_doubled)))
 
 
-def _runs(lines: list[str], style: Style) -> list[list[list[str]]]:
+def _runs(split: list[tuple[str, list[str] | None]], style: Style) -> list[list[list[str]]]:
     runs: list[list[list[str]]] = [[]]
-    for line in lines:
-        words = _row_words(line, style.bare)
+    for line, words in split:
         if words and not _size(line, style):
             runs[-1].append(words[1:] if _starts_with_size(words, style.shape) else words)
         elif not is_comment(line) and not (style.spaced and is_empty(line)):

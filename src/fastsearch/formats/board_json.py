@@ -4,12 +4,18 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
+from operator import itemgetter
 from typing import Any
 
-from fastsearch.formats.board_arrays import read_array
-from fastsearch.formats.board_lines import BOARD_NAMES
-from fastsearch.formats.columns import MAX_COLUMNS, board_text, choose_columns, count_places
+from fastsearch.formats.board_arrays import faulty_rows
+from fastsearch.formats.columns import (
+    BOARD_NAMES,
+    MAX_COLUMNS,
+    board_text,
+    choose_columns,
+    count_places,
+)
 from fastsearch.formats.records import (
     ANY_FIELD,
     ONE_TILE,
@@ -24,14 +30,24 @@ from fastsearch.formats.records import (
 )
 from fastsearch.formats.source import Source
 from fastsearch.formats.tables import is_comment, name_words
-from fastsearch.formats.tiles import WORD, Choices, Fault, Item, Notice, shaped_board, written_board
-from fastsearch.spaces.boards import MAX_CELLS, board_array
+from fastsearch.formats.tiles import (
+    WORD,
+    Choices,
+    Fault,
+    Item,
+    Notice,
+    Run,
+    possible_board,
+    shaped_board,
+)
+from fastsearch.spaces.boards import MAX_CELLS, Shape, board_array
 from fastsearch.values import show
 
 MAX_DOCUMENT = 1 << 28
 MAX_NESTING = 32
 
 _SAMPLE = 64
+_AT_A_TIME = 1024  # values of a document; one fault sends them all the slow way
 _LONGEST_BOARD = 8 * MAX_CELLS  # in characters
 _REMARK = re.compile(r"\n *+(?:```|//|# ).*")
 _MEMBER = re.compile(r'"([^"\\]*)"(\s*:\s*)("[^"\\]*"|\[[^"{}]*\]|[^\s,{}\[\]"]+)')
@@ -97,6 +113,8 @@ def _text(value: Any) -> str:
     """A value as a cell of a table would have it."""
     if isinstance(value, str):
         return value.strip()
+    if type(value) is int:
+        return str(value)
     try:
         return "" if value is None or isinstance(value, dict) else json.dumps(value)
     except RecursionError:
@@ -104,10 +122,8 @@ def _text(value: Any) -> str:
 
 
 def _is_board(value: Any) -> bool:
-    if isinstance(value, str | list) and len(value) <= _LONGEST_BOARD:
-        with suppress(ValueError):
-            return len(written_board(_text(value))[0]) >= 4
-    return False
+    fits = isinstance(value, str | list) and len(value) <= _LONGEST_BOARD
+    return fits and possible_board(_text(value), 4) is not None
 
 
 def _is_collection(value: Any) -> bool:
@@ -153,6 +169,20 @@ class _Records:
         fields = self._fields(value)
         name = None if self.columns.id is None else fields[self.columns.id]
         return board_text(fields, self.columns), name
+
+    def in_bulk(self, values: list[Any], shape: Shape) -> Run | None:
+        """What `parts` would lead to, if every value is plainly a board or a record of one."""
+        boards, ids = values, None
+        with suppress(KeyError, TypeError, ValueError):
+            if self.columns is not None:
+                boards = list(
+                    map(itemgetter(*(self.names[at] for at in self.columns.board)), values)
+                )
+                if self.columns.id is not None:
+                    ids = list(map(_text, map(itemgetter(self.names[self.columns.id]), values)))
+            rows = board_array(boards, shape)
+            return None if len(faulty_rows(rows)) else Run(shape, rows, ids)
+        return None
 
 
 class JsonLines(Layout):
@@ -253,13 +283,29 @@ def _read_document(source: Source, document: Any, choices: Choices) -> Iterator[
     if isinstance(document, dict) and _is_collection(document.get(choices.column)):
         document, choices = document[choices.column], choices._replace(column=None)
     values, keys = _entries(document)
-    if keys is None and len(values) > _SAMPLE and isinstance(values[0], list):
-        shape = choices.shape
-        with suppress(ValueError, TypeError):  # then each is read alone, to find the faults
-            shape = shaped_board(_text(values[0]), shape)[1]
-            boards = board_array(values, shape).reshape(-1, *shape)
-            return read_array(source, [boards], boards.shape, choices)
-    texts: Iterator[tuple[str, str | None]] = map(_Records(values[:_SAMPLE], choices).parts, values)
-    if keys is not None:
-        texts = ((text, name or key) for (text, name), key in zip(texts, keys, strict=True))
-    return read_texts(source, texts, choices.shape)
+    return _read_values(source, values, keys, _Records(values[:_SAMPLE], choices), choices.shape)
+
+
+def _read_values(
+    source: Source,
+    values: list[Any],
+    keys: list[str] | None,
+    records: _Records,
+    shape: Shape | None,
+) -> Iterator[Item]:
+    """The first is read alone, to learn the shape."""
+    for begin, end in pairwise([0, *range(1, len(values), _AT_A_TIME), len(values)]):
+        if shape and (run := records.in_bulk(values[begin:end], shape)):
+            if keys is not None:
+                pairs = zip(run.ids or [""] * (end - begin), keys[begin:end], strict=True)
+                run = run._replace(ids=[name or key for name, key in pairs])
+            source.checked_text("\n".join(run.ids or ()))
+            yield run
+            continue
+        texts: Iterator[tuple[str, str | None]] = map(records.parts, values[begin:end])
+        if keys is not None:
+            named = zip(texts, keys[begin:end], strict=True)
+            texts = ((text, name or key) for (text, name), key in named)
+        for item in read_texts(source, texts, shape, begin):
+            shape = item.shape if isinstance(item, Run) else shape
+            yield item

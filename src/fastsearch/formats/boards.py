@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fastsearch.formats.board_arrays import MAGIC, read_npy
 from fastsearch.formats.board_blocks import Blocks, survey_blocks
 from fastsearch.formats.board_json import is_json, read_json
-from fastsearch.formats.board_lines import settle_lines, survey, whole_boards
+from fastsearch.formats.line_layouts import settle_lines, survey, whole_boards
 from fastsearch.formats.records import read_records
 from fastsearch.formats.source import File, FormatError, Source, opened
 from fastsearch.formats.tables import data_rows, first_lines
@@ -71,13 +71,13 @@ def stream_boards(source: Source, choices: Choices) -> Iterator[Item]:
 def _read_text(source: Source, choices: Choices) -> Iterator[Item]:
     lines = first_lines(source, _is_beyond_doubt)
     sample = data_rows(lines)
-    table = survey(sample, choices)
-    in_lines = max(len(whole_boards(sample)), table.boards if table else 0)
+    table, whole = survey(sample, choices), whole_boards(sample)
+    in_lines = max(len(whole), table.boards if table else 0)
     if 2 * in_lines <= len(sample) and not (choices.shape and choices.shape[0] == 1):
         in_blocks, style = survey_blocks(lines, choices)
         if style is not None and (in_blocks > in_lines or not in_lines):
             return read_records(Blocks(source, style, choices.shape))
-    layout, notices = settle_lines(source, sample, table, choices)
+    layout, notices = settle_lines(source, sample, table, whole, choices)
     return chain(notices, read_records(layout))
 
 

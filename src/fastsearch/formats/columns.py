@@ -4,17 +4,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
 from fastsearch.formats.source import flag
 from fastsearch.formats.tables import find_column, name_words
-from fastsearch.formats.tiles import Choices, count_tiles, tile_of, written_board
+from fastsearch.formats.tiles import Choices, count_tiles, possible_board, tile_of
 from fastsearch.spaces.boards import MAX_CELLS
 from fastsearch.values import show
 
 MAX_COLUMNS = 4096
+BOARD_NAMES = frozenset({"board", "puzzle", "state", "tiles", "start", "initial"})
 
 _SQUARES = [side * side for side in range(2, 17)]
 _MOST_EXTRA = 3  # unnamed numbers beside the tiles; more may be the rest of a faulty, larger board
@@ -57,10 +57,8 @@ def _counts_up(tiles: list[int | None]) -> bool:
 def _in_one_field(fields: list[str], choices: Choices) -> Iterator[Place]:
     least = min(4, math.prod(choices.shape or (2, 2)))
     for index, field in enumerate(fields[:MAX_COLUMNS]):
-        if len(field) >= least:
-            with suppress(ValueError):
-                if (cells := len(written_board(field)[0])) >= least:
-                    yield Place(index, index + 1, cells)
+        if board := possible_board(field, least):
+            yield Place(index, index + 1, len(board[0]))
 
 
 def _across_fields(tiles: list[int | None], choices: Choices, free: bool) -> Iterator[Place]:
@@ -68,7 +66,8 @@ def _across_fields(tiles: list[int | None], choices: Choices, free: bool) -> Ite
     for is_tile, group in groupby(tiles, lambda tile: tile is not None):
         length = len(list(group))
         end = begin + length
-        sizes = [math.prod(choices.shape)] if choices.shape else [*_SQUARES, max(length, 4)]
+        squares = _SQUARES[: math.isqrt(length)]
+        sizes = {math.prod(choices.shape)} if choices.shape else {*squares, max(length, 4)}
         for cells in sizes if is_tile else ():
             extra = length - cells
             # Two boards in a row are found too, so that the user is asked which is meant.
@@ -77,7 +76,7 @@ def _across_fields(tiles: list[int | None], choices: Choices, free: bool) -> Ite
                 continue
             wanted = set(range(cells))
             for margin in range(min(extra, _MOST_EXTRA) + 1):
-                for start in begin + margin, end - margin - cells:
+                for start in {begin + margin, end - margin - cells}:
                     if set(tiles[start : start + cells]) == wanted:
                         yield Place(start, start + cells, cells)
         begin = end

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.formats.graph_parts import Network, check_size, parsed_costs
+from fastsearch.formats.plain_rows import FEWEST, INTEGER, PlainRows
 from fastsearch.formats.source import Source
 from fastsearch.formats.tables import is_comment, is_empty
 from fastsearch.values import show
@@ -16,7 +17,7 @@ MAX_LONE_NODES = 1_000_000
 
 _PROBLEM = re.compile(r"\s*p\s+\w+\s+([0-9]{1,30})\s+([0-9]{1,30})\s*", re.IGNORECASE)
 _ARC = re.compile(r"\s*a\s+([0-9]{1,18})\s+([0-9]{1,18})\s+(\S+)\s*", re.IGNORECASE)
-_PLAIN_ARCS = re.compile(r"(?:a [0-9]{1,18} [0-9]{1,18} [0-9]{1,15}\n)++")
+_PLAIN_ARCS = PlainRows(["a", INTEGER, INTEGER, INTEGER], " ")
 
 
 def is_dimacs(source: Source, rows: list[str]) -> bool:
@@ -34,13 +35,13 @@ class _Reader:
         self.parts: list[tuple[NDArray[Any], NDArray[Any]]] = []  # ends and costs
         self.arcs = 0
 
-    def read_block(self, number: int, block: str) -> None:
-        if _PLAIN_ARCS.fullmatch(block + "\n"):
-            table = np.fromstring(block.replace("a", ""), np.int64, sep=" ").reshape(-1, 3)
-            self._add(table[:, :2], table[:, 2], range(number, number + len(table)))
+    def read_some(self) -> None:
+        if plain := _PLAIN_ARCS.take(self.source):
+            lines, table = plain
+            self._add(table[:, :2], table[:, 2], lines)
             return
         ends, costs, numbers = [], [], []
-        for at, line in enumerate(block.split("\n"), number):
+        for at, line in self.source.lines(FEWEST):
             if arc := _ARC.fullmatch(line):
                 ends.append((int(arc[1]), int(arc[2])))
                 costs.append(arc[3])
@@ -81,8 +82,8 @@ class _Reader:
 
 def read_dimacs(source: Source) -> Network:
     reader = _Reader(source)
-    for number, block in source.blocks():
-        reader.read_block(number, block)
+    while source.has_more():
+        reader.read_some()
     empty = np.empty((0, 2), np.int64), np.empty(0, np.int64)
     ends, costs = map(np.concatenate, zip(empty, *reader.parts, strict=True))
     labels = None

@@ -100,6 +100,9 @@ class Costs:
             texts = [text if "." in text else text.replace(",", ".") for text in texts]
         self._parts.append(parsed_costs(self._source, texts, numbers.__getitem__))
 
+    def add_numbers(self, costs: NDArray[Any]) -> None:
+        self._parts.append(costs)
+
     def finish(self) -> NDArray[Any]:
         """`12,5` is clear, while `1,250` may be a little more than one, or a lot more."""
         for mark in sorted(self._first.keys() - self._decimal):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fastsearch import compiled, spaces
 from fastsearch.formats.graph_parts import Costs
+from fastsearch.formats.plain_rows import AMOUNT, PlainRows
 from fastsearch.formats.source import File, Source, flag, opened
 from fastsearch.formats.tables import first_lines, split_fields
 from fastsearch.values import show
@@ -103,6 +104,8 @@ def maze_from(
     if _is_map([line for line in first_lines(source) if line.strip()]):
         return Maze(kind(_read_map(source, walls), neighbors or 8, corners), [], set())
     lines = _drawing(source, walls)
+    if walls is None and (costs := _plain_costs(source, lines)) is not None:
+        return Maze(kind(costs, neighbors or 4, corners), [], set())
     table = _table(lines)
     if table is not None and walls is None and any(re.search("[0-9]", line) for _, line in lines):
         return Maze(kind(_costs(source, lines, table), neighbors or 4, corners), [], set())
@@ -213,6 +216,17 @@ def _same_width(source: Source, lines: Lines, rows: list[Any]) -> int:
             raise source.error(f"the row has {len(row)} cells, but others have {width}", number)
     _check_cells(source, width * len(rows))
     return width
+
+
+def _plain_costs(source: Source, lines: Lines) -> NDArray[Any] | None:
+    """What `_costs` would give, if the table holds nothing but plain numbers above zero."""
+    delimiter = next((mark for mark in "\t, " if mark in lines[0][1]), None)
+    if delimiter is None or not re.search("[0-9]", lines[0][1]):
+        return None
+    width = lines[0][1].count(delimiter) + 1
+    _check_cells(source, width * len(lines))
+    costs = PlainRows([AMOUNT] * width, delimiter).read([line for _, line in lines])
+    return costs if costs is not None and costs.all() else None
 
 
 def _costs(source: Source, lines: Lines, table: list[list[str]]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsearch._core.scanner import scan
+from fastsearch._core.text.boards import scan
 from fastsearch.formats.source import Source
 from fastsearch.formats.tables import is_comment
 from fastsearch.formats.tiles import (
@@ -167,11 +167,11 @@ class _Gatherer:
 
 
 def read_texts(
-    source: Source, texts: Iterable[tuple[str, str | None]], shape: Shape | None
+    source: Source, texts: Iterable[tuple[str, str | None]], shape: Shape | None, done: int = 0
 ) -> Iterator[Item]:
-    """From the text and the id of each board, in a file that has no lines to name."""
+    """From the text and the id of each board after the first `done`, where no line can be named."""
     gathered = _Gatherer()
-    for number, (text, name) in enumerate(texts, 1):
+    for number, (text, name) in enumerate(texts, done + 1):
         try:
             tiles, shape = shaped_board(text, shape)
         except ValueError as reason:
@@ -189,7 +189,7 @@ def read_records(layout: Layout) -> Iterator[Item]:
     while True:
         if len(gathered.tiles) >= RUN_CELLS or not source.has_line():
             yield from gathered.flush()  # the next line may be long in coming
-        if next(source.peek(), None) is None:
+        if not source.has_more():
             return
         if scanner is not None:
             tiles, ids = scanner.read()

@@ -3,16 +3,17 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from fastsearch.formats.plain_rows import AMOUNT, FEWEST, INTEGER, PlainRows
 from fastsearch.formats.source import File, FormatError, Source, opened
 from fastsearch.formats.tables import is_comment, is_empty, name_words, split_fields, whole_number
 from fastsearch.values import show
 
-_LENGTH = re.compile(r"[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]{1,2})?")
+_LENGTH = re.compile(r"[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]{1,2})?|inf")
 _ENDS = ({"start", "source", "from", "s", "1"}, {"goal", "target", "to", "end", "g", "2"})
 _AXES = ({"row", "y", "r"}, {"column", "col", "x", "c"})
 
@@ -26,11 +27,12 @@ class Scenarios(NamedTuple):
     map_name: str | None
 
 
-class Query(NamedTuple):
-    line: int
-    start: tuple[int, int]
-    goal: tuple[int, int]
-    cost: float = math.nan
+class Queries(NamedTuple):
+    """Rows that follow one another."""
+
+    lines: range
+    ends: ArrayLike  # (n, 4): the start's row and column, then the goal's
+    costs: ArrayLike
     map_name: str | None = None
     map_shape: tuple[int, int] | None = None
 
@@ -40,42 +42,65 @@ def read_scenarios(file: File, *, encoding: str | None = None) -> Scenarios:
 
     A table with the start's row and column, then the goal's, will do too.
     """
-    queries = []
+    found = []
     with opened(file, encoding) as source:
-        for query in stream_queries(source):
-            if isinstance(query, FormatError):
-                raise query
-            queries.append(query)
-    _, starts, goals, costs, names, _ = zip(*queries, strict=True)
-    return Scenarios(
-        np.array(starts, np.int64), np.array(goals, np.int64), np.array(costs), names[0]
-    )
+        for queries in stream_queries(source):
+            if isinstance(queries, FormatError):
+                raise queries
+            found.append(queries)
+    _, parts, costs, names, _ = zip(*found, strict=True)
+    ends = np.concatenate(parts, dtype=np.int64)
+    return Scenarios(ends[:, :2].copy(), ends[:, 2:].copy(), np.concatenate(costs), names[0])
 
 
-def stream_queries(source: Source) -> Iterator[Query | FormatError]:
+def stream_queries(source: Source) -> Iterator[Queries | FormatError]:
     """A faulty row gives its error in its place."""
     order: list[int] | None = None
-    first: Query | None = None
+    first: Queries | None = None
+    plain: PlainRows | None = None
     begun = False
-    for number, line in source.lines():
-        if is_empty(line) or is_comment(line):
+    while source.has_more():
+        if first and plain and (taken := plain.take(source)):
+            yield _from_plain(first, *taken, order)
             continue
-        delimiter = next((mark for mark in "\t;," if mark in line.strip()), "")
-        fields = split_fields(line, delimiter)
-        if not begun and len(re.findall(r"\b[0-9]+\b", line)) < 3:
-            order = _named_order(fields) or order
-            continue
-        begun = True
-        try:
-            query = _query(number, line, fields, order)
-            first = first or query
-            if query.map_name != first.map_name:
-                raise ValueError(f"the map is not {show(first.map_name)}, as on line {first.line}")
-            yield query
-        except ValueError as reason:
-            yield source.error(str(reason), number)
+        for number, line in source.lines(FEWEST if first else 1):
+            if is_empty(line) or is_comment(line):
+                continue
+            delimiter = next((mark for mark in "\t;," if mark in line.strip()), "")
+            fields = split_fields(line, delimiter)
+            if not begun and len(re.findall(r"\b[0-9]+\b", line)) < 3:
+                order = _named_order(fields) or order
+                continue
+            begun = True
+            try:
+                query = _query(number, line, fields, order)
+                if first is None:
+                    first, plain = query, _rows_like(query, fields, delimiter)
+                if query.map_name != first.map_name:
+                    name, where = show(first.map_name), first.lines[0]
+                    raise ValueError(f"the map is not {name}, as on line {where}")
+                yield query
+            except ValueError as reason:
+                yield source.error(str(reason), number)
     if not begun:
         raise source.error("there are no queries in it")
+
+
+def _rows_like(query: Queries, fields: list[str], delimiter: str) -> PlainRows | None:
+    if query.map_name is None:
+        return PlainRows([INTEGER] * len(fields), delimiter) if "".join(fields).isdigit() else None
+    if not all(re.fullmatch(r"[\w./-]+", field, re.ASCII) for field in fields):
+        return None
+    return PlainRows([INTEGER, *fields[1:-5], *[INTEGER] * 4, AMOUNT], delimiter)
+
+
+def _from_plain(
+    first: Queries, lines: range, rows: NDArray[Any], order: list[int] | None
+) -> Queries:
+    if first.map_name is None:
+        return Queries(lines, rows[:, order or range(4)], np.full(len(rows), math.nan))
+    ends = rows[:, [2, 1, 4, 3]].astype(np.int64)
+    return first._replace(lines=lines, ends=ends, costs=rows[:, 5].astype(np.float64))
 
 
 def _named_order(names: list[str]) -> list[int] | None:
@@ -91,7 +116,8 @@ def _named_order(names: list[str]) -> list[int] | None:
     return None if -1 in order else order
 
 
-def _query(number: int, line: str, fields: list[str], order: list[int] | None) -> Query:
+def _query(number: int, line: str, fields: list[str], order: list[int] | None) -> Queries:
+    lines = range(number, number + 1)
     if order is None and len(fields) >= 9 and whole_number(fields[1]) is None:
         width, height, start_x, start_y, goal_x, goal_y = _counts(fields[-7:-1])
         if not _LENGTH.fullmatch(fields[-1]):
@@ -100,12 +126,12 @@ def _query(number: int, line: str, fields: list[str], order: list[int] | None) -
         if re.search(r"\.map [0-9]", name):
             raise ValueError("the row has more than the nine columns of a scenario")
         cost = float(fields[-1].replace(",", "."))
-        return Query(number, (start_y, start_x), (goal_y, goal_x), cost, name, (height, width))
+        return Queries(lines, [[start_y, start_x, goal_y, goal_x]], [cost], name, (height, width))
     cells = re.findall(r'[^\s,;()\[\]"]+', line) if order is None else fields
     if len(cells) <= max(order or [3]) or (order is None and len(cells) > 5):
         raise ValueError("a query is two cells, each a row and a column, or a row of a .scen file")
-    row, column, goal_row, goal_column = _counts([cells[index] for index in order or range(4)])
-    return Query(number, (row, column), (goal_row, goal_column))
+    ends = list(_counts([cells[index] for index in order or range(4)]))
+    return Queries(lines, [ends], [math.nan])
 
 
 def _counts(fields: list[str]) -> Iterator[int]:

@@ -110,6 +110,10 @@ class Source:
         """Whether a line can be had without waiting for more input."""
         return self.buffer.find(b"\n", self.at) >= 0
 
+    def has_more(self) -> bool:
+        """Whether there is another line. It waits for one, if need be."""
+        return next(self.peek(), None) is not None
+
     def opening(self) -> str:
         """What has arrived so far, from the first line that is neither empty nor a remark."""
         while True:
@@ -141,17 +145,16 @@ class Source:
         self.number += self.buffer.count(b"\n", self.at, end)
         self.at = end
 
-    def blocks(self) -> Iterator[tuple[int, str]]:
-        """Take the rest, many whole lines at a time, each block with its first line's number."""
-        while next(self.peek(), None) is not None:
-            number, begin = self.number, self.at
-            self.take_to(self.buffer.rindex(b"\n", begin, begin + MAX_LINE + 1) + 1)
-            yield number, self.buffer[begin : self.at - 1].decode(errors="surrogateescape")
-
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Take the rest, a numbered line at a time."""
-        for number, block in self.blocks():
-            yield from enumerate(block.split("\n"), number)
+    def lines(self, most: int | None = None) -> Iterator[tuple[int, str]]:
+        """Take numbered lines: the rest, or up to `most` of those that have arrived."""
+        some = re.compile(rb"(?:.*+\n){1,%d}+" % (most or 1024))
+        while self.has_more():
+            number, block = self.number, some.match(self.buffer, self.at, self.at + MAX_LINE + 1)
+            assert block is not None
+            self.take_to(block.end())
+            yield from enumerate(block[0][:-1].decode(errors="surrogateescape").split("\n"), number)
+            if most:
+                return
 
     def rest(self, limit: int, what: str) -> str:
         """Take the rest at once, however long its lines are."""

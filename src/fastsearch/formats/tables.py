@@ -81,7 +81,8 @@ def first_lines(source: Source, is_enough: Callable[[str], bool] | None = None) 
 def usual_delimiter(rows: list[str]) -> str:
     """The first that splits most rows, or else the empty string, which stands for spaces."""
     for delimiter in DELIMITERS:
-        if 2 * sum(len(split_fields(row, delimiter)) > 1 for row in rows) > len(rows):
+        splits = (delimiter in row and len(split_fields(row, delimiter)) > 1 for row in rows)
+        if 2 * sum(splits) > len(rows):
             return delimiter
     return next((mark for mark in DELIMITERS if rows and mark in rows[-1]), "")
 
@@ -89,7 +90,10 @@ def usual_delimiter(rows: list[str]) -> str:
 def split_fields(row: str, delimiter: str) -> list[str]:
     """The fields, with no space around them, and no empty ones at the end."""
     if not delimiter:
-        row, delimiter = " ".join(re.split(r"\s#", row)[0].split()), " "
+        words = (re.split(r"\s#", row)[0] if "#" in row else row).split()
+        if '"' not in row:
+            return words
+        row, delimiter = " ".join(words), " "
     if '"' in row:
         try:
             fields = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))

@@ -61,6 +61,7 @@ _PLAIN = str.maketrans("{}", "[]") | dict.fromkeys(
 )
 _NUMPY_NAMES = re.compile(r"np\.[a-z]+[0-9]+\(([0-9.]+)\)|array(?=\()|dtype=\w+")
 _DIGIT_ROWS = re.compile(r"[ ,]+".join([rf"([0-9{BLANK_MARKS}]{{3}})"] * 3))
+_STRAY_LETTER = re.compile(r"[A-DF-WYZa-df-wyz]")  # x is a blank, and e is in 8.0e+00
 _LOST_ZERO = re.compile(r"[1-8]{8}")
 
 
@@ -91,6 +92,17 @@ def written_board(text: str) -> tuple[bytes, Shape | None]:
     tiles, shape = read_board(text)
     # Semicolons and bars part the cells of a row as often as they part rows.
     return tiles, None if shape and shape[1] == 1 and "/" not in text else shape
+
+
+def possible_board(text: str, least_cells: int) -> tuple[bytes, Shape | None] | None:
+    """What `written_board` gives, or None. Most text is ruled out before a message is made."""
+    is_short = text.isascii() and len(text) - text.count(" ") < least_cells
+    is_hopeless = is_short or (_STRAY_LETTER.search(text) and not _NUMPY_NAMES.search(text))
+    try:
+        board = None if is_hopeless else written_board(text)
+    except ValueError:
+        return None
+    return board if board and len(board[0]) >= least_cells else None
 
 
 def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:

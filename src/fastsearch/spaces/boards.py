@@ -103,7 +103,10 @@ def _text_rows(text: str, what: str) -> list[Sequence[Any]]:
         if len({len(row[0]) for row in rows}) > 1 and len(rows) > 10:
             return [[_tile_of_word(row[0], what)] for row in rows]  # a long single column
         return [row[0].encode().translate(_DIGITS) for row in rows] or [[]]
-    return [[_tile_of_word(word, what) for word in row] for row in rows]
+    try:
+        return [[_TILE_OF_WORD[word] for word in row] for row in rows]
+    except KeyError:
+        return [[_tile_of_word(word, what) for word in row] for row in rows]
 
 
 def _tile_of_word(word: str, what: str) -> int:

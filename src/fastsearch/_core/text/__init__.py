@@ -1,0 +1,1 @@
+"""The bulk halves of the file readers, for rows that are written like one already understood."""
