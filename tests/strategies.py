@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 from oracles import SHIFTS, slide
 
-from fastsearch.options import TUNING
+from fastsearch.algorithms import TRAITS
 
-NAMED = [name for name in TUNING if name not in ("auto", "quick")]
+NAMED = [name for name in TRAITS if name not in ("auto", "quick")]
 CORNERS = ["avoid", "cut", "squeeze"]
 
 
@@ -45,7 +45,7 @@ def options(draw, heuristics, ties=("low-h", "fifo", "lifo"), algorithms=NAMED):
         "width": st.integers(1, 4),
         "ties": st.sampled_from([None, *ties]),
     }
-    chosen = {name: draw(choices[name]) for name in TUNING[algorithm] if name in choices}
+    chosen = {name: draw(choices[name]) for name in TRAITS[algorithm].takes if name in choices}
     chosen["max_expansions"] = draw(st.just(300) | st.integers(0, 40))
     chosen["max_cost"] = draw(st.none() | st.none() | st.integers(0, 14))
     return {"algorithm": algorithm, **chosen}

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastsearch.algorithms import TRAITS
 from fastsearch.engine import Record
 from fastsearch.locks import cached_property
-from fastsearch.options import TUNING, Options
+from fastsearch.options import Options
 from fastsearch.result import STATES, Notation, board_shape
 
 Numbers = NDArray[np.intp]
@@ -45,15 +46,15 @@ class History:
 
     @property
     def deepens(self) -> bool:
-        return self.algorithm in ("idastar", "dfid")
+        return TRAITS[self.algorithm].keeps == "path"
 
     @property
     def has_layers(self) -> bool:
-        return self.algorithm in ("beam", "hill-climbing")
+        return TRAITS[self.algorithm].keeps == "layers"
 
     @property
     def adds_g_and_h(self) -> bool:
-        return "weight" in TUNING[self.algorithm]
+        return TRAITS[self.algorithm].goes_by == "g and h"
 
     @cached_property
     def depths(self) -> Numbers:
@@ -67,11 +68,13 @@ class History:
     @cached_property
     def f(self) -> NDArray[np.float64]:
         """What the algorithm goes by."""
-        if self.adds_g_and_h:
-            return self.g + self.weight * self.h
-        if self.algorithm in ("bfs", "dfs", "dfid"):
-            return self.depths.astype(np.float64)
-        return self.h if "heuristic" in TUNING[self.algorithm] else self.g
+        match TRAITS[self.algorithm].goes_by:
+            case "g and h":
+                return self.g + self.weight * self.h
+            case "depth":
+                return self.depths.astype(np.float64)
+            case goes_by:
+                return self.h if goes_by == "h" else self.g
 
     @cached_property
     def taken_at(self) -> Numbers:
@@ -90,7 +93,7 @@ class History:
     def earlier(self) -> Numbers:
         """The last node before this one with the same state, if this one supersedes it."""
         earlier = np.full(self.count, NEVER)
-        if self.algorithm in ("astar", "dijkstra", "branch-and-bound"):
+        if TRAITS[self.algorithm].keeps == "open":
             latest: dict[Any, int] = {}
             for node, state in enumerate(self._states):
                 if (known := latest.setdefault(state, node)) != node:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 import numpy as np
 
+from fastsearch.algorithms import ALGORITHMS, TRAITS, Algorithm
 from fastsearch.resources import default_max_memory
 from fastsearch.values import checked_number, show
 
@@ -15,21 +16,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Heuristic = str | Callable[[Any], float] | Mapping[Any, float]
-
-Algorithm = Literal[
-    "auto",
-    "greedy",
-    "astar",
-    "dijkstra",
-    "branch-and-bound",
-    "bfs",
-    "dfs",
-    "dfid",
-    "idastar",
-    "hill-climbing",
-    "beam",
-    "quick",
-]
 
 
 class CommonOptions(TypedDict, total=False):
@@ -54,25 +40,6 @@ class BatchOptions(CommonOptions, total=False):
     paths: bool | None
     executor: "Executor | None"
 
-
-TUNING: dict[str, tuple[str, ...]] = {
-    "auto": (),
-    "greedy": ("heuristic", "ties", "trace"),
-    "astar": ("heuristic", "weight", "ties", "trace"),
-    "dijkstra": ("ties", "trace"),
-    "branch-and-bound": ("ties", "trace"),
-    "bfs": ("ties", "trace"),
-    "dfs": ("ties", "trace"),
-    "dfid": ("trace",),
-    "idastar": ("heuristic", "weight", "trace"),
-    "hill-climbing": ("heuristic", "ties", "trace"),
-    "beam": ("heuristic", "width", "ties", "trace"),
-    "quick": (),
-}
-"""For each algorithm, which it takes of the options that only some take."""
-
-ALGORITHMS = tuple(name for name in TUNING if name != "quick")
-"""Those that every space has."""
 
 NO_LIMIT = 2**63 - 1
 LARGEST_WEIGHT = 1e15
@@ -133,12 +100,12 @@ def checked_options(given: Mapping[str, Any], vocabulary: Vocabulary, batch: boo
     if asked == "auto" and not _MEAN_ASTAR.isdisjoint(values):
         algorithm = values["algorithm"] = "astar"
     for name in _SELECTIVE:
-        if name in values and name not in TUNING[algorithm]:
-            takers = ", ".join(other for other in TUNING if name in TUNING[other])
+        if name in values and name not in TRAITS[algorithm].takes:
+            takers = ", ".join(other for other in TRAITS if name in TRAITS[other].takes)
             raise ValueError(f"{name} does not apply to {asked}; it applies to {takers}")
     if algorithm == "beam" and "width" not in values:
         raise ValueError("beam needs a width: how many nodes of each layer to keep")
-    if "heuristic" in TUNING[algorithm]:
+    if "heuristic" in TRAITS[algorithm].takes:
         values.setdefault("heuristic", None)
     values.setdefault("max_memory", _defaults().max_memory)
     return Options(**values)
@@ -246,8 +213,10 @@ _CHECKS: dict[str, Callable[[str, Any, Vocabulary], Any]] = {
 
 def proves_optimal(options: Options, admissible: bool, uniform: bool) -> bool:
     """Whether a path found with these options is sure to be a shortest one."""
-    if options.algorithm in ("astar", "idastar"):
-        return admissible and options.weight <= 1
-    if options.algorithm in ("bfs", "dfid"):
-        return uniform
-    return options.algorithm in ("auto", "dijkstra", "branch-and-bound")
+    match TRAITS[options.algorithm].shortest:
+        case "if admissible":
+            return admissible and options.weight <= 1
+        case "if uniform":
+            return uniform
+        case shortest:
+            return shortest == "always"

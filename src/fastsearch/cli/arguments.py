@@ -6,8 +6,9 @@ import sys
 from contextlib import AbstractContextManager
 from typing import Any
 
+from fastsearch.algorithms import TRAITS
 from fastsearch.formats.source import Source, opened
-from fastsearch.options import NO_LIMIT, TUNING, BatchOptions, checked_integer
+from fastsearch.options import NO_LIMIT, BatchOptions, checked_integer
 from fastsearch.spaces.boards import Shape, checked_shape
 from fastsearch.values import show
 
@@ -55,10 +56,10 @@ def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False)
     )
     if comparing:
         names: dict[str, Any] = {"type": lambda text: text.split(","), "action": "extend"}
-        add("--algorithms", metavar="NAME,...", help=", ".join(TUNING), **names)
+        add("--algorithms", metavar="NAME,...", help=", ".join(TRAITS), **names)
         add("--heuristics", metavar="NAME,...", help=heuristics, **names)
     else:
-        add("--algorithm", metavar="NAME", help=f"{', '.join(TUNING)}; auto finds a shortest path")
+        add("--algorithm", metavar="NAME", help=f"{', '.join(TRAITS)}; auto finds a shortest path")
         add("--heuristic", metavar="NAME", help=heuristics)
         add("--trace", action="store_true", help="print each step of the search")
         add("--paths", action=argparse.BooleanOptionalAction, help="--no-paths gives costs alone")

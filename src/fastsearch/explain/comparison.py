@@ -6,17 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
 from typing import Any, NamedTuple, overload
 
+from fastsearch.algorithms import TRAITS
 from fastsearch.explain.rounding import exceeds
 from fastsearch.explain.tables import Cell, Table, Tabular
 from fastsearch.explain.text import heuristic_name, label, number, route
-from fastsearch.options import TUNING, Heuristic, checked_name, checked_options
+from fastsearch.options import Heuristic, checked_name, checked_options
 from fastsearch.result import Result, shortened
 from fastsearch.spaces.space import Space
 from fastsearch.values import show
 
 DEFAULT_ALGORITHMS = "greedy", "astar", "dijkstra", "bfs", "dfs"
 
-_SELECTIVE = frozenset().union(*TUNING.values())
+_SELECTIVE = frozenset().union(*(traits.takes for traits in TRAITS.values()))
 _NUMERIC = "cost", "expanded", "generated", "largest OPEN", "time"
 
 
@@ -120,7 +121,7 @@ def compare(
         checked_options(plan, space._vocabulary, batch=False)  # before a limit is replaced
     for _, plan in plans:
         # This finds bad input before any long search, and keeps set-up out of the times.
-        stop = "max_expansions" if TUNING[plan["algorithm"]] else "timeout"
+        stop = "max_expansions" if TRAITS[plan["algorithm"]].takes else "timeout"
         solve(*inputs, **plan | {stop: 0})
     runs = []
     for name, plan in plans:
@@ -176,7 +177,7 @@ def _plans(
 def _applies(option: str, algorithm: str) -> bool:
     if option == "max_expansions":
         return algorithm != "auto"  # which it would turn into astar
-    return option in TUNING[algorithm] or option not in _SELECTIVE
+    return option in TRAITS[algorithm].takes or option not in _SELECTIVE
 
 
 def _listed(what: str, items: Any) -> list[Any]:

@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from fastsearch.algorithms import TRAITS
 from fastsearch.engine import Ending, Outcome, Record
-from fastsearch.options import TUNING, Options
+from fastsearch.options import Options
 from fastsearch.progress import Progress
 from fastsearch.reference.domain import Domain, Node
 from fastsearch.sizing import added_bytes, is_sampled
@@ -52,7 +53,7 @@ class Search:
         if self.dropped and end in (Ending.EXHAUSTED, Ending.STUCK):
             end = Ending.MAX_COST
         closest = None
-        if self.closest is not None and "heuristic" in TUNING[self.options.algorithm]:
+        if self.closest is not None and "heuristic" in TRAITS[self.options.algorithm].takes:
             closest = self.domain.steps(self.path_to(self.closest))
         return Outcome(end, 0.0, *counts, None, closest, *self._extras())
 

@@ -7,11 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch.algorithms import ALGORITHMS
 from fastsearch.batch import BatchResult
 from fastsearch.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
 from fastsearch.locks import cached_property
 from fastsearch.options import (
-    ALGORITHMS,
     BatchOptions,
     Heuristic,
     Options,

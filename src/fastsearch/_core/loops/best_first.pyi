@@ -2,7 +2,7 @@ from typing import final
 
 from fastsearch._core.loops.loop import Loop
 
-SETTINGS: dict[str, tuple[int, int, bool]]
+SETTINGS: dict[str, tuple[object, ...]]
 
 @final
 class BestFirst(Loop): ...

@@ -27,14 +27,27 @@ from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, RULED_OUT
 
+from collections import namedtuple
+
+Setting = namedtuple(
+    "Setting",
+    [
+        "g_factor",  # in the priority
+        "h_factor",
+        "takes_cheaper",  # whether a cheaper route to a known state counts
+        "by_depth",  # the depth stands in for h
+        "prunes_by_goal",
+    ],
+    defaults=[False] * 3,
+)
+
 SETTINGS = {
-    # The factors of g and h in the priority, and whether a cheaper route to a known state counts.
-    "greedy": (0, 1, False),
-    "astar": (1, 1, True),
-    "dijkstra": (1, 0, True),
-    "branch-and-bound": (1, 0, True),
-    "bfs": (0, 1, False),
-    "dfs": (0, -1, False),
+    "greedy": Setting(0, 1),
+    "astar": Setting(1, 1, takes_cheaper=True),
+    "dijkstra": Setting(1, 0, takes_cheaper=True),
+    "branch-and-bound": Setting(1, 0, takes_cheaper=True, prunes_by_goal=True),
+    "bfs": Setting(0, 1, by_depth=True),
+    "dfs": Setting(0, -1, by_depth=True),
 }
 
 cdef enum:
@@ -50,14 +63,14 @@ cdef class BestFirst(Tree):
 
     def configure(self, options):
         Tree.configure(self, options)
-        algorithm = options.algorithm
-        self.order.g_factor, self.order.h_factor, self.takes_cheaper = SETTINGS[algorithm]
-        self.order.h_factor *= self.weight
-        self.order.offset = ABSENT if algorithm == "dfs" else 0  # keeps priorities positive
-        self.by_depth = algorithm in ("bfs", "dfs")
-        self.prunes_by_goal = algorithm == "branch-and-bound"
-        if algorithm != "astar":
+        setting = SETTINGS[options.algorithm]
+        self.order.g_factor, self.order.h_factor = setting.g_factor, setting.h_factor
+        self.takes_cheaper, self.by_depth = setting.takes_cheaper, setting.by_depth
+        self.prunes_by_goal = setting.prunes_by_goal
+        if not (self.order.g_factor and self.order.h_factor):
             self.order.tie_factor = 0  # equal priorities have equal h
+        self.order.h_factor *= self.weight
+        self.order.offset = ABSENT if self.order.h_factor < 0 else 0  # keeps priorities positive
         self.choose_keys()
 
     cdef int choose_keys(self) except -1:

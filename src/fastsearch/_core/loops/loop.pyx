@@ -1,7 +1,7 @@
 from fastsearch._core.containers.hash_set cimport MAX_ITEMS
 from fastsearch._core.containers.steps cimport append
 
-from fastsearch.options import TUNING
+from fastsearch.algorithms import TRAITS
 
 cdef double CHECK_SECONDS = 0.001
 cdef size_t RECORD_BYTES = 200  # the Python objects for one node of a trace, its state aside
@@ -19,7 +19,7 @@ cdef class Loop(Searcher):
         self.domain.configure(options)
         self.calls_python = self.domain.calls_python or self.domain.has_custom
         self.weight = options.weight
-        self.is_informed = "heuristic" in TUNING[options.algorithm]
+        self.is_informed = "heuristic" in TRAITS[options.algorithm].takes
         self.traces = options.trace
         self.max_expansions = options.max_expansions
         self.check_interval = 1 if self.calls_python else 16

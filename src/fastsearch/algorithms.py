@@ -1,0 +1,47 @@
+"""What options, results and traces must know of each algorithm. The engines say how it runs."""
+
+from typing import Literal, NamedTuple
+
+Algorithm = Literal[
+    "auto",
+    "greedy",
+    "astar",
+    "dijkstra",
+    "branch-and-bound",
+    "bfs",
+    "dfs",
+    "dfid",
+    "idastar",
+    "hill-climbing",
+    "beam",
+    "quick",
+]
+
+
+class Traits(NamedTuple):
+    takes: tuple[str, ...]  # of the options that only some algorithms take
+    shortest: Literal["always", "if admissible", "if uniform", "unproved"]
+    goes_by: Literal["g", "h", "g and h", "depth", None] = None
+    keeps: Literal["open", "path", "layers", None] = None
+
+
+_BLIND = "ties", "trace"
+_GUIDED = "heuristic", *_BLIND
+
+TRAITS = {
+    "auto": Traits((), "always"),
+    "greedy": Traits(_GUIDED, "unproved", "h", "open"),
+    "astar": Traits((*_GUIDED, "weight"), "if admissible", "g and h", "open"),
+    "dijkstra": Traits(_BLIND, "always", "g", "open"),
+    "branch-and-bound": Traits(_BLIND, "always", "g", "open"),
+    "bfs": Traits(_BLIND, "if uniform", "depth", "open"),
+    "dfs": Traits(_BLIND, "unproved", "depth", "open"),
+    "dfid": Traits(("trace",), "if uniform", "depth", "path"),
+    "idastar": Traits(("heuristic", "weight", "trace"), "if admissible", "g and h", "path"),
+    "hill-climbing": Traits(_GUIDED, "unproved", "h", "layers"),
+    "beam": Traits((*_GUIDED, "width"), "unproved", "h", "layers"),
+    "quick": Traits((), "unproved"),
+}
+
+ALGORITHMS = tuple(name for name in TRAITS if name != "quick")
+"""Those that every space has."""
