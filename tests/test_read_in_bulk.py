@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastsearch as fs
-from fastsearch.explain.insides import graph_arcs
 from fastsearch.formats import board_json, edge_lists, read_graph, read_grid, read_scenarios
 from fastsearch.formats.boards import stream_boards
 from fastsearch.formats.plain_rows import PlainRows
 from fastsearch.formats.source import opened
 from fastsearch.formats.tiles import Choices, Run
+from fastsearch.spaces import insides
 
 ROWS = 150
 ODD_FIELDS = ["", "0", "007", "7.0", "2.5", "1,5", "1.250", "1e3", "-1", "inf", "x", "9" * 16, "#"]
@@ -55,7 +55,7 @@ def assert_same_both_ways(read, text):
 
 def edges_in(file):
     graph = read_graph(file, directed=True)
-    return graph.nodes, [part.tolist() for part in graph_arcs(graph)]
+    return graph.nodes, [part.tolist() for part in insides.arcs(graph, np.arange(len(graph)))]
 
 
 @given(

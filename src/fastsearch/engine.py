@@ -17,6 +17,9 @@ from fastsearch.progress import Progress
 Boards = NDArray[np.uint8]
 """C-contiguous, with shape (boards, cells)."""
 
+States = NDArray[np.uint32]
+"""The indices of some nodes or cells."""
+
 MAX_PATTERN_CELLS = 25
 """The largest board that has pattern databases."""
 
@@ -43,7 +46,7 @@ class Record(NamedTuple):
     OPEN or, when deepening, the path, in the order that they entered.
     """
 
-    states: list[Any]
+    states: Any  # as an array, it has an index or a row of tiles for each
     parents: Any  # the numbers of nodes; the start is its own parent
     g: Any
     h: Any
@@ -97,6 +100,12 @@ class Routes(NamedTuple):
     spans: NDArray[np.int64]
 
 
+class Arcs(NamedTuple):
+    tails: NDArray[np.integer[Any]]
+    heads: NDArray[np.integer[Any]]
+    costs: NDArray[np.float64]
+
+
 class Adjacency(NamedTuple):
     """A graph in compressed rows: node `i` has the edges `offsets[i]` to `offsets[i + 1]`."""
 
@@ -116,7 +125,6 @@ class Terrain(NamedTuple):
     least_cost: float
     neighbors: int
     open_sides: int  # how many of the two cells beside a diagonal step must be open
-    whole: bool
 
 
 class PuzzleSolver(Protocol):
@@ -143,6 +151,11 @@ class RouteSolver(Protocol):
     def prepare(self, options: Options) -> Any:
         """What `auto` can work out ahead of the queries, in a form that pickles."""
 
+    def arcs(self, states: States) -> Arcs:
+        """The steps among these states, in order. Their ends are places in `states`."""
+
+    def estimate(self, states: States, goals: States, options: Options) -> NDArray[np.float64]: ...
+
 
 class ProblemSolver(Protocol):
     def solve(
@@ -152,13 +165,8 @@ class ProblemSolver(Protocol):
 
 
 class Engine(Protocol):
-    def puzzle_solver(self, rows: int, columns: int, goal: bytes) -> PuzzleSolver: ...
-
-    def graph_solver(self, adjacency: Adjacency, prepared: Any) -> RouteSolver: ...
-
-    def grid_solver(self, terrain: Terrain, prepared: Any) -> RouteSolver: ...
-
-    def problem_solver(self, successors: Successors) -> ProblemSolver: ...
+    def solver_for(self, space: str) -> Callable[..., Any]:
+        """The class that solves on a kind of space. It is made from `Space._description()`."""
 
 
 def solve_each(

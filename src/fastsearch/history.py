@@ -1,5 +1,6 @@
 """When each node of a traced search entered OPEN and left it. Every list of a trace follows."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,17 @@ class History:
         self.keys = np.atleast_2d(np.asarray(keys).T)
 
     def state(self, node: int) -> Any:
-        return self._notation.state(self._states[node])
+        return self.states([node])[0]
 
     def states(self, nodes: ArrayLike) -> list[Any]:
-        known, name = self._states, self._notation.state
-        return [name(known[node]) for node in np.asarray(nodes).tolist()]
+        return list(map(self._notation.state, self._engine_states(nodes)))
+
+    def _engine_states(self, nodes: ArrayLike) -> Iterable[Any]:
+        known, numbers = self._states, np.asarray(nodes, np.intp)
+        if not isinstance(known, np.ndarray):
+            return map(known.__getitem__, numbers.tolist())
+        states = known.take(numbers, axis=0).tolist()
+        return states if known.ndim == 1 else map(tuple, states)
 
     @property
     def deepens(self) -> bool:
@@ -95,7 +102,7 @@ class History:
         earlier = np.full(self.count, NEVER)
         if TRAITS[self.algorithm].keeps == "open":
             latest: dict[Any, int] = {}
-            for node, state in enumerate(self._states):
+            for node, state in enumerate(self._engine_states(np.arange(self.count))):
                 if (known := latest.setdefault(state, node)) != node:
                     earlier[node], latest[state] = known, node
         return earlier

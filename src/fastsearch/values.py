@@ -7,6 +7,7 @@ from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 EXACT_INTEGERS = 2**53
 """Past this, float64 skips integers."""
@@ -66,6 +67,10 @@ def checked_cost(value: object, what: str) -> float:
 def is_plain(value: object) -> bool:
     """Whether `value` is sure to pass both checks, so that no message need be prepared."""
     return (type(value) is int or type(value) is float) and 0 <= value <= EXACT_INTEGERS
+
+
+def are_whole(costs: NDArray[np.float64]) -> bool:
+    return bool((costs == np.floor(costs)).all())
 
 
 def edge_name(tail: object, head: object) -> str:

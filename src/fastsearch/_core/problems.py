@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
+from fastsearch import engine
 from fastsearch._core.domains.callbacks import Callbacks
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.pool import solve_with_progress
@@ -10,7 +11,7 @@ from fastsearch.engine import Outcome, Successors
 from fastsearch.options import Options
 
 
-class ProblemSolver:
+class ProblemSolver(engine.ProblemSolver):
     def __init__(self, successors: Successors) -> None:
         self._successors = successors
 

@@ -22,6 +22,7 @@ from fastsearch.formats.pairs import numbered_rows, settle_pairs
 from fastsearch.formats.scenarios import Queries, stream_queries
 from fastsearch.formats.source import FormatError, Source
 from fastsearch.result import Status
+from fastsearch.spaces import insides
 from fastsearch.values import show
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
@@ -186,8 +187,8 @@ def _state(space: Graph | Grid, text: str) -> Any:
 
 def _checked(space: Graph | Grid, start: Any, goal: Any, place: str = "") -> Trip:
     try:
-        space._places.index(start, "the start")
-        space._places.index(goal, "the goal")
+        insides.index_of(space, start, "the start")
+        insides.index_of(space, goal, "the goal")
     except ValueError as reason:
         return Trip(start, goal, f"{place}{reason}")
     return Trip(start, goal)

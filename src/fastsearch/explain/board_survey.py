@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch.engine import Boards
-from fastsearch.explain.insides import Arcs, Floats, Indices
+from fastsearch.engine import Arcs, Boards
 from fastsearch.explain.survey import SAMPLED_STATES, WHOLE_STATES, Survey
 from fastsearch.options import Heuristic
 from fastsearch.spaces import Puzzle
+from fastsearch.spaces.insides import Floats, Indices
 
 
-class BoardSurvey(Survey):
+class BoardSurvey(Survey[Puzzle]):
     """Layers outwards from the goal.
 
     A sample has whole layers until it is half full. It goes on with boards that are no more moves
@@ -25,12 +25,12 @@ class BoardSurvey(Survey):
         self,
         puzzle: Puzzle,
         max_states: int | None,
-        generator: np.random.Generator,
+        seed: int | None,
         progress: bool | None,
     ) -> None:
-        super().__init__(progress)
-        self._puzzle, self.shape = puzzle, puzzle.shape
-        self._generator = generator
+        super().__init__(puzzle, progress)
+        self.shape = puzzle.shape
+        self._generator = np.random.default_rng(seed)
         cells = len(puzzle.goal)
         total = cells if min(puzzle.shape) == 1 else math.factorial(cells) // 2
         self.exhaustive = total <= (max_states or WHOLE_STATES)
@@ -63,11 +63,11 @@ class BoardSurvey(Survey):
         return rows, blanks[rows], self._neighbors[blanks[rows], moves]
 
     def _spread(self, near: float, far: int) -> None:
-        layer = np.array([self._puzzle.goal], np.uint8)
+        layer = np.array([self._space.goal], np.uint8)
         weights = _key_weights(layer.size)
         keys = older_keys = layer @ weights
         first = self._add(layer, 0)
-        width = max(1, 2 * far // (layer.size * sum(self._puzzle.shape)))
+        width = max(1, 2 * far // (layer.size * sum(self._space.shape)))
         depth, is_whole = 0, True
         while len(layer) and self.count < near + far:
             depth += 1
@@ -97,15 +97,15 @@ class BoardSurvey(Survey):
         return items[np.sort(self._generator.permutation(len(items))[:most])]
 
     def _scatter(self, count: int) -> None:
-        boards = self._puzzle.random(count, seed=int(self._generator.integers(2**32)))
-        boards = boards.reshape(count, len(self._puzzle.goal))
+        boards = self._space.random(count, seed=int(self._generator.integers(2**32)))
+        boards = boards.reshape(count, len(self._space.goal))
         rows, blanks, cells = self._moves(boards)
         first = self._add(boards, math.inf)
         beside = self._add(_slid(boards[rows], blanks, cells), math.inf)
         self._pairs.append(np.stack([first + rows, np.arange(beside, self.count)]))
 
     def _values(self, boards: Boards, heuristic: Heuristic) -> Any:
-        return self._puzzle.heuristic(boards.reshape(-1, *self._puzzle.shape), heuristic)
+        return self._space.heuristic(boards.reshape(-1, *self._space.shape), heuristic)
 
     def state(self, index: int) -> tuple[int, ...]:
         return tuple(self._boards[index].tolist())

@@ -9,14 +9,15 @@ import numpy as np
 from fastsearch.explain.rounding import exceeds
 from fastsearch.explain.text import heuristic_name, label, numbers
 from fastsearch.options import Heuristic, checked_integer, checked_options
-from fastsearch.spaces import Graph, Grid, Problem, Puzzle
+from fastsearch.spaces import Grid, Problem, Puzzle
+from fastsearch.spaces.routing import RoutingSpace
 from fastsearch.values import show
 
 if TYPE_CHECKING:
-    from fastsearch.explain.insides import Floats
     from fastsearch.explain.survey import Survey
+    from fastsearch.spaces.insides import Floats
 
-AnySpace = Puzzle | Graph | Grid | Problem
+AnySpace = Puzzle | RoutingSpace | Problem
 
 
 class CheckOptions(TypedDict, total=False):
@@ -176,7 +177,7 @@ def check_dominates(
 
 def _survey(
     space: AnySpace, heuristics: list[Any], goal: Any, needs_goal: bool, options: CheckOptions
-) -> "Survey":
+) -> "Survey[Any]":
     # Printing a trace or a board loads this module too, and should not wait for these.
     from fastsearch.explain.board_survey import BoardSurvey
     from fastsearch.explain.survey import ProblemSurvey, RouteSurvey
@@ -192,21 +193,22 @@ def _survey(
     for heuristic in heuristics:
         checked_options({"heuristic": heuristic, "progress": progress}, space._vocabulary, False)
     limit = None if max_states is None else checked_integer("max_states", max_states, 1)
-    generator = np.random.default_rng(options.get("seed", 0))
+    seed = options.get("seed", 0)
+    seed = None if seed is None else checked_integer("seed", seed, 0)
 
     if isinstance(space, Problem) != (start is not None):
         raise TypeError("start= is needed on a Problem, to find its states, and applies only there")
     if isinstance(space, Puzzle):
         if goal is not None:
             raise TypeError("a puzzle has its own goal: pass it to Puzzle(shape, goal)")
-        return BoardSurvey(space, limit, generator, progress)
+        return BoardSurvey(space, limit, seed, progress)
     if goal is None and needs_goal:
         raise TypeError("goal= is needed, since a heuristic estimates the distance to one")
     if isinstance(space, Problem):
         return ProblemSurvey(space, start, set() if goal is None else goal, limit, progress)
-    if isinstance(space, Graph) and limit is not None:
+    if not isinstance(space, Grid) and limit is not None:
         raise ValueError("max_states does not apply to a graph, which is always checked whole")
-    return RouteSurvey(space, goal, limit, generator, progress)
+    return RouteSurvey(space, goal, limit, seed, progress)
 
 
 def _subject(heuristic: Heuristic | None) -> str:
@@ -223,7 +225,7 @@ def _excesses(values: "Floats", limits: "Floats") -> tuple[Any, int | None]:
     return failing, failing.item((values[failing] - limits[failing]).argmax())
 
 
-def _overestimate(example: Overestimate, survey: "Survey") -> str:
+def _overestimate(example: Overestimate, survey: "Survey[Any]") -> str:
     h, distance = numbers(example.h, example.distance)
     about = "" if example.exact else "at most "
     state = label(example.state, survey.shape)
@@ -231,7 +233,7 @@ def _overestimate(example: Overestimate, survey: "Survey") -> str:
 
 
 def _verdict(
-    survey: "Survey",
+    survey: "Survey[Any]",
     checked: int,
     violations: int,
     example: Any,

@@ -98,7 +98,7 @@ def _cells(run: Run, max_entries: int | None) -> list[Cell]:
 
 
 def compare(
-    space: Space,
+    space: Space[Any],
     *inputs: Any,
     algorithms: str | Iterable[str] | None = None,
     heuristics: Heuristic | Iterable[Heuristic] | Mapping[str, Heuristic] | None = None,
@@ -141,7 +141,7 @@ def _is_optimal(result: Result, solved: list[Result]) -> bool | None:
 
 
 def _plans(
-    space: Space, algorithms: Any, heuristics: Any, options: dict[str, Any]
+    space: Space[Any], algorithms: Any, heuristics: Any, options: dict[str, Any]
 ) -> list[tuple[str | None, dict[str, Any]]]:
     """For each run, the name of its heuristic and the options for `solve`."""
     given = {name: value for name, value in options.items() if value is not None}

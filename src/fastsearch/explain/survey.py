@@ -1,20 +1,22 @@
 """The states on which a heuristic is checked: all that a space has, or else a sample."""
 
 import math
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from fastsearch.explain import insides
-from fastsearch.explain.insides import Arcs, Floats, Indices
+from fastsearch.engine import Arcs
 from fastsearch.options import Heuristic, checked_options
 from fastsearch.progress import Progress
 from fastsearch.reference.domain import Node
 from fastsearch.reference.problem import Callbacks
 from fastsearch.result import Result
-from fastsearch.spaces import Graph, Grid, Problem
+from fastsearch.spaces import Grid, Problem, insides
 from fastsearch.spaces.boards import Shape
+from fastsearch.spaces.insides import Floats, Indices
 from fastsearch.spaces.problem import goal_test
+from fastsearch.spaces.routing import RoutingSpace
+from fastsearch.spaces.space import Space
 from fastsearch.values import refuse_unhashable
 
 WHOLE_STATES = 2_000_000
@@ -27,7 +29,10 @@ _FAR_STARTS = 4
 _ARCS_PER_STATE = 50  # on average; one state of a problem may have successors without end
 
 
-class Survey:
+AnySpace = TypeVar("AnySpace", bound=Space[Any])
+
+
+class Survey(Generic[AnySpace]):
     """Numbered states, the steps among them, and which of them are goals."""
 
     count: int
@@ -35,7 +40,8 @@ class Survey:
     goals: Indices
     shape: Shape | None = None  # of the boards, on a puzzle
 
-    def __init__(self, progress: bool | None) -> None:
+    def __init__(self, space: AnySpace, progress: bool | None) -> None:
+        self._space = space
         self._progress = progress
 
     def state(self, index: int) -> Any:
@@ -49,11 +55,10 @@ class Survey:
 
     def distances(self) -> Floats:
         """To the nearest goal. In a sample they may be too long, for want of the other states."""
-        return insides.distances_from(self.goals, self._backward_arcs(), self.count)
-
-    def _backward_arcs(self) -> Arcs:
         tails, heads, costs = self.arcs()
-        return Arcs(heads, tails, costs)
+        return insides.distances_from(
+            self.goals, Arcs(heads, tails, costs), self.count, self._space
+        )
 
     def search_from(self, index: int) -> Result | None:
         """A limited search for the true distance, where `distances` may be too long."""
@@ -70,30 +75,27 @@ class Survey:
         return values
 
 
-class RouteSurvey(Survey):
+class RouteSurvey(Survey[RoutingSpace]):
     """Every node of a graph, or the open cells of a grid."""
 
     def __init__(
         self,
-        space: Graph | Grid,
+        space: RoutingSpace,
         goal: Any,
         max_states: int | None,
-        generator: np.random.Generator,
+        seed: int | None,
         progress: bool | None,
     ) -> None:
-        super().__init__(progress)
-        self._space, self._goal = space, goal
+        super().__init__(space, progress)
+        self._goal = goal
         self._goal_indices = [] if goal is None else insides.goal_indices(space, goal)
         if goal is not None and not self._goal_indices:
             raise ValueError("the goal is in a wall, or is an empty set")
-        if isinstance(space, Graph):
-            self._indices: Indices = np.arange(len(space))
-            self.exhaustive = True
-        else:
-            self._indices = np.flatnonzero(insides.open_cells(space))
-            self.exhaustive = len(self._indices) <= (max_states or WHOLE_STATES)
-            if not self.exhaustive:
-                self._indices = self._sampled_cells(space, max_states or SAMPLED_STATES, generator)
+        self._indices: Indices = insides.open_states(space)
+        self.exhaustive = True
+        if isinstance(space, Grid) and len(self._indices) > (max_states or WHOLE_STATES):
+            count, generator = max_states or SAMPLED_STATES, np.random.default_rng(seed)
+            self._indices, self.exhaustive = self._sampled_cells(space, count, generator), False
         self.count = len(self._indices)
         self.goals = self._indices.searchsorted(self._goal_indices)
 
@@ -111,7 +113,7 @@ class RouteSurvey(Survey):
         for centre, reach in squares:
             sides = insides.state_at(grid, centre)
             chosen[tuple(slice(max(at - reach, 0), at + reach + 1) for at in sides)] = True
-        return np.flatnonzero(chosen & insides.open_cells(grid))
+        return self._indices[chosen.ravel()[self._indices]]
 
     def state(self, index: int) -> Any:
         return insides.state_at(self._space, self._indices.item(index))
@@ -120,28 +122,21 @@ class RouteSurvey(Survey):
         return insides.estimates(self._space, heuristic, self._indices[indices], self._goal_indices)
 
     def arcs(self) -> Arcs:
-        if isinstance(self._space, Graph):
-            return insides.graph_arcs(self._space)
-        return insides.grid_arcs(self._space, self._indices)
-
-    def _backward_arcs(self) -> Arcs:
-        if isinstance(self._space, Graph):
-            return super()._backward_arcs()
-        return insides.grid_arcs(self._space, self._indices, backwards=True)
+        return insides.arcs(self._space, self._indices)
 
     def search_from(self, index: int) -> Result | None:
         return None if self.exhaustive else self._space.solve(self.state(index), self._goal)
 
 
-class ProblemSurvey(Survey):
+class ProblemSurvey(Survey[Problem]):
     """The states that a search from the start could meet, breadth first. It stops at a goal."""
 
     def __init__(
         self, problem: Problem, start: Any, goal: Any, max_states: int | None, progress: bool | None
     ) -> None:
-        super().__init__(progress)
+        super().__init__(problem, progress)
         refuse_unhashable(start, "the start")
-        self._problem, self._goal, self._is_goal = problem, goal, goal_test(goal)
+        self._goal, self._is_goal = goal, goal_test(goal)
         self._limit = max_states or SAMPLED_STATES
         self._states = [start]
         self._tails: list[int] = []
@@ -154,8 +149,8 @@ class ProblemSurvey(Survey):
     def _domain(self, heuristic: Heuristic | None) -> Callbacks:
         """It checks what the user's functions give, as a search would."""
         given = {"heuristic": "zero" if heuristic is None else heuristic}
-        options = checked_options(given, self._problem._vocabulary, batch=False)
-        return Callbacks(self._problem.successors, self._states[0], self._is_goal, options)
+        options = checked_options(given, self._space._vocabulary, batch=False)
+        return Callbacks(self._space.successors, self._states[0], self._is_goal, options)
 
     def _explore(self) -> bool:
         """Whether it came to an end within the limit."""
@@ -193,4 +188,4 @@ class ProblemSurvey(Survey):
         if self.exhaustive:
             return None
         limits: Any = {"max_expansions": self._limit, "max_memory": 1000 * self._limit}
-        return self._problem.solve(self.state(index), self._goal, algorithm="dijkstra", **limits)
+        return self._space.solve(self.state(index), self._goal, algorithm="dijkstra", **limits)

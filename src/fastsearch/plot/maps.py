@@ -10,14 +10,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patches import FancyArrowPatch
 
-from fastsearch.explain import insides
+from fastsearch.engine import Arcs
 from fastsearch.explain.display import checked_result
-from fastsearch.explain.insides import Arcs, Floats, Indices
 from fastsearch.explain.text import label, number
 from fastsearch.plot import style
 from fastsearch.plot.style import write
 from fastsearch.result import Result
-from fastsearch.spaces import Graph, Grid
+from fastsearch.spaces import Graph, Grid, insides
+from fastsearch.spaces.insides import Floats, Indices
 from fastsearch.values import show
 
 MAX_LABELLED_NODES = 40
@@ -69,7 +69,7 @@ def _grid(grid: Grid, marks: _Marks, ax: Axes | None) -> Axes:
     rows, columns = grid.shape
     scale = 6 / max(rows, columns)
     ax = style.blank_axes(ax, max(scale * columns, 5), scale * rows + 0.5)
-    costs, is_open = grid.costs.ravel(), insides.open_cells(grid).ravel()
+    costs, is_open = grid.costs.ravel(), np.isfinite(grid.costs).ravel()
     colours = np.full((rows * columns, 3), to_rgb("#f3f4f6"), np.float32)
     colours[marks.expanded], colours[marks.waiting] = to_rgb(style.EXPANDED), to_rgb(style.WAITING)
     if is_open.any() and (spread := np.ptp(costs[is_open])):
@@ -89,11 +89,11 @@ def _mark_ends(ax: Axes, x: Any, y: Any) -> None:
 
 
 def _graph(graph: Graph, marks: _Marks, ax: Axes | None) -> Axes:
-    arcs = insides.graph_arcs(graph)
+    arcs = insides.arcs(graph, np.arange(len(graph)))
     points = insides.positions(graph)
     ax = style.blank_axes(ax, 6, 4.8)
     if points is None:
-        points = _in_columns(arcs, len(graph), marks.start or 0)
+        points = _in_columns(graph, arcs, marks.start or 0)
     else:
         ax.set_aspect("equal", adjustable="datalim")
     ax.update_datalim(points)
@@ -163,12 +163,13 @@ def _labelled_graph(ax: Axes, graph: Graph, arcs: Arcs, points: Floats, marks: _
         write(ax, x, y, number(cost), 10, bbox=backing, zorder=4)
 
 
-def _in_columns(arcs: Arcs, count: int, start: int) -> Floats:
+def _in_columns(graph: Graph, arcs: Arcs, start: int) -> Floats:
     """Positions for a graph that has none: a column for each count of edges from the start."""
-    if not count:
+    if not (count := len(graph)):
         return np.empty((0, 2))
     tails, heads = np.r_[arcs.tails, arcs.heads], np.r_[arcs.heads, arcs.tails]
-    hops = insides.distances_from(np.array([start]), Arcs(tails, heads, np.ones(len(tails))), count)
+    both_ways = Arcs(tails, heads, np.ones(len(tails)))
+    hops = insides.distances_from(np.array([start]), both_ways, count, graph)
     joined = hops < np.inf
     columns = np.where(joined, hops, hops[joined].max() + 1).astype(np.intp)
     order = np.argsort(columns, kind="stable")

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch import engine
 from fastsearch.engine import (
-    Adjacency,
+    Arcs,
     Boards,
     Ending,
     Outcome,
     Outcomes,
     Routes,
+    States,
     Successors,
-    Terrain,
     solve_each,
 )
 from fastsearch.options import Options
@@ -29,6 +30,9 @@ from fastsearch.reference.problem import Callbacks
 from fastsearch.reference.quick import FreeTiles, quick
 from fastsearch.reference.search import Search
 from fastsearch.reference.tiles import Board, Rules, Tiles
+
+MAX_GUIDING_GOALS = 32
+"""A heuristic measures to every goal. With more than this, `auto` does without."""
 
 LOOPS = {
     **dict.fromkeys(PRIORITIES, best_first),
@@ -55,7 +59,7 @@ class _PrunedTiles(Tiles):
             yield from super().successors(node)
 
 
-class PuzzleSolver:
+class PuzzleSolver(engine.PuzzleSolver):
     def __init__(self, rows: int, columns: int, goal: bytes) -> None:
         self._rules = Rules(rows, columns, tuple(goal))
 
@@ -87,18 +91,21 @@ class PuzzleSolver:
         return np.array(values, np.int64)
 
 
-class RouteSolver:
-    def __init__(self, kind: Callable[..., Domain], space: Adjacency | Terrain) -> None:
+class RouteSolver(engine.RouteSolver):
+    """For a domain that is made as `kind(space, start, goals, options)`."""
+
+    def __init__(self, kind: Callable[..., Domain], space: object, prepared: None) -> None:
         self._kind = kind
         self._space = space
 
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
         if not goals:
             return Outcome(Ending.RULED_OUT)
-        domain = self._kind(self._space, start, goals, options)
         if options.algorithm != "auto":
-            return _run(domain, options)
-        return _run(domain, options._replace(algorithm="astar"))._replace(closest=None)
+            return _run(self._kind(self._space, start, goals, options), options)
+        heuristic = options.heuristic if len(goals) <= MAX_GUIDING_GOALS else "zero"
+        outcome = self.solve(start, goals, options._replace(algorithm="astar", heuristic=heuristic))
+        return outcome._replace(closest=None)
 
     def choose_method(self, routes: Routes, options: Options) -> str:
         return "astar"
@@ -111,8 +118,25 @@ class RouteSolver:
         tasks = list(zip(routes.starts.tolist(), goals, strict=True))
         return solve_each(self.solve, tasks, np.uint32, options)
 
+    def arcs(self, states: States) -> Arcs:
+        domain = self._kind(self._space, None, (), Options(max_memory=0))
+        place_of = {state: place for place, state in enumerate(states.tolist())}
+        tails, heads, costs = [], [], []
+        for state, place in place_of.items():
+            node = Node(state)
+            for successor, step in domain.successors(node):
+                if successor in place_of:
+                    tails.append(place)
+                    heads.append(place_of[successor])
+                    costs.append(domain.cost([node, node.child(successor, step)]))
+        return Arcs(np.array(tails, np.uint32), np.array(heads, np.uint32), np.array(costs))
 
-class ProblemSolver:
+    def estimate(self, states: States, goals: States, options: Options) -> NDArray[np.float64]:
+        domain = self._kind(self._space, None, goals.tolist(), options)
+        return np.array(list(map(domain.estimate, states.tolist())), np.float64)
+
+
+class ProblemSolver(engine.ProblemSolver):
     def __init__(self, successors: Successors) -> None:
         self._successors = successors
 
@@ -123,17 +147,13 @@ class ProblemSolver:
         return _run(domain, options), domain.integer_costs
 
 
-def puzzle_solver(rows: int, columns: int, goal: bytes) -> PuzzleSolver:
-    return PuzzleSolver(rows, columns, goal)
+SOLVERS: dict[str, Callable[..., Any]] = {
+    "puzzle": PuzzleSolver,
+    "graph": partial(RouteSolver, GraphRoute),
+    "grid": partial(RouteSolver, GridRoute),
+    "problem": ProblemSolver,
+}
 
 
-def graph_solver(adjacency: Adjacency, prepared: Any) -> RouteSolver:
-    return RouteSolver(GraphRoute, adjacency)
-
-
-def grid_solver(terrain: Terrain, prepared: Any) -> RouteSolver:
-    return RouteSolver(GridRoute, terrain)
-
-
-def problem_solver(successors: Successors) -> ProblemSolver:
-    return ProblemSolver(successors)
+def solver_for(space: str) -> Callable[..., Any]:
+    return SOLVERS[space]

@@ -39,7 +39,3 @@ def checked_costs(
         for at in np.flatnonzero(~(floats >= 0) | (is_large & (floats != np.inf))).tolist():
             checked_cost(given[at], name(at))
     return floats, integers
-
-
-def are_whole(costs: NDArray[np.float64]) -> bool:
-    return bool((costs == np.floor(costs)).all())

@@ -6,15 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsearch.engine import Adjacency, RouteSolver
+from fastsearch.engine import Adjacency
 from fastsearch.options import Vocabulary, checked_flag
 from fastsearch.spaces import edges as reading
-from fastsearch.spaces.costs import are_whole, checked_costs
+from fastsearch.spaces.costs import checked_costs
 from fastsearch.spaces.edges import Edges
 from fastsearch.spaces.places import Labels
 from fastsearch.spaces.positions import Placed, checked_positions, placed, safe_scale
 from fastsearch.spaces.routing import RoutingSpace
-from fastsearch.values import edge_name
+from fastsearch.values import are_whole, edge_name
 
 Positions = Mapping[Any, Any] | ArrayLike
 
@@ -43,7 +43,7 @@ class Graph(RoutingSpace):
         ties=("low-h", "fifo", "lifo", "label"),
     )
     _places: Labels
-    _guides_auto = False
+    _guides_auto = False  # a search from both ends needs no heuristic, whose scale takes a pass
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("use Graph.from_edges, from_arrays, from_scipy or from_networkx")
@@ -122,7 +122,7 @@ class Graph(RoutingSpace):
         costs, integers = checked_costs(given, name)
         reading.check_size(len(labels.labels), len(costs) * (1 + mirror))
         points = None if positions is None else checked_positions(positions, labels)
-        rows = _compressed(len(labels.labels), *_usable(tails, heads, costs, mirror))
+        rows = compressed(len(labels.labels), *_usable(tails, heads, costs, mirror))
 
         graph = object.__new__(cls)
         graph._places = labels
@@ -154,8 +154,8 @@ class Graph(RoutingSpace):
         kind = "directed" if self.directed else "undirected"
         return f"Graph({len(self):,} nodes, {len(self._adjacency.heads):,} arcs, {kind})"
 
-    def _make_solver(self) -> RouteSolver:
-        return self._engine.graph_solver(self._adjacency, self._prepared)
+    def _description(self) -> tuple[Adjacency, Any]:
+        return self._adjacency, self._prepared
 
     def _safe_scale(self, metric: str) -> float:
         if metric not in self._scales:
@@ -194,7 +194,7 @@ def _usable(
     return (tails, heads, costs) if usable.all() else (tails[usable], heads[usable], costs[usable])
 
 
-def _compressed(
+def compressed(
     nodes: int, tails: NDArray[Any], heads: NDArray[Any], costs: NDArray[np.float64]
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]:
     if (tails[1:] < tails[:-1]).any():

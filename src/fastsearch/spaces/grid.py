@@ -6,9 +6,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsearch.engine import RouteSolver, Terrain
+from fastsearch.engine import Terrain
 from fastsearch.options import Vocabulary, checked_integer, checked_name
-from fastsearch.spaces.costs import are_whole, checked_costs
+from fastsearch.spaces.costs import checked_costs
 from fastsearch.spaces.places import Cells
 from fastsearch.spaces.routing import RoutingSpace
 from fastsearch.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST, is_masked
@@ -47,16 +47,11 @@ class Grid(RoutingSpace):
         if array.dtype == np.bool_:
             # Any byte but 0 is True to NumPy, and the engine counts on 1.
             passable = np.not_equal(array.view(np.uint8), 0, order="C")
-            cell_costs, least, whole, self._integer_costs = None, 1.0, True, False
+            cell_costs, least, integers = None, 1.0, False
         else:
             passable, cell_costs, least, integers = self._read_numbers(array)
-            self._integer_costs = integers and neighbors == 4
-            whole = integers or (
-                least.is_integer() and (cell_costs is None or are_whole(cell_costs))
-            )
-        self._terrain = Terrain(
-            passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners], whole
-        )
+        self._terrain = Terrain(passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners])
+        self._integer_costs = integers and neighbors == 4
         self._uniform = cell_costs is None and neighbors == 4
 
     def _name_cost(self, index: int) -> str:
@@ -66,14 +61,17 @@ class Grid(RoutingSpace):
         self, array: NDArray[Any]
     ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float, bool]:
         """The open cells, their costs unless all are equal, the least, and if they are integers."""
-        is_plain = array.dtype.kind in "iuf" and array.itemsize <= 8
+        is_plain, integers = (
+            array.dtype.kind in "iuf" and array.itemsize <= 8,
+            array.dtype.kind != "f",
+        )
         if is_plain and LEAST_COST <= (least := float(array.min())) < EXACT_INTEGERS:
-            # Equal costs need no copy, and one check does for them all.
             passable = np.not_equal(array, math.inf, order="C")
             if _are_all(least, array, passable):
-                return passable, None, least, array.dtype.kind != "f"
-            floats, integers = checked_costs(array, self._name_cost)
-            return passable, floats.reshape(array.shape), least, integers
+                return passable, None, least, integers
+            costs = array.astype(np.float64, order="C")
+            if np.count_nonzero(costs < EXACT_INTEGERS) == np.count_nonzero(passable):
+                return passable, costs, least, integers
         floats, integers = checked_costs(array, self._name_cost)
         costs, least = floats.reshape(array.shape), float(floats.min())
         if least == 0:
@@ -113,8 +111,8 @@ class Grid(RoutingSpace):
         rows, columns = self.shape
         return f"Grid({rows}x{columns}, neighbors={self.neighbors}, corners={self.corners!r})"
 
-    def _make_solver(self) -> RouteSolver:
-        return self._engine.grid_solver(self._terrain, self._prepared)
+    def _description(self) -> tuple[Terrain, Any]:
+        return self._terrain, self._prepared
 
     def _default_heuristic(self) -> tuple[str, float]:
         return "manhattan" if self.neighbors == 4 else "octile", self._terrain.least_cost
@@ -128,6 +126,9 @@ class Grid(RoutingSpace):
 
 
 def _are_all(cost: float, costs: NDArray[Any], passable: NDArray[np.bool_]) -> bool:
+    # A few cells mostly show that the costs differ.
+    if {*costs[len(costs) // 2, :16].tolist()} - {cost, math.inf}:
+        return False
     return bool(np.count_nonzero(costs == cost) == np.count_nonzero(passable))
 
 

@@ -18,6 +18,8 @@ _FEW = 8  # fewer states than this are found faster without NumPy
 class Places:
     """Numbers the states of a space. It is also the `Notation` of that space's results."""
 
+    count: int
+
     def index(self, state: Any, what: str) -> int:
         """`what` names the state in the error if it is not here."""
         raise NotImplementedError
@@ -52,6 +54,7 @@ class Labels(Places):
 
     def __init__(self, labels: NDArray[Any]) -> None:
         self.labels = labels
+        self.count = len(labels)
 
     def _find(self, label: Any) -> int | None:
         raise NotImplementedError
@@ -139,6 +142,7 @@ class Cells(Places):
     def __init__(self, rows: int, columns: int) -> None:
         self.rows = rows
         self.columns = columns
+        self.count = rows * columns
 
     def index(self, state: Any, what: str) -> int:
         try:

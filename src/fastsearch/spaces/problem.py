@@ -7,7 +7,6 @@ from typing import Any, Unpack
 
 from fastsearch.batch import BatchResult
 from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors, solve_each
-from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
     Options,
@@ -23,7 +22,7 @@ from fastsearch.values import refuse_unhashable, show
 GoalTest = Callable[[Any], object]
 
 
-class Problem(Space):
+class Problem(Space[ProblemSolver]):
     """A search space of any hashable states, which may be infinite.
 
     Args:
@@ -48,9 +47,8 @@ class Problem(Space):
         """A new one for each batch, since what the callbacks read may have changed."""
         return new_token()
 
-    @cached_property
-    def _solver(self) -> ProblemSolver:
-        return self._engine.problem_solver(self._successors)
+    def _description(self) -> tuple[Successors]:
+        return (self._successors,)
 
     def solve(self, start: Hashable, goal: Any, **options: Unpack[SolveOptions]) -> Result:
         """Find a path to a goal state, to the nearest of a `set`, or to where a predicate holds."""

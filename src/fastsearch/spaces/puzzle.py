@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from fastsearch.algorithms import ALGORITHMS
 from fastsearch.batch import BatchResult
 from fastsearch.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
-from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
     Heuristic,
@@ -33,7 +32,7 @@ from fastsearch.values import checked_estimate, show
 ManyBoards = Board | Iterable[Board]
 
 
-class Puzzle(Space):
+class Puzzle(Space[PuzzleSolver]):
     """A sliding-tile puzzle of up to 256 cells.
 
     A board is a flat or nested sequence, an array, or text such as `"283164705"` or
@@ -69,9 +68,8 @@ class Puzzle(Space):
     def __repr__(self) -> str:
         return f"Puzzle({self._shape}, goal={self._notation.goal_name()!r})"
 
-    @cached_property
-    def _solver(self) -> PuzzleSolver:
-        return self._engine.puzzle_solver(*self._shape, self._goal)
+    def _description(self) -> tuple[int, int, bytes]:
+        return *self._shape, self._goal
 
     def solve(self, board: Board, **options: Unpack[SolveOptions]) -> Result:
         """Solve one board: by default, with the first shortest solution in U, L, R, D order."""

@@ -23,38 +23,28 @@ from fastsearch.spaces.places import Places
 from fastsearch.spaces.space import Space, refuse_inexact_total, refuse_several_goals
 from fastsearch.values import EXACT_INTEGERS, checked_estimate
 
-MAX_GUIDING_GOALS = 32
-"""A heuristic measures to every goal. With more than this, `auto` does without."""
 
-
-class RoutingSpace(Space):
+class RoutingSpace(Space[RouteSolver]):
     """A space whose states are numbered. A subclass says how, and which heuristics are safe."""
 
     _places: Places
-    _integer_costs: bool
-    _uniform: bool  # every step costs the same
+    _integer_costs = False
+    _uniform = False  # every step costs the same
     _prepared: Any = None
-    _guides_auto = True  # whether `auto` has a use for the default heuristic
+    _guides_auto = True  # whether `auto` is given the default heuristic
     _rounding = 0.0  # by what share a search's g may exceed the true cost
-
-    def _make_solver(self) -> RouteSolver:
-        raise NotImplementedError
 
     def _default_heuristic(self) -> tuple[str, float]:
         """A name and a scale that cannot overestimate."""
-        raise NotImplementedError
+        return "zero", 1.0
 
     def _is_admissible(self, heuristic: str) -> bool:
         """Whether the raw distance of this name is known never to overestimate."""
-        raise NotImplementedError
+        return False
 
     def _is_open(self, indices: Any) -> Any:
-        """For an index or an array of them, whether a path may start or end there."""
+        """For an index, or an array or slice of them, whether a path may start or end there."""
         return True
-
-    @cached_property
-    def _solver(self) -> RouteSolver:
-        return self._make_solver()
 
     def prepared(self, *, workers: int | None = None, progress: bool | None = None) -> Self:
         """The same space with its precomputation done, for fast queries one at a time.
@@ -73,8 +63,7 @@ class RoutingSpace(Space):
         """Find a path, by default a shortest one. A `set` as the goal means the nearest of them."""
         origin = self._places.index(start, "the start")
         goals = self._goal_indices(goal, "the goal")
-        usual = not options and len(goals) == 1
-        plan, proved = self._default_plan if usual else self._plan(options, len(goals), batch=False)
+        plan, proved = self._plan(options, batch=False) if options else self._default_plan
         if goals and self._is_open(origin):
             outcome = self._solve_within(origin, goals, plan)
             self._check_total(outcome)
@@ -88,10 +77,9 @@ class RoutingSpace(Space):
         One start, one goal or one set of goals serves every query.
         """
         routes = self._routes(starts, goals)
-        sizes = routes.spans[:, 1] - routes.spans[:, 0]
-        plan, proved = self._plan(options, int(sizes.max(initial=0)), batch=True)
+        plan, proved = self._plan(options, batch=True) if options else self._default_plan
         if callable(plan.heuristic):
-            spans = set(map(tuple, routes.spans[sizes > 0].tolist()))
+            spans = set(map(tuple, routes.spans[routes.spans[:, 0] < routes.spans[:, 1]].tolist()))
             if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
                 refuse_several_goals()
         if plan.algorithm == "auto":
@@ -184,17 +172,15 @@ class RoutingSpace(Space):
 
     @cached_property
     def _default_plan(self) -> tuple[Options, bool]:
-        return self._plan({}, 1, batch=False)
+        return self._plan({}, batch=False)
 
-    def _plan(self, given: Any, goal_count: int, batch: bool) -> tuple[Options, bool]:
+    def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
         """The options for the engine, and whether they prove a path optimal."""
         options = checked_options(given, self._vocabulary, batch)
         heuristic = options.heuristic
         admissible = not callable(heuristic)
         if heuristic is None or (options.algorithm == "auto" and self._guides_auto):
             name, scale = self._default_heuristic()
-            if goal_count > MAX_GUIDING_GOALS and options.algorithm == "auto":
-                name = "zero"
             options = options._replace(heuristic=name, scale=scale)
         elif callable(heuristic):
             options = options._replace(heuristic=_ByIndex(heuristic, self._places))

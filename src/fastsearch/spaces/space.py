@@ -1,20 +1,31 @@
 """What all spaces share."""
 
 import os
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from fastsearch.engine import Engine, Outcomes, aligned
+from fastsearch.locks import cached_property
 from fastsearch.options import Options, Vocabulary
 from fastsearch.values import EXACT_INTEGERS
 
 _NOT_COPIED = "_solver", "_sent_as", "_default_plan"  # each is made again on first use
 
+Solver = TypeVar("Solver")
 
-class Space:
+
+class Space(Generic[Solver]):
     """An immutable search space. A subclass binds it to an engine."""
 
     _engine: Engine
     _vocabulary: ClassVar[Vocabulary]
+
+    def _description(self) -> tuple[Any, ...]:
+        """What an engine's solver is made from."""
+        raise NotImplementedError
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return self._engine.solver_for(self._vocabulary.space)(*self._description())  # type: ignore[no-any-return]
 
     def _token(self) -> str:
         """By which an executor's workers know the space again."""

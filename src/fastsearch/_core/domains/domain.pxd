@@ -52,6 +52,7 @@ cdef class Domain(Owner):
     cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil
     cdef object export(self, object steps)
     cdef object describe(self, const Node* node)
+    cdef object describe_all(self, const Node* nodes, size_t count)
     cdef double ask(self, const Node* node) except -1 with gil
 
 

@@ -1,3 +1,9 @@
+from cpython.exc cimport PyErr_CheckSignals
+
+from fastsearch._core.containers.memory cimport address
+
+import numpy as np
+
 from fastsearch.values import EXACT_INTEGERS, checked_estimate
 
 cdef extern from "Python.h":
@@ -56,6 +62,21 @@ cdef class Domain(Owner):
     cdef object describe(self, const Node* node):
         """A node's state as Python sees it."""
         return node.state
+
+    cdef object describe_all(self, const Node* nodes, size_t count):
+        """The states of a trace. An array saves making objects that may never be looked at."""
+        cdef uint32_t* indices
+        cdef size_t number
+        if self.size:
+            indices = <uint32_t*>address(array := np.empty(count, np.uint32), 4)
+            for number in range(count):
+                indices[number] = nodes[number].state
+            return array
+        states = []
+        for number in range(count):
+            PyErr_CheckSignals()
+            states.append(self.describe(nodes + number))
+        return states
 
     cdef double ask(self, const Node* node) except -1 with gil:
         """The user's heuristic."""

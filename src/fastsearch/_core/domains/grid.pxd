@@ -24,6 +24,7 @@ cdef class GridDomain(Domain):
     cdef object terrain, exit_array  # keep the arrays alive
     cdef const uint8_t* exits  # by cell
     cdef const double* costs  # NULL if uniform
+    cdef bint has_whole_steps
     cdef int64_t rows, columns
     cdef double least_cost, offset
     cdef Direction directions[8]

@@ -10,6 +10,8 @@ DIRECTIONS: tuple[tuple[int, int], ...]
 
 @final
 class GridDomain(Domain):
-    def __init__(self, terrain: Terrain, exits: NDArray[np.uint8]) -> None: ...
+    def __init__(
+        self, terrain: Terrain, exits: NDArray[np.uint8], has_whole_steps: bool
+    ) -> None: ...
 
 def find_exits(terrain: Terrain) -> NDArray[np.uint8]: ...

@@ -14,11 +14,11 @@ DIRECTIONS = (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1
 
 @cython.final
 cdef class GridDomain(Domain):
-    def __init__(self, terrain, exits):
+    def __init__(self, terrain, exits, bint has_whole_steps):
         cdef int index, bits
         self.own(&self.places)
         self.kind = GRID
-        self.terrain, self.exit_array = terrain, exits
+        self.terrain, self.exit_array, self.has_whole_steps = terrain, exits, has_whole_steps
         self.rows, self.columns = terrain.passable.shape
         self.size = self.rows * self.columns
         self.exits = <uint8_t*>address(exits, 1)
@@ -45,7 +45,7 @@ cdef class GridDomain(Domain):
         if options.scale != 1:  # the default heuristic, in steps of the least cost
             self.straight = self.directions[0].uniform_cost
             self.diagonal = self.directions[7].uniform_cost
-        if self.terrain.whole and self.terrain.neighbors == 4 and not self.has_custom:
+        if self.has_whole_steps and not self.has_custom:
             if self.metric == NO_METRIC:
                 self.whole_ceiling = 0
             elif self.metric == MANHATTAN:

@@ -1,5 +1,7 @@
 cimport cython
+from libc.stdint cimport uint8_t
 
+from fastsearch._core.containers.memory cimport address
 from fastsearch._core.domains.domain cimport PACKED_TILES
 from fastsearch._core.domains.layout cimport (
     NO_CELL,
@@ -11,6 +13,8 @@ from fastsearch._core.domains.layout cimport (
     tile_at,
 )
 from fastsearch._core.searcher cimport Query
+
+import numpy as np
 
 
 @cython.final
@@ -47,6 +51,18 @@ cdef class PackedTiles(Domain):
     cdef object describe(self, const Node* node):
         cdef int cell
         return tuple([tile_at(node.state, cell) for cell in range(self.layout.cells)])
+
+    cdef object describe_all(self, const Node* nodes, size_t count):
+        cdef int cell, cells = self.layout.cells
+        boards = np.empty((count, cells), np.uint8)
+        cdef uint8_t* tiles = <uint8_t*>address(boards, 1)
+        cdef uint64_t board
+        cdef size_t number
+        for number in range(count):
+            board = nodes[number].state
+            for cell in range(cells):
+                tiles[number * cells + cell] = tile_at(board, cell)
+        return boards
 
 
 cdef uint64_t pack(Tiles board, int cells) noexcept nogil:

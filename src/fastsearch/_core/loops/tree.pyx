@@ -112,9 +112,8 @@ cdef class Tree(Loop):
 
 cdef object record_of(Tree tree):
     """The nodes already hold the whole trace, but for the order in which they were taken."""
-    cdef list states = []
     record = Record(
-        states,
+        tree.domain.describe_all(<Node*>tree.nodes.data, tree.count),
         parents=np.empty(tree.count, np.uint32),
         g=np.empty(tree.count),
         h=np.empty(tree.count),
@@ -133,7 +132,6 @@ cdef object record_of(Tree tree):
         if index % 1024 == 0:
             PyErr_CheckSignals()
         node = <Node*>tree.nodes.data + index
-        states.append(tree.domain.describe(node))
         parents[index] = node.parent & ~SETTLED
         g[index], h[index] = node.g, 0 if tree.by_depth else node.h
         make_key(&tree.order, node, index, &key)

@@ -32,7 +32,9 @@ class GridSolver(RouteSolver):
         self._tables = tables = Tables(terrain, prepared)
         self._method = _DIRECT if prepared is None else _LANDMARKS
         self._auto_pools: dict[str, Pool] = {}
-        super().__init__(lambda: GridDomain(terrain, tables.exits), terrain.passable.size)
+        super().__init__(
+            lambda: GridDomain(terrain, tables.exits, tables.has_whole_steps), terrain.passable.size
+        )
 
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
         if options.algorithm != "auto":

@@ -1,16 +1,22 @@
-"""What solving on a graph and on a grid have in common: the named algorithms."""
+"""Solves on any domain whose states are indices."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch import engine
 from fastsearch._core.domains.domain import Domain
+from fastsearch._core.domains.listing import list_arcs, list_estimates
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.pool import Pool
-from fastsearch.engine import Outcome, Outcomes, Routes
+from fastsearch.engine import Arcs, Outcome, Outcomes, Routes, States
 from fastsearch.options import Options
 
 
-class RouteSolver:
-    """A subclass adds `auto`."""
+class RouteSolver(engine.RouteSolver):
+    """`auto` is A* with the space's default heuristic, unless a subclass knows better."""
 
     def __init__(self, make_domain: Callable[[], Domain], size: int) -> None:
         self._make_domain = make_domain
@@ -18,10 +24,25 @@ class RouteSolver:
         self._pools: dict[object, Pool] = {}
 
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
+        if options.algorithm == "auto":
+            return self.solve(start, goals, _as_astar(options))._replace(closest=None)
         return self._pool(options).solve(start, goals, options)
 
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes:
+        options = _as_astar(options) if options.algorithm == "auto" else options
         return self._pool(options).solve_batch(routes, options)
+
+    def choose_method(self, routes: Routes, options: Options) -> str:
+        return ""
+
+    def prepare(self, options: Options) -> Any:
+        return None
+
+    def arcs(self, states: States) -> Arcs:
+        return list_arcs(self._make_domain(), states)
+
+    def estimate(self, states: States, goals: States, options: Options) -> NDArray[np.float64]:
+        return list_estimates(self._make_domain(), states, goals, options)
 
     def _pool(self, options: Options) -> Pool:
         loop, make_domain = LOOPS[options.algorithm], self._make_domain
@@ -29,3 +50,7 @@ class RouteSolver:
             grain = 1 + 20_000 // (self._size + 1)
             self._pools[loop] = Pool(lambda: loop(make_domain()), grain, self._size)
         return self._pools[loop]
+
+
+def _as_astar(options: Options) -> Options:
+    return options._replace(algorithm="astar")

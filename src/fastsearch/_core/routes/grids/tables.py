@@ -13,6 +13,7 @@ from fastsearch._core.watch import Watch
 from fastsearch.engine import Terrain
 from fastsearch.locks import cached_property
 from fastsearch.progress import Progress
+from fastsearch.values import are_whole
 
 FORMAT = 1
 """Of what `Tables.export` gives, which users store. Raise it when any table changes its meaning."""
@@ -47,6 +48,12 @@ class Tables:
     @cached_property
     def open_count(self) -> int:
         return int(np.count_nonzero(self.terrain.passable))
+
+    @cached_property
+    def has_whole_steps(self) -> bool:
+        terrain = self.terrain
+        may_have = terrain.neighbors == 4 and terrain.least_cost.is_integer()
+        return may_have and (terrain.costs is None or are_whole(terrain.costs))
 
     @cached_property
     def exits(self) -> NDArray[np.uint8]:
