@@ -9,7 +9,11 @@ GENERATOR = np.random.default_rng(SEED)
 
 
 def repeated(call, times=200):
-    return lambda: [call() for _ in range(times)]
+    def run():
+        for _ in range(times):
+            call()
+
+    return run
 
 
 def lattice(side):

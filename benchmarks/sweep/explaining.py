@@ -11,7 +11,7 @@ from benchmarks.sweep.common import GENERATOR, field, lattice, repeated
 
 def traces(name, space, inputs, times):
     def solved(trace):
-        return repeated(lambda: space.solve(*inputs, algorithm="astar", trace=trace), times)
+        return lambda: [space.solve(*inputs, algorithm="astar", trace=trace) for _ in range(times)]
 
     trace = solved(True)()[0].trace
     rows = trace.rows(lists=False)
@@ -60,12 +60,19 @@ def graph_checks(side):
 
 
 def grid_checks(side):
-    grid = fs.Grid(GENERATOR.integers(1, 9, (side, side)))
-    cells = np.argwhere(grid.costs)
+    costs = GENERATOR.integers(1, 9, (side, side))
+    grid = fs.Grid(costs)
+
+    def by_hand():
+        one, other = (part.astype(np.int32) for part in lattice(side)[:2])
+        tails, heads = np.concatenate([one, other]), np.concatenate([other, one])
+        backwards = csr_array((costs.take(heads) * 1.0, (heads, tails)))
+        return np.indices(costs.shape).sum(axis=0).ravel() > dijkstra(backwards, indices=0)
+
     yield (
         f"grid {side}x{side}, check_admissible",
         lambda: fs.check_admissible(grid, "manhattan", (0, 0)),
-        lambda: (grid.solve((0, 0), cells[-1], algorithm="dijkstra"), np.abs(cells).sum(axis=1)),
+        by_hand,
     )
 
 

@@ -29,5 +29,6 @@ def load(package: str, name: str) -> Any:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
     export = getattr(import_module(f"fastsearch.{_HOMES[name]}"), name)
     if name in _SPACE_READ and package != "fastsearch":
-        return partial(export, kind=getattr(import_module(package), _SPACE_READ[name]))
+        export = partial(export, kind=getattr(import_module(package), _SPACE_READ[name]))
+    setattr(import_module(package), name, export)
     return export

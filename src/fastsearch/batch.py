@@ -14,6 +14,7 @@ from fastsearch.options import Options
 from fastsearch.result import COST_OF_STATUS, STATUS_OF_ENDING, Notation, Result, Status
 
 _BLOCK = 256  # results made at a time, while iterating
+_make_tuple = tuple.__new__  # skips the Python code of a named tuple
 _STATUSES = np.array(STATUS_OF_ENDING, np.uint8)
 _COSTS = np.array(COST_OF_STATUS)[_STATUSES]
 
@@ -48,11 +49,17 @@ class BatchResult:
     ) -> None:
         self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = outcomes
         self._notation = notation
-        # Functions and executors would stop the result from pickling.
-        self._options = options._replace(heuristic=None, executor=None, label_ranks=None)
+        self._options = options
+        if (
+            callable(options.heuristic)
+            or options.executor is not None
+            or options.label_ranks is not None
+        ):
+            # These would stop the result from pickling, or keep the user's objects alive.
+            self._options = options._replace(heuristic=None, executor=None, label_ranks=None)
         self._proved = proved
         self._kept: KeptStarts | None = None
-        if self._ending.any():
+        if np.count_nonzero(self._ending):
             failed = np.flatnonzero(self._ending)
             self.cost[failed] = _COSTS[self._ending[failed]]
             if starts is not None:
@@ -123,7 +130,9 @@ class BatchResult:
 
     def __iter__(self) -> Iterator[Result]:
         for begin in range(0, len(self), _BLOCK):
-            yield from self._results(begin, min(begin + _BLOCK, len(self)))
+            end = min(begin + _BLOCK, len(self))
+            parts = (column[begin:end].tolist() for column in self._columns())
+            yield from map(self._result, range(begin, end), self._steps_of(begin, end), *parts)
 
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> Result: ...
@@ -136,27 +145,31 @@ class BatchResult:
             return self._select(slice(begin, end) if is_run else np.arange(begin, end, step))
         if not isinstance(index, int | tuple) and np.ndim(index):
             return self._select(np.arange(len(self))[np.asarray(index) if len(index) else []])
-        position = operator.index(index)
-        if not -len(self) <= position < len(self):
-            raise IndexError(f"index {position} is outside a batch of {len(self)}")
-        position %= len(self)
-        return self._results(position, position + 1)[0]
+        position, count = operator.index(index), len(self._ending)
+        if not -count <= position < count:
+            raise IndexError(f"index {position} is outside a batch of {count}")
+        row = position % count
+        fields = [column.item(row) for column in self._columns()]
+        return self._result(row, self._steps_of(row, row + 1)[0], *fields)
 
-    def _results(self, begin: int, end: int) -> list[Result]:
-        paths: Any = [None] * (end - begin)
-        if self._steps is not None and self.offsets is not None:
-            # As bytes or copies, so that a result does not keep the whole batch alive.
-            first, *ends = self.offsets[begin : end + 1].tolist()
-            steps = self._steps[first : ends[-1]]
-            whole = steps.tobytes() if self._has_moves() else steps.copy()
-            paths = [whole[old - first : new - first] for old, new in pairwise([first, *ends])]
-        columns = self._ending, self.cost, self.expanded, self.generated
-        rows = zip(*[column[begin:end].tolist() for column in columns], paths, strict=True)
-        shared = self._notation, self._options, self._proved
-        return [
-            Result(Outcome(*row), self._start(index) if row[0] else None, *shared)
-            for index, row in enumerate(rows, begin)
-        ]
+    def _result(
+        self, row: int, steps: Any, ending: int, cost: float, expanded: int, generated: int
+    ) -> Result:
+        outcome = _make_tuple(Outcome, (ending, cost, expanded, generated, steps, None, 0, None))
+        start = self._start(row) if ending else None
+        return Result(outcome, start, self._notation, self._options, self._proved)
+
+    def _columns(self) -> tuple[NDArray[Any], ...]:
+        return self._ending, self.cost, self.expanded, self.generated
+
+    def _steps_of(self, begin: int, end: int) -> list[Any]:
+        """As bytes or copies, so that a result does not keep the whole batch alive."""
+        if self._steps is None or self.offsets is None:
+            return [None] * (end - begin)
+        first, *ends = self.offsets[begin : end + 1].tolist()
+        steps = self._steps[first : ends[-1]]
+        whole = steps.tobytes() if steps.itemsize == 1 else steps.copy()
+        return [whole[old - first : new - first] for old, new in pairwise([first, *ends])]
 
     def _start(self, index: int) -> bytes | None:
         if self._kept is None or self._ending[index] != Ending.RULED_OUT:
@@ -176,9 +189,9 @@ class BatchResult:
                 offsets = np.concatenate([[0], np.cumsum(lengths)])
                 shifts = np.repeat(begins - offsets[:-1], lengths)
                 steps = self._steps[shifts + np.arange(offsets[-1])]
-        columns = self._ending[rows], self.cost[rows], self.expanded[rows], self.generated[rows]
+        columns = [column[rows] for column in self._columns()]
         part = BatchResult(
-            Outcomes(*columns, offsets, steps), self._notation, self._options, self._proved
+            Outcomes._make([*columns, offsets, steps]), self._notation, self._options, self._proved
         )
         if self._kept is not None:
             ruled_out = np.flatnonzero(part._ending == Ending.RULED_OUT)

@@ -144,7 +144,10 @@ class RouteSolver(Protocol):
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome: ...
 
     def choose_method(self, routes: Routes, options: Options) -> str:
-        """For `options.method`. With it, a query gets the same path in any part of the batch."""
+        """For `options.method`. With it, a query gets the same path in any part of the batch.
+
+        It is empty for the way that `solve` goes.
+        """
 
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes: ...
 

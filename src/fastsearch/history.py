@@ -1,6 +1,5 @@
 """When each node of a traced search entered OPEN and left it. Every list of a trace follows."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -39,17 +38,19 @@ class History:
         self.keys = np.atleast_2d(np.asarray(keys).T)
 
     def state(self, node: int) -> Any:
-        return self.states([node])[0]
+        state = self._states[node]
+        if isinstance(self._states, np.ndarray):
+            state = tuple(state.tolist()) if state.ndim else state.item()
+        return self._notation.state(state)
 
     def states(self, nodes: ArrayLike) -> list[Any]:
-        return list(map(self._notation.state, self._engine_states(nodes)))
-
-    def _engine_states(self, nodes: ArrayLike) -> Iterable[Any]:
         known, numbers = self._states, np.asarray(nodes, np.intp)
         if not isinstance(known, np.ndarray):
-            return map(known.__getitem__, numbers.tolist())
-        states = known.take(numbers, axis=0).tolist()
-        return states if known.ndim == 1 else map(tuple, states)
+            return [self._notation.state(known[node]) for node in numbers.tolist()]
+        chosen = known.take(numbers, axis=0)
+        if known.ndim == 1:
+            return self._notation.path(None, chosen)
+        return list(zip(*chosen.T.tolist(), strict=True))
 
     @property
     def deepens(self) -> bool:
@@ -101,11 +102,20 @@ class History:
         """The last node before this one with the same state, if this one supersedes it."""
         earlier = np.full(self.count, NEVER)
         if TRAITS[self.algorithm].keeps == "open":
-            latest: dict[Any, int] = {}
-            for node, state in enumerate(self._engine_states(np.arange(self.count))):
-                if (known := latest.setdefault(state, node)) != node:
-                    earlier[node], latest[state] = known, node
+            kinds = self._first_nodes()
+            order = kinds.argsort(kind="stable")
+            kinds = kinds[order]
+            (again,) = (kinds[1:] == kinds[:-1]).nonzero()
+            earlier[order[again + 1]] = order[again]
         return earlier
+
+    def _first_nodes(self) -> Numbers:
+        """For each node, the first one that has its state."""
+        states = self._states
+        if isinstance(states, np.ndarray):  # bytes hash faster than tuples
+            states = states.view(f"V{states.strides[0]}").ravel().tolist()
+        first: dict[Any, int] = {}
+        return np.fromiter(map(first.setdefault, states, range(self.count)), np.intp, self.count)
 
     @cached_property
     def later(self) -> Numbers:
@@ -116,7 +126,7 @@ class History:
 
     @cached_property
     def superseded_at(self) -> Numbers:
-        return np.where(self.later == NEVER, NEVER, self.entered_at.take(self.later, mode="clip"))
+        return np.append(self.entered_at, NEVER).take(self.later, mode="clip")
 
     @cached_property
     def cut_at(self) -> Numbers:
@@ -203,11 +213,12 @@ class History:
         """Of OPEN and of CLOSED, after each step."""
         steps = len(self.taken)
 
-        def so_far(events: Numbers) -> Numbers:
-            return np.cumsum(np.bincount(events[events <= steps], minlength=steps + 1))[1:]
+        def by_step(events: Numbers) -> Numbers:
+            return np.bincount(np.minimum(events, steps + 1), minlength=steps + 2)
 
-        closed = so_far(self.taken_at) - so_far(self.superseded_at[self.taken])
-        return so_far(self.entered_at) - so_far(self.left_at), closed
+        waiting = by_step(self.entered_at) - by_step(self.left_at)
+        closed = 1 - by_step(self.superseded_at[self.taken])[1:-1]
+        return waiting.cumsum()[1:-1], closed.cumsum()
 
     def __getstate__(self) -> dict[str, Any]:
         # Whatever the class itself defines is worked out again on first use.

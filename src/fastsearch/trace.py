@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple, overload
 
 from fastsearch.explain.tables import Table, Tabular
@@ -195,7 +196,7 @@ class Trace(Tabular, Sequence[Step]):
                 f"{MAX_LISTED:,}; pass lists=False, or read the steps one at a time"
             )
         columns |= {name: size.tolist() for name, size in sizes.items()}
-        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        rows = list(map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True))))
         if lists:
             for row, step in zip(rows, self, strict=True):
                 row.update(step._lists())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsearch._core.collector import PathCollector
 from fastsearch._core.searcher import Batch, Searcher
@@ -52,21 +53,37 @@ class Pool:
 
     def solve_batch(self, queries: Boards | Routes, options: Options) -> Outcomes:
         batch = Batch(queries, options.paths)
-        # The user's heuristic may not be safe to call from two threads.
-        is_alone = callable(options.heuristic) or batch.count <= self._grain
-        threads = 1 if is_alone else worker_count(options)
-        size = max(self._grain, min(batch.count // (threads * _CHUNKS_PER_THREAD), 1024))
-        chunks = [(at, min(at + size, batch.count)) for at in range(0, batch.count, size)]
-        threads = min(threads, len(chunks)) or 1
-        paths = PathCollector(batch)
+        solve = self._solve_whole if batch.count <= self._grain else self._solve_in_chunks
         with Progress(options.progress, "solving", batch.count, "searches") as progress:
-            short = self._solve_chunks(batch, chunks, paths, threads, options, progress)
-            if short:  # with all the memory to itself a search may end, as it would on one thread
-                self._solve_chunks(batch, sorted(short), paths, 1, options, progress)
+            paths = solve(batch, options, progress)
         if not options.paths:
             return batch.outcomes
-        step_type = np.uint32 if isinstance(queries, Routes) else np.uint8
-        return batch.outcomes._replace(steps=paths.joined().view(step_type))
+        steps = paths.view(np.uint32) if isinstance(queries, Routes) else paths
+        return Outcomes(*batch.outcomes[:-1], steps)
+
+    def _solve_whole(self, batch: Batch, options: Options, progress: Progress) -> NDArray[np.uint8]:
+        """For a few queries, sharing them out would take longer than they do."""
+        searcher = self.borrow(options)
+        searcher.watch.on_tick = lambda _: progress.reach(0)
+        progress.reach(0)
+        paths = searcher.solve_rows(batch, 0, batch.count)
+        self.give_back(searcher)
+        if options.paths:
+            batch.sum_lengths(0, batch.count)
+        return np.frombuffer(bytearray(paths), np.uint8)
+
+    def _solve_in_chunks(
+        self, batch: Batch, options: Options, progress: Progress
+    ) -> NDArray[np.uint8]:
+        # The user's heuristic may not be safe to call from two threads.
+        threads = 1 if callable(options.heuristic) else worker_count(options)
+        size = max(self._grain, min(batch.count // (threads * _CHUNKS_PER_THREAD), 1024))
+        chunks = [(at, min(at + size, batch.count)) for at in range(0, batch.count, size)]
+        paths, threads = PathCollector(batch), min(threads, len(chunks))
+        short = self._solve_chunks(batch, chunks, paths, threads, options, progress)
+        if short:  # with all the memory to itself a search may end, as it would on one thread
+            self._solve_chunks(batch, sorted(short), paths, 1, options, progress)
+        return paths.joined()
 
     def _solve_chunks(
         self,

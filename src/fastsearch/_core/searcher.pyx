@@ -30,21 +30,16 @@ cdef class Batch:
             self.goals = <uint32_t*>address(queries.goals, 4)
             self.spans = <int64_t*>address(queries.spans, 8)
             self.count = len(queries.starts)
-        self.outcomes = Outcomes(
-            np.zeros(self.count, np.uint8),
-            np.empty(self.count, np.float64),
-            np.zeros(self.count, np.int64),
-            np.zeros(self.count, np.int64),
-            np.empty(self.count + 1, np.int64) if paths else None,
-            None,
-        )
-        self.endings = <uint8_t*>address(self.outcomes.ending, 1)
-        self.costs = <double*>address(self.outcomes.cost, 8)
-        self.expanded = <int64_t*>address(self.outcomes.expanded, 8)
-        self.generated = <int64_t*>address(self.outcomes.generated, 8)
+        ending, cost = np.zeros(self.count, np.uint8), np.empty(self.count)
+        expanded, generated = np.zeros(self.count, np.int64), np.zeros(self.count, np.int64)
+        offsets = np.empty(self.count + 1, np.int64) if paths else None
+        self.outcomes = make_tuple(Outcomes, (ending, cost, expanded, generated, offsets, None))
+        self.endings, self.costs = <uint8_t*>address(ending, 1), <double*>address(cost, 8)
+        self.expanded = <int64_t*>address(expanded, 8)
+        self.generated = <int64_t*>address(generated, 8)
         if paths:
-            self.outcomes.offsets[0] = 0
-            self.lengths = <int64_t*>address(self.outcomes.offsets, 8) + 1
+            offsets[0] = 0
+            self.lengths = <int64_t*>address(offsets, 8) + 1
 
     def has_ending(self, size_t begin, size_t end, int ending):
         return memchr(self.endings + begin, ending, end - begin) != NULL

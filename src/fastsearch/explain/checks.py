@@ -145,10 +145,11 @@ def check_consistent(
         index = raised_goals[h[raised_goals].argmax()]
         example = Overestimate(survey.state(index), h.item(index), 0.0)
         evidence = _overestimate(example, survey)
-    violations = len(np.union1d(tails[failing], raised_goals))
+    fails = np.zeros(survey.count, np.bool_)
+    fails[tails[failing]] = fails[raised_goals] = True
     name = _subject(heuristic)
     claims = f"{name} is consistent", f"{name} is not consistent"
-    return _verdict(survey, survey.count, violations, example, claims, evidence)
+    return _verdict(survey, survey.count, int(np.count_nonzero(fails)), example, claims, evidence)
 
 
 def check_dominates(
@@ -219,7 +220,7 @@ def _subject(heuristic: Heuristic | None) -> str:
 def _excesses(values: "Floats", limits: "Floats") -> tuple[Any, int | None]:
     """Every index at which the value is above its limit, and the one where it is most so."""
     failing = np.flatnonzero(values > limits)
-    failing = failing[exceeds(values[failing], limits[failing])]
+    failing = failing[exceeds(values[failing], limits[failing])] if len(failing) else failing
     if not len(failing):
         return failing, None
     return failing, failing.item((values[failing] - limits[failing]).argmax())

@@ -108,7 +108,7 @@ class RouteSolver(engine.RouteSolver):
         return outcome._replace(closest=None)
 
     def choose_method(self, routes: Routes, options: Options) -> str:
-        return "astar"
+        return ""
 
     def prepare(self, options: Options) -> None:
         return None

@@ -6,26 +6,13 @@ from numpy.typing import NDArray
 from fastsearch.engine import Boards, Ending, Outcomes, PuzzleSolver
 from fastsearch.options import Options
 from fastsearch.spaces.boards import Shape
+from fastsearch.spaces.slides import legal_moves, slid
 
+_TABLED_CELLS = 10  # up to this size a bound on the cost saves nothing
 
-def legal_moves(boards: Boards, shape: Shape) -> NDArray[np.bool_]:
-    """With shape (boards, 4)."""
-    row, column = np.indices(shape).reshape(2, -1)
-    by_move = [row > 0, column > 0, column < shape[1] - 1, row < shape[0] - 1]
-    by_cell: NDArray[np.bool_] = np.stack(by_move, axis=1)
-    blanks: NDArray[np.intp] = boards.argmin(axis=1)
-    return by_cell[blanks]
-
-
-def slid(boards: Boards, shape: Shape, moves: NDArray[np.intp]) -> Boards:
-    """Each board after its own legal move."""
-    after = boards.copy()
-    tiles = after.reshape(-1)
-    blanks = boards.argmin(axis=1) + np.arange(0, boards.size, boards.shape[1])
-    cells = blanks + np.array([-shape[1], -1, 1, shape[1]])[moves]
-    tiles[blanks] = tiles[cells]
-    tiles[cells] = 0
-    return after
+# By a solution's first move, or 4 for none: that move, and those after it.
+_ONLY = np.arange(4) == np.arange(5)[:, None]
+_LATER = np.arange(4) > np.arange(5)[:, None]
 
 
 def is_within(
@@ -57,18 +44,22 @@ def best_moves(
     outcomes = _solved(solver, boards, options)
     assert outcomes.offsets is not None
     assert outcomes.steps is not None
-    lengths = np.diff(outcomes.offsets).astype(np.uint16)
-    best = np.zeros((len(boards), 4), np.bool_)
-    for length in np.unique(lengths[lengths > 0]).tolist():
-        rows = np.flatnonzero(lengths == length)
-        first = outcomes.steps[outcomes.offsets[rows]]
-        best[rows, first] = True
-        # The solution is the first in move order, so only the later moves are in doubt.
-        doubted, moves = np.nonzero(
-            legal_moves(boards[rows], shape) & (np.arange(4) > first[:, None])
-        )
-        neighbors = slid(boards[rows[doubted]], shape, moves)
-        best[rows[doubted], moves] = is_within(solver, neighbors, length - 1, options)
+    lengths = np.diff(outcomes.offsets)
+    moving = np.flatnonzero(lengths)
+    first = np.full(len(boards), 4, np.uint8)
+    first[moving] = outcomes.steps.take(outcomes.offsets.take(moving))
+    best: NDArray[np.bool_] = _ONLY.take(first, axis=0)
+    # The solution is the first in move order, so only the later moves are in doubt.
+    doubted = np.flatnonzero(legal_moves(boards, shape) & _LATER.take(first, axis=0))
+    neighbors = slid(boards.take(doubted >> 2, axis=0), shape, doubted & 3)
+    bounds = lengths.take(doubted >> 2) - 1
+    if boards.shape[1] <= _TABLED_CELLS:
+        costs = _solved(solver, neighbors, options._replace(paths=False)).cost
+        best.ravel()[doubted] = costs == bounds
+        return best
+    for bound in np.unique(bounds).tolist():
+        rows = np.flatnonzero(bounds == bound)
+        best.ravel()[doubted[rows]] = is_within(solver, neighbors[rows], bound, options)
     return best
 
 

@@ -1,8 +1,9 @@
 """Reads edges from lists, arrays, SciPy and NetworkX into one form."""
 
 from collections.abc import Hashable, Iterable
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
 from numbers import Real
+from operator import itemgetter, methodcaller
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from fastsearch.spaces.places import HashedLabels, IntegerLabels, Labels
 from fastsearch.values import edge_name, is_masked, show
 
 MAX_NODES = MAX_EDGES = 2**31 - 1
+
+_values = methodcaller("values")
 
 
 class Edges(NamedTuple):
@@ -153,33 +156,32 @@ def networkx_edges(graph: Any, weight: Hashable, optional: bool) -> Edges:
     if not hasattr(graph, "adjacency"):
         raise TypeError(f"from_networkx takes a NetworkX graph, not {type(graph).__name__}")
     index_of = {node: index for index, node in enumerate(graph)}
-    tails: list[int] = []
-    heads: list[Hashable] = []
-    records: list[Any] = []
-    multigraph = graph.is_multigraph()
-    for node, neighbors in graph.adjacency():
-        if multigraph:
-            for neighbor, parallel in neighbors.items():
-                heads += [neighbor] * len(parallel)
-                records += parallel.values()
-        else:
-            heads += neighbors
-            records += neighbors.values()
-        tails += [index_of[node]] * (len(heads) - len(tails))
+    rows = dict(graph.adjacency())
+    neighbors = list(map(rows.__getitem__, index_of))
+    heads = list(chain.from_iterable(neighbors))
+    records = list(chain.from_iterable(map(_values, neighbors)))
+    tails = np.arange(len(index_of), dtype=np.uint32).repeat(list(map(len, neighbors)))
+    if graph.is_multigraph():
+        parallel = list(map(len, records))
+        heads, tails = (
+            list(chain.from_iterable(map(repeat, heads, parallel))),
+            tails.repeat(parallel),
+        )
+        records = list(chain.from_iterable(map(_values, records)))
     labels = HashedLabels(index_of)
     costs: Any
     if weight is None or (optional and not any(weight in record for record in records)):
         costs = np.ones(len(records), np.uint8)
     else:
         try:
-            costs = [record[weight] for record in records]
+            costs = list(map(itemgetter(weight), records))
         except KeyError:
             at = next(at for at, record in enumerate(records) if weight not in record)
             raise ValueError(
-                f"edge {edge_name(labels.state(tails[at]), heads[at])} has no {show(weight)}; "
+                f"edge {edge_name(labels.state(tails.item(at)), heads[at])} has no {show(weight)}; "
                 "name another attribute, or pass weight=None for a cost of 1 each"
             ) from None
-    return Edges(labels, np.array(tails, np.uint32), labels.indices(heads, "node"), costs)
+    return Edges(labels, tails, labels.indices(heads, "node"), costs)
 
 
 def networkx_positions(graph: Any) -> list[Any] | None:

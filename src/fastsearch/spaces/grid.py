@@ -70,7 +70,7 @@ class Grid(RoutingSpace):
             if _are_all(least, array, passable):
                 return passable, None, least, integers
             costs = array.astype(np.float64, order="C")
-            if np.count_nonzero(costs < EXACT_INTEGERS) == np.count_nonzero(passable):
+            if np.count_nonzero(costs < float(EXACT_INTEGERS)) == np.count_nonzero(passable):
                 return passable, costs, least, integers
         floats, integers = checked_costs(array, self._name_cost)
         costs, least = floats.reshape(array.shape), float(floats.min())

@@ -82,10 +82,10 @@ class RoutingSpace(Space[RouteSolver]):
             spans = set(map(tuple, routes.spans[routes.spans[:, 0] < routes.spans[:, 1]].tolist()))
             if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
                 refuse_several_goals()
-        if plan.algorithm == "auto":
-            plan = plan._replace(method=self._solver.choose_method(routes, plan))
+        if plan.algorithm == "auto" and (method := self._solver.choose_method(routes, plan)):
+            plan = plan._replace(method=method)
         outcomes = self._solve_batch_within(routes, plan)
-        if self._integer_costs and outcomes.cost.max(initial=0) >= EXACT_INTEGERS:
+        if self._integer_costs and np.count_nonzero(outcomes.cost >= EXACT_INTEGERS):
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
                 targets = routes.goals[slice(*routes.spans[row])].tolist()
                 again = plan._replace(paths=True)
@@ -150,7 +150,7 @@ class RoutingSpace(Space[RouteSolver]):
             origins = origins.repeat(len(spans))
         elif len(origins) != len(spans):
             raise ValueError(f"there are {len(origins)} starts, but {len(spans)} goals")
-        if (is_open := self._is_open(origins)) is not True:
+        if (is_open := self._is_open(origins)) is not True and np.count_nonzero(~is_open):
             spans[~is_open] = 0
         return Routes(origins, targets, spans)
 
@@ -158,8 +158,9 @@ class RoutingSpace(Space[RouteSolver]):
         plain = isinstance(goals, np.ndarray) and goals.dtype != object
         if plain or not any(issubclass(kind, set) for kind in set(map(type, goals))):
             targets = self._places.indices(goals, "goal")
-            spans = np.arange(len(targets), dtype=np.int64).repeat(2).reshape(-1, 2)
-            spans[:, 1] += self._is_open(targets)
+            spans = np.empty((len(targets), 2), np.int64)
+            spans[:, 0] = rows = np.arange(len(targets))
+            spans[:, 1] = rows + self._is_open(targets)
             return targets, spans
         flat: list[int] = []
         span_of: dict[int, tuple[int, int]] = {}  # by identity, so a shared set is stored once

@@ -13,7 +13,8 @@ from fastsearch.engine import Boards, PuzzleSolver
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 from fastsearch.spaces.boards import Shape
-from fastsearch.spaces.distances import advanced_to, is_within, legal_moves, slid
+from fastsearch.spaces.distances import advanced_to, is_within
+from fastsearch.spaces.slides import keys_of, legal_moves, neighbors_of, slid
 
 _BLOCK = 1 << 16  # boards drawn at a time: bounds the scratch memory, and lets Ctrl-C through
 
@@ -144,7 +145,7 @@ def _climbed(
             layer = np.concatenate(
                 [_climb(solver, shape, part, depth, generator, quiet) for part in blocks]
             )
-            layer = layer[_distinct(_keys(layer))]
+            layer = layer[_distinct(keys_of(layer))]
             progress.reach(depth + 1)
     return layer
 
@@ -153,29 +154,22 @@ def _climbed(
 def _deepest_layer(shape: Shape, goal: bytes, depth: int) -> tuple[int, Boards]:
     """Every board at `depth`, or at the greatest depth short of it that can be listed."""
     layer = np.frombuffer(goal, np.uint8).reshape(1, -1)
-    before = _keys(layer[:0])
+    before = keys_of(layer[:0])
     for reached in range(depth):
         if len(goal) > _LISTED_CELLS and layer.size > _LISTED_BYTES:
             return reached, layer
-        parents, moves = np.nonzero(legal_moves(layer, shape))
-        children = slid(layer[parents], shape, moves)
-        keys = _keys(children)
+        _, children = neighbors_of(layer, shape)
+        keys = keys_of(children)
         rows = _distinct(keys)
         # A move never leads to a board of the same depth.
         rows = rows[~np.isin(keys[rows], before, assume_unique=True)]
-        before, layer = _keys(layer), children[rows]
+        before, layer = keys_of(layer), children[rows]
         if not len(layer):
             raise ValueError(
                 f"depth is {depth}, but no {shape[0]}x{shape[1]} board is more than {reached} "
                 "moves from this goal"
             )
     return depth, layer
-
-
-def _keys(boards: Boards) -> NDArray[np.uint64]:
-    """A number for each board: its digits in base 16 if they fit, and otherwise a hash."""
-    base = np.uint64(16 if boards.shape[1] <= 16 else 0x9E3779B97F4A7C15)
-    return np.einsum("ij,j->i", boards, base ** np.arange(boards.shape[1], dtype=np.uint64))  # type: ignore[no-any-return]
 
 
 def _distinct(keys: NDArray[np.uint64]) -> NDArray[np.intp]:

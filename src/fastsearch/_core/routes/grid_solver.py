@@ -45,7 +45,9 @@ class GridSolver(RouteSolver):
         if options.algorithm != "auto":
             return super().solve_batch(routes, options)
         if options.method != _TO_GOALS:
-            return self._auto_pool(options.method, options).solve_batch(routes, options)
+            return self._auto_pool(options.method or self._method, options).solve_batch(
+                routes, options
+            )
         distances = self._tables.survey(_first_goals(routes), options.progress)
         return self._new_pool(distances).solve_batch(routes, options)
 
@@ -54,11 +56,9 @@ class GridSolver(RouteSolver):
 
     def choose_method(self, routes: Routes, options: Options) -> str:
         if len(routes.starts) < _SMALLEST_SAMPLED_BATCH or self._size > MAX_LANDMARK_CELLS:
-            return self._method
+            return ""
         better = _TO_GOALS if _share_goals(routes) else _LANDMARKS
-        if better != self._method and self._repays(better, routes, options):
-            return better
-        return self._method
+        return better if better != self._method and self._repays(better, routes, options) else ""
 
     def _repays(self, method: str, routes: Routes, options: Options) -> bool:
         """By the work that a sample takes, which owes nothing to the clock or to earlier calls."""

@@ -25,11 +25,14 @@ class Method(NamedTuple):
     largest_core: int = -1  # past this size, a search for each query beats one for each group
 
     def __str__(self) -> str:
-        return json.dumps(self)
+        return "" if self == _PLAIN else json.dumps(self)
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        return cls(*json.loads(text or "[]"))
+        return cls(*json.loads(text)) if text else cls()
+
+
+_PLAIN = Method()
 
 
 Trial = Callable[[Routes, Method, int], int]
