@@ -15,7 +15,7 @@ import fastsearch.reference as reference
 ENGINES = compiled, reference
 TINY = [(1, 1), (1, 4), (5, 1), (2, 2), (2, 3), (3, 2)]
 SHAPES = [*TINY, (3, 3), (2, 4), (5, 2), (3, 4), (4, 4), (2, 8), (1, 16), (5, 5), (3, 7), (9, 9)]
-TILE_HEURISTICS = ["zero", "hamming", "manhattan", "linear-conflict"]
+TILE_HEURISTICS = [name for name in compiled.Puzzle._vocabulary.heuristics if name != "pdb"]
 METRICS = ["zero", "manhattan", "euclidean", "octile"]
 many = settings(max_examples=max(500, settings().max_examples))
 

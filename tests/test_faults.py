@@ -17,6 +17,7 @@ import numpy as np
 import pytest
 
 import fastsearch
+from fastsearch._core import problems
 from fastsearch._core.containers.memory import fail_allocation
 
 HARDEST = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1"
@@ -34,6 +35,13 @@ def run_python(code):
 
 def line(number):
     return (number + 1, 1), (number - 1, 1)
+
+
+def new_line():
+    """Problems share their scratch memory, which a new process would not have yet."""
+    for pool in problems._POOLS.values():
+        pool._idle.clear()
+    return fastsearch.Problem(line)
 
 
 def lattice(side):
@@ -65,10 +73,12 @@ def searches():
         yield lambda options=options: fs.Puzzle((3, 3)).solve(board, **options)
         yield lambda options=options: fs.Puzzle((3, 3)).solve_batch([board] * 2, **options)[1]
         yield lambda options=options: fs.Puzzle((5, 5)).solve(wide, **options)
-        yield lambda options=options: fs.Problem(line).solve(0, 40, **options)
+        yield lambda options=options: new_line().solve(0, 40, **options)
         yield lambda options=options: lattice(3).solve(0, 8, **options)
         yield lambda options=options: field(4, (1, 2)).solve((0, 0), (3, 3), **options)
     yield lambda: fs.Puzzle((3, 3)).solve(board, algorithm="greedy", trace=True)
+    yield lambda: fs.Puzzle((5, 5)).solve(wide, algorithm="hill-climbing")
+    yield lambda: new_line().solve(0, 40, algorithm="hill-climbing", heuristic=(40).__sub__)
     yield lambda: fs.Puzzle((6, 6)).solve(fs.Puzzle((6, 6)).random(1, seed=1)[0], algorithm="quick")
     yield lambda: lattice(20).solve_batch(*ends, workers=1)[-1]
     yield lambda: lattice(20).solve_batch(0, ends[1], workers=1)[-1]

@@ -20,6 +20,7 @@ from fastsearch._core.domains.layout import Layout
 from fastsearch._core.pool import Pool
 from fastsearch._core.puzzles import ladder, large, tables
 from fastsearch._core.puzzles.partitions import largest_group, partition, patterns_of
+from fastsearch._core.puzzles.pattern_tiles import PatternTiles
 from fastsearch.options import Options
 
 OPTIONS = Options(max_memory=1 << 30)
@@ -54,7 +55,9 @@ def group_distances(shape, goal, tiles):
 
 def estimates(shape, goal, size, boards):
     found = tables.TableSet(partition(*shape, goal.index(0), size), OPTIONS)
-    return found.patterns.estimate_all(Layout(*shape, bytes(goal)), np.array(boards, np.uint8))
+    return PatternTiles(Layout(*shape, bytes(goal)), found.patterns).measure_all(
+        np.array(boards, np.uint8)
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +86,10 @@ def test_tables_hold_the_exact_distance_of_each_group(shape, blank, size):
             keys = np.where(np.isin(boards, [0, *tiles]), boards.astype(int), -1)
             sums[number] += [exact[tuple(key)] for key in keys.tolist()]
     found = tables.TableSet(views, OPTIONS).patterns
-    assert found.estimate_all(Layout(*shape, bytes(goal)), boards).tolist() == sums.max(0).tolist()
+    assert (
+        PatternTiles(Layout(*shape, bytes(goal)), found).measure_all(boards).tolist()
+        == sums.max(0).tolist()
+    )
 
 
 @pytest.mark.parametrize(

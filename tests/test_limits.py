@@ -129,3 +129,25 @@ def test_a_small_max_memory_gives_one_answer_whatever_came_before():
     costs = puzzle.solve_batch(boards).cost.tolist()
     for workers in 1, 2:
         assert puzzle.solve_batch(boards, max_memory=8000, workers=workers).cost.tolist() == costs
+
+
+def test_hill_climbing_keeps_only_its_path(fs):
+    def onward(state):
+        return [((state[0] - 1, way), 1) for way in range(300)]
+
+    options = {"algorithm": "hill-climbing", "heuristic": sum, "max_memory": 1 << 20}
+    result = fs.Problem(onward).solve((200, 0), (0, 0), **options)
+    assert result.path == [(height, 0) for height in range(200, -1, -1)]
+    assert (result.cost, result.generated) == (200, 60_001)
+
+
+@pytest.mark.parametrize("heuristic", ["manhattan", "linear-conflict", "pdb"])
+@pytest.mark.parametrize("shape", [(3, 3), (2, 9)])
+def test_hill_climbing_goes_the_same_way_with_a_trace(fs, shape, heuristic):
+    puzzle = fs.Puzzle(shape)
+    options = {"algorithm": "hill-climbing", "heuristic": heuristic}
+    boards = fastsearch.Puzzle(shape).random(40, seed=1, depth=9)
+    for board, row in zip(boards, puzzle.solve_batch(boards, **options), strict=True):
+        traced = puzzle.solve(board, trace=True, **options)
+        assert puzzle.solve(board, **options) == traced
+        assert (row.moves, row.generated) == (traced.moves, traced.generated)

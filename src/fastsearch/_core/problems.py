@@ -1,14 +1,25 @@
 """Searching the user's own problem."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from fastsearch import engine
 from fastsearch._core.domains.callbacks import Callbacks
 from fastsearch._core.loops.choice import LOOPS
-from fastsearch._core.pool import solve_with_progress
+from fastsearch._core.loops.loop import Loop
+from fastsearch._core.pool import Pool, solve_with_progress
 from fastsearch.engine import Outcome, Successors
 from fastsearch.options import Options
+from fastsearch.values import refuse_unhashable
+
+
+def _searcher(loop: type[Loop]) -> Loop:
+    return loop(Callbacks())
+
+
+_POOLS = {loop: Pool(partial(_searcher, loop)) for loop in LOOPS.values()}
+"""All problems share them, since many are made for one search."""
 
 
 class ProblemSolver(engine.ProblemSolver):
@@ -18,9 +29,15 @@ class ProblemSolver(engine.ProblemSolver):
     def solve(
         self, start: Hashable, is_goal: Callable[[Any], object], options: Options
     ) -> tuple[Outcome, bool]:
-        # Nothing is reused, so a callback may search this same problem.
-        domain = Callbacks(self._successors, start, is_goal)
-        searcher = LOOPS[options.algorithm](domain)
-        searcher.configure(options)
-        outcome = solve_with_progress(searcher, 0, (0,), options)
-        return outcome, domain.integer_costs
+        pool = _POOLS[LOOPS[options.algorithm]]
+        searcher: Any = pool.borrow(options)
+        domain: Callbacks = searcher.domain
+        domain.pose(self._successors, start, is_goal)
+        try:
+            outcome = solve_with_progress(searcher, 0, (0,), options)
+        except TypeError:
+            refuse_unhashable(domain.produced, "a successor")
+            raise
+        integer_costs = domain.integer_costs
+        pool.give_back(searcher)
+        return outcome, integer_costs

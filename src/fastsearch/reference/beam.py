@@ -18,7 +18,7 @@ def beam(search: Search) -> Node | Ending:
     def enter(node: Node) -> None:
         number = next(numbers)
         key = search.order(node, node.h, number)
-        search.note_entry(node, key, held=number + 1)
+        search.note_entry(node, key, held=len(kept) + len(candidates) + 1)
         candidates[node.state] = key, node
 
     if (root := search.root()).h < math.inf:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from fastsearch.engine import Ending
 from fastsearch.reference.domain import Node
+from fastsearch.reference.rules import Board, Rules
 from fastsearch.reference.search import Search
-from fastsearch.reference.tiles import Board, Rules, Tiles
+from fastsearch.reference.tiles import Tiles
 
 Place = tuple[int, int]
 

@@ -28,8 +28,10 @@ from fastsearch.reference.graph import GraphRoute
 from fastsearch.reference.grid import GridRoute
 from fastsearch.reference.problem import Callbacks
 from fastsearch.reference.quick import FreeTiles, quick
+from fastsearch.reference.rules import Board, Rules
 from fastsearch.reference.search import Search
-from fastsearch.reference.tiles import Board, Rules, Tiles
+from fastsearch.reference.tile_heuristics import HEURISTICS
+from fastsearch.reference.tiles import Tiles
 
 MAX_GUIDING_GOALS = 32
 """A heuristic measures to every goal. With more than this, `auto` does without."""
@@ -87,7 +89,7 @@ class PuzzleSolver(engine.PuzzleSolver):
         return np.array([self._rules.is_solvable(tuple(row)) for row in boards.tolist()], np.bool_)
 
     def estimate(self, boards: Boards, heuristic: str) -> NDArray[np.int64]:
-        values = [self._rules.estimate(tuple(row), heuristic) for row in boards.tolist()]
+        values = [HEURISTICS[heuristic](self._rules, tuple(row)) for row in boards.tolist()]
         return np.array(values, np.int64)
 
 

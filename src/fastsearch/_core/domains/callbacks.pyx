@@ -19,15 +19,13 @@ from numbers import Integral
 from types import GeneratorType
 
 from fastsearch.sizing import added_bytes, is_sampled
-from fastsearch.values import checked_iterator, checked_step, checked_successor, refuse_unhashable
+from fastsearch.values import checked_iterator, checked_step, checked_successor
 
 cdef object FINISHED = object()
 
 
 @cython.final
 cdef class Callbacks(Domain):
-    """One search, since it holds the start and the goal."""
-
     cdef object successors, start, goal_test
     cdef object iterator  # of the node being expanded
     cdef list waiting  # the iterators of its ancestors, when deepening
@@ -36,16 +34,24 @@ cdef class Callbacks(Domain):
     cdef Buffer costs
     cdef size_t cost_count
     cdef uint32_t unpolled
-    cdef object produced  # the last successor
+    cdef readonly object produced  # the last successor
     cdef double weight, max_memory  # of a typical state, in bytes
     cdef readonly bint integer_costs
 
-    def __init__(self, successors, start, is_goal):
+    def __init__(self):
         self.own(&self.costs)
-        self.calls_python = self.integer_costs = True
-        self.successors, self.start, self.goal_test = successors, start, is_goal
-        self.shown = []
+        self.calls_python = True
         self.state_bytes = 160  # its places in a list and a dict; the state itself is weighed
+
+    def pose(self, successors, start, is_goal):
+        """Set the next search."""
+        self.successors, self.start, self.goal_test = successors, start, is_goal
+        self.shown, self.weight, self.integer_costs = [], 0, True
+
+    cdef int finish(self) except -1:
+        self.successors = self.start = self.goal_test = self.iterator = self.produced = None
+        self.waiting = self.states = self.shown = self.index_of = None
+        return Domain.finish(self)
 
     cdef int configure(self, options) except -1:
         self.max_memory = options.max_memory
@@ -101,12 +107,7 @@ cdef class Callbacks(Domain):
         return 1
 
     cdef Py_ssize_t intern(self, state, const Node* parent) except -1:
-        cdef PyObject* known
-        try:
-            known = PyDict_GetItemWithError(self.index_of, state)
-        except TypeError:
-            refuse_unhashable(state, "a successor")
-            raise
+        cdef PyObject* known = PyDict_GetItemWithError(self.index_of, state)
         if known != NULL:
             return <object>known
         cdef size_t index = len(self.states)
@@ -127,6 +128,12 @@ cdef class Callbacks(Domain):
         while <size_t>len(self.states) > node.state + 1:
             del self.index_of[self.states.pop()]
         self.cost_count = node.note + 1
+        return 0
+
+    cdef int forget_all_but(self, Node* node) except -1 with gil:
+        state = self.states[node.state]
+        self.states, self.index_of, self.cost_count = [state], {state: 0}, 1
+        node.state = node.note = 0
         return 0
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:

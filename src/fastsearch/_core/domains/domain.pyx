@@ -24,6 +24,11 @@ cdef class Domain(Owner):
         self.whole_ceiling = -1
         return 0
 
+    cdef int finish(self) except -1:
+        """Let go of the user's objects before lying idle."""
+        self.custom = None
+        return 0
+
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         """Set the root's state, note and h. Return 0 if the query is ruled out with no search."""
         return 0
@@ -45,6 +50,10 @@ cdef class Domain(Owner):
 
     cdef int forget_after(self, const Node* node) except -1 nogil:
         """When only the path is kept: the states met since `node` are no longer needed."""
+        return 0
+
+    cdef int forget_all_but(self, Node* node) except -1 nogil:
+        """Go on as if this node were the root. It may get a new number as its state."""
         return 0
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:

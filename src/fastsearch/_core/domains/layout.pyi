@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from fastsearch.engine import Boards
 
-HEURISTICS: dict[str, int]
+KERNELS: dict[str, int]
 
 @final
 class Layout:
@@ -18,4 +18,3 @@ class Layout:
     def cells(self) -> int: ...
     def first_invalid(self, boards: Boards) -> int | None: ...
     def is_solvable(self, boards: Boards) -> NDArray[np.bool_]: ...
-    def estimate(self, boards: Boards, name: str) -> NDArray[np.int64]: ...

@@ -1,13 +1,12 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport address
 
 import numpy as np
 
-HEURISTICS = {
+KERNELS = {
     "zero": ZERO, "hamming": HAMMING, "manhattan": MANHATTAN, "linear-conflict": LINEAR_CONFLICT
 }
 
@@ -24,7 +23,7 @@ cdef inline int let_signals_in(size_t row) except -1 nogil:
 
 
 cdef TileHeuristic heuristic_named(object name) except *:
-    return HEURISTICS[name]
+    return KERNELS[name]
 
 
 @cython.final
@@ -105,18 +104,6 @@ cdef class Layout:
                 let_signals_in(row)
                 out[row] = self.can_solve(tiles + row * self.cells)
         return answers
-
-    def estimate(self, boards, name):
-        values = np.empty(len(boards), np.int64)
-        cdef TileHeuristic heuristic = heuristic_named(name)
-        cdef Tiles tiles = <Tiles>address(boards, 1)
-        cdef int64_t* out = <int64_t*>address(values, 8)
-        cdef size_t row, count = len(boards)
-        with nogil:
-            for row in range(count):
-                let_signals_in(row)
-                out[row] = self.measure(tiles + row * self.cells, heuristic)
-        return values
 
 
 cdef uint64_t BIT_OF_TILE[MAX_CELLS]  # none for a tile past 63, so that some bit goes missing

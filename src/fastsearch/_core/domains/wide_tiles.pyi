@@ -1,8 +1,12 @@
+import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from fastsearch._core.domains.domain import Domain
 from fastsearch._core.domains.layout import Layout
+from fastsearch.engine import Boards
 
 @disjoint_base
 class WideTiles(Domain):
     def __init__(self, layout: Layout) -> None: ...
+    def measure_all(self, boards: Boards) -> NDArray[np.int64]: ...

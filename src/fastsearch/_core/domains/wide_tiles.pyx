@@ -1,10 +1,10 @@
-"""Boards of any size, a byte a cell, with any heuristic.
+"""Boards of any size, a byte a cell.
 
 A state is an index into a store of boards. A node's note is `blank << 3 | last move`.
 """
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from fastsearch._core.containers.hash_set cimport (
     BYTES_PER_ITEM,
@@ -18,31 +18,29 @@ from fastsearch._core.containers.hash_set cimport (
     room_in,
     tag_of,
 )
-from fastsearch._core.containers.memory cimport reserve
+from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport Domain, Node
-from fastsearch._core.domains.layout cimport (
-    LINEAR_CONFLICT,
-    NO_CELL,
-    NO_MOVE,
-    ZERO,
-    Layout,
-    Tiles,
-    conflict_change,
-    find_blank,
-    heuristic_named,
-)
+from fastsearch._core.domains.layout cimport NO_CELL, NO_MOVE, Layout, Tiles, find_blank
 from fastsearch._core.searcher cimport Query
-from fastsearch._core.watch cimport MAX_MEMORY, halt
+from fastsearch._core.watch cimport MAX_MEMORY, Watch, halt
+
+import numpy as np
 
 
 cdef class WideTiles(Domain):
+    """It asks the user's function. For a named heuristic, a subclass gives `measure`.
+
+    To be faster, it may also set `largest_h`, and have `estimate` go on from the parent's h.
+    """
+
     def __init__(self, Layout layout not None):
         cdef int blank, last, move, note
         self.own(&self.boards)
         self.own(&self.known.slots)
         self.own(&self.known.spare)
         self.has_moves = True
+        self.largest_h = -1
         self.layout = layout
         self.stride = (layout.cells + 7) // 8 * 8
         self.shown_bytes = 8 * layout.cells
@@ -57,24 +55,36 @@ cdef class WideTiles(Domain):
 
     cdef int configure(self, options) except -1:
         Domain.configure(self, options)
-        self.heuristic = ZERO if self.has_custom else heuristic_named(options.heuristic)
         if not self.has_custom:
-            self.whole_ceiling = self.layout.cells * (self.layout.rows + self.layout.columns + 4)
+            self.whole_ceiling = self.largest_h
         return 0
+
+    cdef int measure(self, Tiles board) except -1 nogil:
+        """The heuristic of a board, solvable or not. Several threads may ask at once."""
+        return 0
+
+    def measure_all(self, boards):
+        values = np.empty(len(boards), np.int64)
+        cdef Watch watch = Watch()
+        cdef Tiles tiles = <Tiles>address(boards, 1)
+        cdef int64_t* out = <int64_t*>address(values, 8)
+        cdef size_t row, count = len(boards)
+        with nogil:
+            for row in range(count):
+                out[row] = self.measure(tiles + row * self.layout.cells)
+                if row % 64 == 63:
+                    watch.poll()
+        return values
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         if not self.layout.can_solve(query.board):
             return 0
-        empty_set(&self.known, self.most)
-        self.count = self.most = 0
         reserve(&self.boards, self.stride)
         memset(self.board(0), 0, self.stride)
         memcpy(self.board(0), query.board, self.layout.cells)
-        root.state = self.intern()
+        WideTiles.forget_all_but(self, root)
         root.note = find_blank(query.board) << 3 | NO_MOVE
-        root.h = self.ask(root) if self.has_custom else self.layout.measure(
-            query.board, self.heuristic
-        )
+        root.h = WideTiles.estimate(self, NULL, root)
         return 1
 
     cdef int is_goal(self, const Node* node) except -1 nogil:
@@ -123,20 +133,17 @@ cdef class WideTiles(Domain):
         return self.count - 1
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
-        if self.has_custom:
-            return self.ask(child)
-        cdef Tiles before = self.board(parent.state), after = self.board(child.state)
-        cdef int source = child.note >> 3, target = parent.note >> 3
-        cdef int change = (
-            self.layout.tile_cost(self.heuristic, after[target], target)
-            - self.layout.tile_cost(self.heuristic, after[target], source)
-        )
-        if self.heuristic == LINEAR_CONFLICT:
-            change += conflict_change(self.layout, before, after, source, target)
-        return parent.h + change
+        return self.ask(child) if self.has_custom else self.measure(self.board(child.state))
 
     cdef int forget_after(self, const Node* node) except -1 nogil:
         self.count = <uint32_t>node.state + 1
+        return 0
+
+    cdef int forget_all_but(self, Node* node) except -1 nogil:
+        empty_set(&self.known, self.most)
+        self.count = self.most = 0
+        memmove(self.board(0), self.board(node.state), self.stride)
+        node.state = self.intern()
         return 0
 
     cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil:

@@ -80,6 +80,8 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
 
     while loop.candidates:
         size = loop.keep_best()
+        if loop.must_descend and loop.count > 1 and not loop.traces:
+            move_on(loop, domain, tally)
         first_candidate = loop.count
         for place in range(size):
             number = (<uint32_t*>loop.layer.data)[place]
@@ -115,3 +117,27 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
                 tally.largest_open, <int64_t>(size - place - 1 + loop.candidates)
             )
     return ending
+
+
+cdef int move_on(Beam loop, AnyDomain domain, Tally* tally) except -1 nogil:
+    """Write out the step to the one node kept, and make that the only node there is.
+
+    Since h only falls, no state that is forgotten could be taken again.
+    """
+    cdef Node* nodes = <Node*>loop.nodes.data
+    cdef Node step[2]
+    cdef Slot* slot = NULL
+    cdef size_t first = domain.has_moves  # a move leads to a node, and a state is left
+    step[0], step[1] = nodes[0], nodes[(<uint32_t*>loop.layer.data)[0]]
+    loop.closest_number = ABSENT  # in case memory runs out half-way
+    tally.cost += loop.domain.step_cost(step, step + 1)
+    if loop.wants_path:
+        loop.write(&loop.steps, step, first, first + 1)
+    loop.steps_before_root = loop.steps.count
+    loop.domain.forget_all_but(step + 1)
+    loop.empty()
+    step[1].parent = SETTLED
+    look_up(loop, domain, step[1].state, &slot)
+    remember(loop, domain, step + 1, slot)
+    (<uint32_t*>loop.layer.data)[0] = loop.closest_number = 0
+    return 0

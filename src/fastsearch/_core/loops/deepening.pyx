@@ -12,6 +12,7 @@ from fastsearch._core.containers.stamped_array cimport (
     number_at,
     set_number,
 )
+from fastsearch._core.containers.steps cimport Steps
 from fastsearch._core.domains.domain cimport PACKED_TILES, Node
 from fastsearch._core.domains.packed_tiles cimport FAR, H_SHIFT, PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, Loop, begin_expansion
@@ -42,6 +43,7 @@ cdef class Deepening(Loop):
     cdef bint bursts
     cdef bint dropped
     cdef double next_bound, least_h
+    cdef Steps closest
     cdef size_t shared  # how many nodes the path still has in common with the closest
     cdef object recorded
     cdef list recorded_path
@@ -50,13 +52,15 @@ cdef class Deepening(Loop):
         self.own(&self.path)
         self.own(&self.cursors)
         self.own(&self.stack)
+        self.own(&self.closest.buffer)
         self.own(&self.depth_of.entries)
 
     def configure(self, options):
         Loop.configure(self, options)
         self.domain.keeps_only_path = True
+        self.closest.width = self.steps.width
         self.by_depth = options.algorithm == "dfid"
-        by_table = options.heuristic in ("zero", "hamming", "manhattan")
+        by_table = options.heuristic != "linear-conflict"  # if the boards are packed
         self.bursts = by_table and self.weight == 1 and not self.traces
         self.set_node_bytes(2 * (4 * sizeof(Node) + sizeof(Cursor)))
         self.recorded = self.recorded_path = None
@@ -115,7 +119,7 @@ cdef int deepen(Deepening loop, AnyDomain domain, const Query* query, Tally* tal
     cdef double bound
     cdef int ending
     loop.least_h = INFINITY
-    loop.shared = loop.dropped = 0
+    loop.shared = loop.dropped = loop.closest.count = 0
     if not domain.has_moves:
         empty_array(&loop.depth_of, loop.deepest, domain.size)
     if not loop.begin(query, &root, tally):

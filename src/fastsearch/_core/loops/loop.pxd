@@ -19,7 +19,7 @@ ctypedef fused AnyDomain:
 
 
 cdef class Loop(Searcher):
-    cdef Domain domain
+    cdef readonly Domain domain
     cdef double weight
     cdef bint by_depth  # such an order has no use for h, so h carries the depth
     cdef bint is_informed
@@ -28,7 +28,6 @@ cdef class Loop(Searcher):
     cdef int64_t check_interval, next_check  # in expansions
     cdef double last_check
     cdef size_t node_limit
-    cdef Steps closest
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
     cdef int set_node_bytes(self, size_t size) except -1

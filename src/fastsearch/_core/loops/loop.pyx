@@ -1,3 +1,5 @@
+from libc.math cimport INFINITY
+
 from fastsearch._core.containers.hash_set cimport MAX_ITEMS
 from fastsearch._core.containers.steps cimport append
 
@@ -9,9 +11,8 @@ cdef size_t RECORD_BYTES = 200  # the Python objects for one node of a trace, it
 
 cdef class Loop(Searcher):
     def __init__(self, Domain domain not None):
-        self.own(&self.closest.buffer)
         self.domain = domain
-        self.steps.width = self.closest.width = 1 if domain.has_moves else 4
+        self.steps.width = 1 if domain.has_moves else 4
         domain.watch = self.watch
 
     def configure(self, options):
@@ -26,7 +27,7 @@ cdef class Loop(Searcher):
 
     def finish(self):
         Searcher.finish(self)
-        self.domain.custom = None
+        self.domain.finish()
 
     @property
     def held_bytes(self):
@@ -44,7 +45,7 @@ cdef class Loop(Searcher):
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
         """Make the root. Return 0 if the query is ruled out."""
         root[0] = Node(0, 0, 0, 0, 0)
-        self.closest.count = self.next_check = 0
+        self.next_check = 0
         if not self.domain.begin(query, root):
             return 0
         tally[0] = Tally(0, 0, 1, 1)
@@ -57,7 +58,8 @@ cdef class Loop(Searcher):
         self.watch.work = tally.generated
         self.watch.poll()
         # An expansion takes from nanoseconds to milliseconds, so the pace follows the clock.
-        if tally.expanded and not self.calls_python:
+        # Any callback may be the slow one, though, that a timeout should follow.
+        if tally.expanded and not (self.calls_python and self.watch.timeout < INFINITY):
             if self.watch.now - self.last_check < CHECK_SECONDS:
                 self.check_interval = min(4 * self.check_interval, 4096)
             else:

@@ -54,8 +54,10 @@ cdef class Tree(Loop):
     cdef Order order
     cdef object label_ranks
     cdef uint32_t closest_number
+    cdef size_t steps_before_root  # hill climbing writes its path out as it goes
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
+    cdef int empty(self) except -1 nogil
     cdef int grow(self) except -1 nogil
     cdef uint32_t latest(self, uint32_t number) noexcept nogil
     cdef size_t trace_back(self, uint32_t number) except 0 nogil

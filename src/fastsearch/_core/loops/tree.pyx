@@ -33,15 +33,19 @@ cdef class Tree(Loop):
         self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + sizeof(uint64_t) + closed_bytes)
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
-        cdef uint32_t used = self.count
-        self.count = self.room = self.taken_count = 0
+        self.taken_count = self.steps_before_root = 0
         self.closest_number = ABSENT
+        self.empty()
+        return Loop.begin(self, query, root, tally)
+
+    cdef int empty(self) except -1 nogil:
+        cdef uint32_t used = self.count
+        self.count = self.room = 0
         if self.domain.kind == PACKED_TILES:
             empty_set(&self.hashed, used)
         else:
             empty_array(&self.indexed, used, self.domain.size)
-        self.grow()
-        return Loop.begin(self, query, root, tally)
+        return self.grow()
 
     cdef int grow(self) except -1 nogil:
         if self.count >= self.node_limit:
@@ -103,8 +107,9 @@ cdef class Tree(Loop):
         if ending > EXHAUSTED and self.is_informed and self.closest_number != ABSENT:
             try:
                 length = self.trace_back(self.closest_number)
-                self.write(&self.closest, <Node*>self.path.data, 0, length)
-                closest = self.export(&self.closest)
+                self.steps.count = self.steps_before_root
+                self.write(&self.steps, <Node*>self.path.data, 0, length)
+                closest = self.export(&self.steps)
             except Halt:
                 pass  # the system is out of memory, which the ending already says
         return closest, record_of(self) if self.traces else None

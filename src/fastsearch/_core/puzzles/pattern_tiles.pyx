@@ -1,10 +1,11 @@
 """The named algorithms' view of a puzzle, with `heuristic="pdb"`."""
 
 cimport cython
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove
 
 from fastsearch._core.containers.memory cimport Buffer, reserve
 from fastsearch._core.domains.domain cimport Node
+from fastsearch._core.domains.layout cimport Tiles
 from fastsearch._core.domains.wide_tiles cimport WideTiles
 from fastsearch._core.puzzles.patterns cimport MOST_LENSES, Lens, Patterns, Place, settle, slide
 from fastsearch._core.searcher cimport Query
@@ -20,11 +21,11 @@ cdef class PatternTiles(WideTiles):
         self.own(&self.places)
         self.patterns = patterns
         self.state_bytes += 2 * patterns.count * sizeof(Place)
+        self.largest_h = MOST_LENSES * 255
 
-    cdef int configure(self, options) except -1:
-        WideTiles.configure(self, options._replace(heuristic="zero"))
-        self.whole_ceiling = MOST_LENSES * 255
-        return 0
+    cdef int measure(self, Tiles board) except -1 nogil:
+        cdef Place places[MOST_LENSES]
+        return self.patterns.locate(self.layout, board, places)
 
     cdef inline Place* places_of(self, const Node* node) except NULL nogil:
         reserve(&self.places, (node.state + 1) * self.patterns.count * sizeof(Place))
@@ -33,8 +34,12 @@ cdef class PatternTiles(WideTiles):
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         if not WideTiles.begin(self, query, root):
             return 0
-        root.h = self.patterns.locate(self.layout, query.board, self.places_of(root))
+        self.patterns.locate(self.layout, query.board, self.places_of(root))
         return 1
+
+    cdef int forget_all_but(self, Node* node) except -1 nogil:
+        memmove(self.places.data, self.places_of(node), self.patterns.count * sizeof(Place))
+        return WideTiles.forget_all_but(self, node)
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
         cdef Place* after = self.places_of(child)

@@ -1,5 +1,4 @@
 cimport cython
-from libc.stdint cimport int64_t
 
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.domains.layout cimport find_blank
@@ -14,9 +13,6 @@ from fastsearch._core.puzzles.zones cimport (
     order_of,
     zone_in,
 )
-from fastsearch._core.watch cimport Watch
-
-import numpy as np
 
 cdef int LONGEST_DESCENT = 1000
 
@@ -68,19 +64,6 @@ cdef class Patterns:
                 lens, place, lens.cells[blank], lens.cells[layout.home[0]]
             )
         return self.estimate(places)
-
-    def estimate_all(self, Layout layout not None, boards):
-        values = np.empty(len(boards), np.int64)
-        cdef Place places[MOST_LENSES]
-        cdef Watch watch = Watch()
-        cdef Tiles tiles = <Tiles>address(boards, 1)
-        cdef int64_t* out = <int64_t*>address(values, 8)
-        cdef size_t row, count = len(boards)
-        with nogil:
-            for row in range(count):
-                out[row] = self.locate(layout, tiles + row * layout.cells, places)
-                watch.poll()
-        return values
 
 
 cdef int descend(const Lens* lens, const Place* place, int blank, int blank_home) except -1 nogil:
