@@ -1,4 +1,8 @@
+import gc
 import os
+import signal
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -36,6 +40,28 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FASTSEARCH_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def ctrl_c():
+    """`with ctrl_c(seconds):` interrupts the block then, and fails unless that is how it ends."""
+
+    @contextmanager
+    def interrupted(seconds):
+        timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
+        try:
+            with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+                timer.start()
+                yield
+        finally:
+            timer.cancel()
+            timer.join()
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    gc.disable()  # Hypothesis has a callback there, in which an exception would be lost
+    yield interrupted
+    gc.enable()
+    signal.signal(signal.SIGINT, before)
 
 
 def pytest_addoption(parser):

@@ -156,3 +156,19 @@ def test_problems_agree_down_to_the_callbacks(task, data):
 def test_searches_that_outgrow_their_containers_agree(algorithm, shape):
     board = compiled.Puzzle(shape).random(1, seed=3)[0]
     agreed(lambda fs: fs.solve(board, algorithm=algorithm, max_expansions=18_000))
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32), st.sampled_from(["dfid", "idastar", "dijkstra"]), st.integers(1, 40))
+def test_states_whose_hashes_collide(seed, algorithm, hashes):
+    class State(int):
+        def __hash__(self):
+            return self % hashes * 2**47  # neighbours in the table, too
+
+    onward = np.random.default_rng(seed).integers(60, size=(60, 2)).tolist()
+
+    def solved(engine):
+        problem = engine.Problem(lambda state: [(State(head), 1) for head in onward[state]])
+        return problem.solve(State(0), 59, algorithm=algorithm, max_expansions=3000)
+
+    assert solved(compiled) == solved(reference)

@@ -1,11 +1,12 @@
 """Running out of memory, interrupts, forks and extremes. The library works after each."""
 
-import _thread
 import ast
 import contextlib
 import ctypes
 import gc
+import io
 import itertools
+import json
 import os
 import subprocess
 import sys
@@ -135,15 +136,41 @@ def long_operations():
 
 
 @pytest.mark.parametrize("operation", list(long_operations()))
-def test_ctrl_c_stops_it_and_its_threads(operation):
+def test_ctrl_c_stops_it_and_its_threads(ctrl_c, operation):
     threads = threading.active_count()
-    timer = threading.Timer(0.1, _thread.interrupt_main)
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c(0.1):
         operation()
-    timer.join()
     assert threading.active_count() <= threads
     assert fastsearch.solve("123405786", algorithm="astar").cost == 2
+
+
+def repeatable_work():
+    """Each gives the same answer every time, and keeps what it can for the next."""
+    fs, puzzle = fastsearch, fastsearch.Puzzle((2, 4))
+    boards = puzzle.random(20_000, seed=1)
+    graph, grid = lattice(100), field(100, (1, 2))
+    document = json.dumps(boards.tolist())
+    ends = np.random.default_rng(1).integers(10_000, size=(2, 500))
+    yield lambda: puzzle.solve_batch(boards).moves
+    yield lambda: puzzle.best_moves(boards).tolist()
+    yield lambda: puzzle.random(999, seed=1, depth=20).tolist()
+    yield lambda: fs.read_boards(io.StringIO(document)).tolist()
+    yield lambda: fs.check_consistent(puzzle, "hamming")
+    yield lambda: fs.check_admissible(grid, "manhattan", (0, 0))
+    yield lambda: graph.solve_batch(*ends).cost.tolist()
+    yield lambda: lattice(100).prepared().solve(0, 9999).cost
+    yield lambda: grid.prepared().solve((0, 0), (99, 99)).cost
+    yield lambda: fs.Problem(line).solve(0, 9999)
+
+
+@pytest.mark.parametrize("work", list(repeatable_work()))
+def test_the_same_work_succeeds_after_ctrl_c(ctrl_c, work):
+    expected = work()
+    for delay in 0.005, 0.01, 0.02:
+        with ctrl_c(delay):
+            for _ in range(2000):
+                work()
+    assert work() == expected
 
 
 @linux_only

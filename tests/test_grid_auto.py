@@ -2,7 +2,6 @@
 
 import math
 import pickle
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -311,18 +310,11 @@ def test_costs_of_any_size(scale):
         np.testing.assert_allclose(grid.prepared().solve_batch(starts, goals).cost, expected, 1e-9)
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
-def test_preparing_stops_on_a_signal_and_shows_progress(capsys):
+def test_preparing_stops_on_a_signal_and_shows_progress(ctrl_c, capsys):
     grid = fastsearch.Grid(np.random.default_rng(4).uniform(1, 9, (900, 900)), 8)
     grid.solve((0, 0), (1, 1))
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 0.02)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            grid.prepared()
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+    with ctrl_c(0.02):
+        grid.prepared()
     assert grid.prepared(progress=True).solve((0, 0), (9, 9)).solved
     assert "preparing" in capsys.readouterr().err
 

@@ -1,9 +1,6 @@
 """`auto` past 10 cells, and the pattern databases behind it."""
 
-import _thread
 import math
-import signal
-import threading
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
@@ -287,11 +284,9 @@ def test_threads_share_one_puzzle_while_it_earns_tables():
     ],
     ids=["board", "batch", "build"],
 )
-def test_ctrl_c_stops_it_and_leaves_it_working(work):
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    threading.Timer(0.2, _thread.interrupt_main).start()
+def test_ctrl_c_stops_it_and_leaves_it_working(ctrl_c, work):
     began = time.monotonic()
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c(0.2):
         work()
     assert time.monotonic() - began < 3
     puzzle = compiled.Puzzle(5)

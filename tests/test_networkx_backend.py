@@ -4,10 +4,8 @@ import copy
 import math
 import os
 import pickle
-import signal
 import subprocess
 import sys
-import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -260,16 +258,11 @@ def test_threads_share_a_graph_without_a_warning():
         assert list(paths) == [expected[target] for target in targets]
 
 
-def test_another_thread_can_interrupt_a_search_that_runs_no_python(request):
-    # A background job starts with SIGINT ignored.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_another_thread_can_interrupt_a_search_that_runs_no_python(ctrl_c):
     graph = nx.Graph([(0, 1)])
     graph.add_node(2)
     graph._adj = {0: map(bool, count()), 2: ()}  # a row without end
-    timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
-    with pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        timer.start()
+    with ctrl_c(0.05):
         backend.shortest_path(graph, 0, 2)
 
 

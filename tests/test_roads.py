@@ -1,12 +1,10 @@
 """`auto` and `prepared()` on graphs, as a user calls them."""
 
-import _thread
 import math
 import os
 import pickle
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -213,15 +211,14 @@ def test_preparing_shows_progress_if_asked(capsys):
 
 
 @pytest.mark.parametrize("in_a_batch", [False, True])
-def test_ctrl_c_stops_contraction(in_a_batch):
+def test_ctrl_c_stops_contraction(ctrl_c, in_a_batch):
     cells = np.arange(250_000).reshape(500, 500)
     tails, heads = np.r_[cells[:-1], cells.T[:-1]].ravel(), np.r_[cells[1:], cells.T[1:]].ravel()
     graph = Graph.from_arrays(tails, heads, directed=False)
     ends = np.random.default_rng(0).integers(0, cells.size, (2, 20_000))
     work = (lambda: graph.solve_batch(*ends)) if in_a_batch else graph.prepared
     began = time.process_time()
-    threading.Timer(0.3, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c(0.3):
         work()
     assert time.process_time() - began < 1  # all of it takes many seconds
     assert graph.solve(0, 1002).cost == 4

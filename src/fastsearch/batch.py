@@ -90,9 +90,13 @@ class BatchResult:
         """On a puzzle, each solution as a string, or None where there is none."""
         if self._steps is None or self.offsets is None or not self._has_moves():
             return None
-        # Splitting one string at marks is faster than slicing it for each board.
-        marked = self._notation.moves(np.insert(self._steps, self.offsets[1:], ord(" "))) or ""
-        return self._without_failures(marked.split(" ")[:-1])
+        moves: list[str] = []
+        for begin in range(0, len(self), 16 * _BLOCK):  # which stay in the cache
+            offsets = self.offsets[begin : begin + 16 * _BLOCK + 1]
+            steps, ends = self._steps[offsets[0] : offsets[-1]], offsets[1:-1] - offsets[0]
+            # Splitting one string at marks is faster than slicing it for each board.
+            moves += (self._notation.moves(np.insert(steps, ends, ord(" "))) or "").split(" ")
+        return self._without_failures(moves)
 
     @cached_property
     def states(self) -> NDArray[Any] | None:

@@ -56,6 +56,20 @@ cdef inline void fill(HashSet* table, Slot* slot, uint32_t tag, uint32_t number)
     slot.stamp = table.base + number
 
 
+cdef inline void remove(HashSet* table, uint32_t tag, uint32_t number) noexcept nogil:
+    """Later items move back into the hole, so that none is cut off from its first slot."""
+    cdef Slot* hole = first_slot(table, tag)
+    while number_in(table, hole) != number:
+        hole = next_slot(table, hole)
+    cdef Slot* slot = next_slot(table, hole)
+    while number_in(table, slot) < ABSENT:
+        if (slot - first_slot(table, slot.tag)) & table.mask >= (slot - hole) & table.mask:
+            hole[0] = slot[0]
+            hole = slot
+        slot = next_slot(table, slot)
+    hole.stamp = 0
+
+
 cdef inline int empty_set(HashSet* table, uint32_t used) except -1 nogil:
     """Empty a set whose numbers were all below `used`, and shrink it to its first size."""
     if table.base == 0 or table.base + 2 * <uint64_t>used > MAX_ITEMS:

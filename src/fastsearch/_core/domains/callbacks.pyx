@@ -5,12 +5,26 @@ of the step that led to it.
 """
 
 cimport cython
-from cpython.dict cimport PyDict_GetItemWithError
-from cpython.object cimport PyObject
+from cpython.object cimport Py_EQ, PyObject_Hash, PyObject_RichCompareBool
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
+from fastsearch._core.containers.hash_set cimport (
+    BYTES_PER_ITEM,
+    HashSet,
+    Slot,
+    empty_set,
+    fill,
+    first_slot,
+    grow_set,
+    next_slot,
+    number_in,
+    remove,
+    room_in,
+    tag_of,
+)
 from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport Domain, Node, checked_float
 from fastsearch._core.searcher cimport Query
 from fastsearch._core.watch cimport MAX_MEMORY, halt
@@ -30,8 +44,9 @@ cdef class Callbacks(Domain):
     cdef object iterator  # of the node being expanded
     cdef list waiting  # the iterators of its ancestors, when deepening
     cdef list states, shown
-    cdef dict index_of
-    cdef Buffer costs
+    cdef HashSet known
+    cdef uint32_t count, most  # of the states: now, and since the set was emptied
+    cdef Buffer hashes, costs
     cdef size_t cost_count
     cdef uint32_t unpolled
     cdef readonly object produced  # the last successor
@@ -39,9 +54,12 @@ cdef class Callbacks(Domain):
     cdef readonly bint integer_costs
 
     def __init__(self):
+        self.own(&self.known.slots)
+        self.own(&self.known.spare)
+        self.own(&self.hashes)
         self.own(&self.costs)
         self.calls_python = True
-        self.state_bytes = 160  # its places in a list and a dict; the state itself is weighed
+        self.state_bytes = BYTES_PER_ITEM + 80  # its place in the list too; the state is weighed
 
     def pose(self, successors, start, is_goal):
         """Set the next search."""
@@ -50,17 +68,16 @@ cdef class Callbacks(Domain):
 
     cdef int finish(self) except -1:
         self.successors = self.start = self.goal_test = self.iterator = self.produced = None
-        self.waiting = self.states = self.shown = self.index_of = None
+        self.waiting = self.states = self.shown = None
         return Domain.finish(self)
 
     cdef int configure(self, options) except -1:
-        self.max_memory = options.max_memory
+        self.max_memory = max(options.max_memory, 1)
         return Domain.configure(self, options)
 
     cdef int begin(self, const Query* query, Node* root) except -1 with gil:
-        self.states, self.index_of, self.waiting = [self.start], {self.start: 0}, []
-        self.cost_count = 1
-        root.state = root.note = 0
+        self.waiting = []
+        self.root_at(self.start, root)
         root.h = self.ask(root) if self.has_custom else 0
         return 1
 
@@ -107,17 +124,36 @@ cdef class Callbacks(Domain):
         return 1
 
     cdef Py_ssize_t intern(self, state, const Node* parent) except -1:
-        cdef PyObject* known = PyDict_GetItemWithError(self.index_of, state)
-        if known != NULL:
-            return <object>known
-        cdef size_t index = len(self.states)
-        if index % 32 == 0 and is_sampled(index):
+        """A dict would do, but is slower, and holds Ctrl-C up for a second as it grows."""
+        cdef Py_hash_t hashed = PyObject_Hash(state)
+        cdef uint32_t number, tag = tag_of(hashed)
+        if self.count >= room_in(&self.known):
+            grow_set(&self.known, self.count, self.watch)
+        cdef Slot* slot = first_slot(&self.known, tag)
+        while (number := number_in(&self.known, slot)) < ABSENT:
+            if slot.tag == tag and (<Py_hash_t*>self.hashes.data)[number] == hashed:
+                if PyObject_RichCompareBool(self.states[number], state, Py_EQ):
+                    return number
+            slot = next_slot(&self.known, slot)
+        number = self.count
+        if number and number % 32 == 0 and is_sampled(number):
             self.weight = added_bytes(state, self.states[parent.state])
-        if index >= self.state_limit * (1 - index * self.weight / max(self.max_memory, 1)):
+        if number and number >= self.state_limit * (1 - number * self.weight / self.max_memory):
             halt(MAX_MEMORY)
-        self.index_of[state] = index
+        reserve(&self.hashes, (number + <size_t>1) * sizeof(Py_hash_t))
         self.states.append(state)
-        return index
+        (<Py_hash_t*>self.hashes.data)[number] = hashed
+        fill(&self.known, slot, tag, number)
+        self.count += 1
+        self.most = max(self.most, self.count)
+        return number
+
+    cdef int root_at(self, state, Node* root) except -1:
+        empty_set(&self.known, self.most)
+        self.states, self.cost_count = [], 1
+        self.count = self.most = root.note = 0
+        root.state = self.intern(state, NULL)
+        return 0
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 with gil:
         # Equal states may still differ, as in a note of the action that led to them.
@@ -125,16 +161,15 @@ cdef class Callbacks(Domain):
         return self.ask(child) if self.has_custom else 0
 
     cdef int forget_after(self, const Node* node) except -1 with gil:
-        while <size_t>len(self.states) > node.state + 1:
-            del self.index_of[self.states.pop()]
+        while self.count > node.state + 1:
+            self.count -= 1
+            remove(&self.known, tag_of((<Py_hash_t*>self.hashes.data)[self.count]), self.count)
+            self.states.pop()
         self.cost_count = node.note + 1
         return 0
 
     cdef int forget_all_but(self, Node* node) except -1 with gil:
-        state = self.states[node.state]
-        self.states, self.index_of, self.cost_count = [state], {state: 0}, 1
-        node.state = node.note = 0
-        return 0
+        return self.root_at(self.states[node.state], node)
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
         return (<double*>self.costs.data)[child.note]
