@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fastsearch.engine import Outcomes, Routes, aligned
+from fastsearch.engine import Outcomes, Routes
 from fastsearch.locks import Lock
 from fastsearch.options import Options
+from fastsearch.pickling import aligned
 from fastsearch.progress import Progress
 
 CHUNK_SECONDS = 0.25

@@ -7,6 +7,7 @@ from typing import Any
 from fastsearch.cli import route, solve
 from fastsearch.cli.arguments import add_puzzle_options, add_search_options, search_options
 from fastsearch.cli.console import say
+from fastsearch.cli.trips import is_maze, read_trips
 from fastsearch.explain import compare
 from fastsearch.formats.tiles import Fault, Notice
 
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     first, *ends = solve.joined_tiles(arguments.inputs)
-    is_route = ends or arguments.walls or route.is_maze(first, arguments.encoding)
+    is_route = ends or arguments.walls or is_maze(first, arguments.encoding)
     space, *task = _route(first, ends, arguments) if is_route else _board(first, arguments)
     names: dict[str, Any] = {"algorithms": arguments.algorithms, "heuristics": arguments.heuristics}
     comparison = compare(space, *task, **names, **search_options(arguments))
@@ -53,7 +54,7 @@ def _board(name: str, arguments: argparse.Namespace) -> tuple[Any, ...]:
 
 
 def _route(file: str, ends: list[str], arguments: argparse.Namespace) -> tuple[Any, ...]:
-    space, trips, _ = route.read_trips(file, ends, arguments)
+    space, trips, _ = read_trips(file, ends, arguments)
     chosen = list(islice(trips, 2))
     if len(chosen) != 1:
         raise ValueError("compare takes one start and one goal")

@@ -7,25 +7,33 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastsearch.engine import Ending
 from fastsearch.reference.domain import Node
 from fastsearch.reference.search import Search
 
-PRIORITIES: dict[str, Callable[[Node, float], float]] = {
-    "greedy": lambda node, weight: node.h,
-    "astar": lambda node, weight: node.g + weight * node.h,
-    "dijkstra": lambda node, weight: node.g,
-    "branch-and-bound": lambda node, weight: node.g,
-    "bfs": lambda node, weight: node.depth,
-    "dfs": lambda node, weight: -node.depth,
+
+class Setting(NamedTuple):
+    priority: Callable[[Node, float], float]  # of a node, under a weight
+    takes_cheaper: bool = False
+    prunes_by_goal: bool = False
+
+
+SETTINGS = {
+    "greedy": Setting(lambda node, weight: node.h),
+    "astar": Setting(lambda node, weight: node.g + weight * node.h, takes_cheaper=True),
+    "dijkstra": Setting(lambda node, weight: node.g, takes_cheaper=True),
+    "branch-and-bound": Setting(
+        lambda node, weight: node.g, takes_cheaper=True, prunes_by_goal=True
+    ),
+    "bfs": Setting(lambda node, weight: node.depth),
+    "dfs": Setting(lambda node, weight: -node.depth),
 }
-TAKES_CHEAPER_ROUTES = {"astar", "dijkstra", "branch-and-bound"}
 
 
 def best_first(search: Search) -> Node | Ending:
-    domain, algorithm = search.domain, search.options.algorithm
+    domain, setting = search.domain, SETTINGS[search.options.algorithm]
     heap: list[tuple[tuple[float, float, int], Node]] = []
     reached: dict[Any, Node] = {}  # OPEN and CLOSED: the best node so far for each state
     open_states: set[Any] = set()
@@ -34,7 +42,7 @@ def best_first(search: Search) -> Node | Ending:
 
     def enter(node: Node) -> None:
         number = next(numbers)
-        key = search.order(node, PRIORITIES[algorithm](node, search.options.weight), number)
+        key = search.order(node, setting.priority(node, search.options.weight), number)
         search.note_entry(node, key, held=number + 1)
         reached[node.state] = node
         open_states.add(node.state)
@@ -61,13 +69,13 @@ def best_first(search: Search) -> Node | Ending:
             if child.g >= incumbent:
                 continue
             known = reached.get(child.state)
-            if known is not None and not (algorithm in TAKES_CHEAPER_ROUTES and child.g < known.g):
+            if known is not None and not (setting.takes_cheaper and child.g < known.g):
                 continue
             child.h = domain.estimate(child.state)
             if child.h == math.inf:
                 continue  # a dead end
             enter(child)
-            if algorithm == "branch-and-bound" and domain.is_goal(child.state):
+            if setting.prunes_by_goal and domain.is_goal(child.state):
                 incumbent = child.g
         search.largest_open = max(search.largest_open, len(open_states))
     return Ending.EXHAUSTED

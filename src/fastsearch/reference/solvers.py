@@ -8,20 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import engine
-from fastsearch.engine import (
-    Arcs,
-    Boards,
-    Ending,
-    Outcome,
-    Outcomes,
-    Routes,
-    States,
-    Successors,
-    solve_each,
-)
+from fastsearch.engine import Arcs, Boards, Ending, Outcome, Outcomes, Routes, States, Successors
 from fastsearch.options import Options
+from fastsearch.outcomes import solve_each
 from fastsearch.reference.beam import beam
-from fastsearch.reference.best_first import PRIORITIES, best_first
+from fastsearch.reference.best_first import SETTINGS, best_first
 from fastsearch.reference.deepening import deepening
 from fastsearch.reference.domain import Domain, Node
 from fastsearch.reference.graph import GraphRoute
@@ -37,7 +28,7 @@ MAX_GUIDING_GOALS = 32
 """A heuristic measures to every goal. With more than this, `auto` does without."""
 
 LOOPS = {
-    **dict.fromkeys(PRIORITIES, best_first),
+    **dict.fromkeys(SETTINGS, best_first),
     "idastar": deepening,
     "dfid": deepening,
     "beam": beam,

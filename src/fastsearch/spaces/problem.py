@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Unpack
 
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors, solve_each
+from fastsearch.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors
 from fastsearch.options import (
     BatchOptions,
     Options,
@@ -15,6 +15,7 @@ from fastsearch.options import (
     checked_options,
     proves_optimal,
 )
+from fastsearch.outcomes import solve_each
 from fastsearch.result import STATES, Result
 from fastsearch.spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
 from fastsearch.values import refuse_unhashable, show

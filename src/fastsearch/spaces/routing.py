@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.batch import BatchResult
-from fastsearch.engine import Ending, Outcome, Outcomes, Routes, RouteSolver, filled_in
+from fastsearch.engine import Ending, Outcome, Outcomes, Routes, RouteSolver
 from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
@@ -18,6 +18,7 @@ from fastsearch.options import (
     checked_options,
     proves_optimal,
 )
+from fastsearch.outcomes import filled_in
 from fastsearch.result import Result
 from fastsearch.spaces.places import Places
 from fastsearch.spaces.space import Space, refuse_inexact_total, refuse_several_goals

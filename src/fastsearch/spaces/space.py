@@ -3,9 +3,10 @@
 import os
 from typing import Any, ClassVar, Generic, TypeVar
 
-from fastsearch.engine import Engine, Outcomes, aligned
+from fastsearch.engine import Engine, Outcomes
 from fastsearch.locks import cached_property
 from fastsearch.options import Options, Vocabulary
+from fastsearch.pickling import aligned
 from fastsearch.values import EXACT_INTEGERS
 
 _NOT_COPIED = "_solver", "_sent_as", "_default_plan"  # each is made again on first use

@@ -14,8 +14,9 @@ from fastsearch._core.pool import Pool
 from fastsearch._core.puzzles.ladder import Footing, ladder_for
 from fastsearch._core.puzzles.shortest import Shortest, Team
 from fastsearch._core.threads import run_on_threads, worker_count
-from fastsearch.engine import Boards, Ending, Outcome, Outcomes, filled_in, gather
+from fastsearch.engine import Boards, Ending, Outcome, Outcomes
 from fastsearch.options import Options
+from fastsearch.outcomes import filled_in, gather
 from fastsearch.progress import Progress
 
 ADVICE = "try timeout or quick"

@@ -1,0 +1,139 @@
+"""Reads the space and the queries that `route` and `compare` are given."""
+
+import argparse
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastsearch.cli.arguments import open_input
+from fastsearch.compiled import Graph, Grid
+from fastsearch.formats.graph_parts import AUTO, label_of
+from fastsearch.formats.graphs import graph_of, is_xml, network_from
+from fastsearch.formats.grids import is_grid, maze_from
+from fastsearch.formats.pairs import numbered_rows, settle_pairs
+from fastsearch.formats.scenarios import Queries, stream_queries
+from fastsearch.formats.source import FormatError, Source
+from fastsearch.spaces import insides
+from fastsearch.values import show
+
+_CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
+
+
+class Trip(NamedTuple):
+    start: Any
+    goal: Any
+    fault: str | None = None
+
+
+def located(file: str, ends: list[str], encoding: str | None) -> tuple[str, list[str]]:
+    """A scenario on its own names its map, which is looked for beside it."""
+    path = Path(file)
+    if path.suffix.lower() != ".scen" or ends:
+        return file, ends
+    with open_input(file, encoding) as source:
+        names = (found.map_name for found in stream_queries(source) if isinstance(found, Queries))
+        name = PureWindowsPath(next(names, None) or path.stem).name
+    for beside in path.parent / name, path.with_suffix(""):
+        if beside.is_file():
+            return str(beside), [file]
+    raise ValueError(f"{name} is not beside {file}; give both, as in: fastsearch route MAP {file}")
+
+
+def is_maze(file: str, encoding: str | None) -> bool:
+    """Whether a file that could hold a board holds a drawing. A pipe cannot be read twice."""
+    if not os.path.isfile(file):  # noqa: PTH113, which takes long names
+        return False
+    with open_input(file, encoding) as source:
+        return not re.search(r"[0-9]", source.opening()) and is_grid(source)
+
+
+def read_trips(
+    file: str, ends: list[str], arguments: argparse.Namespace
+) -> tuple[Any, Iterator[Trip], str]:
+    """The graph or grid, the queries on it, and how it was read, for the summary."""
+    if len(ends) > 2:
+        raise ValueError("give a start and a goal, or one file of them; write a cell as ROW,COLUMN")
+    says_graph = arguments.directed is not None or arguments.edge_weight != AUTO
+    says_grid = arguments.neighbors or arguments.corners or arguments.walls
+    if says_graph and says_grid:
+        raise ValueError("--neighbors, --corners and --walls are for grids, and not for graphs")
+    space: Graph | Grid
+    marked: list[Trip] = []
+    with open_input(file, arguments.encoding) as source:
+        has_cells = len(ends) == 2 and all(map(_CELL.fullmatch, ends))
+        if not says_graph and not is_xml(source) and (says_grid or has_cells or is_grid(source)):
+            corners: Any = arguments.corners or "avoid"
+            space, starts, goals = maze_from(
+                source, arguments.neighbors, corners, arguments.walls, Grid
+            )
+            goal = goals if len(goals) > 1 else next(iter(goals), None)
+            marked = [Trip(start, goal) for start in starts if goal]
+            setting = repr(space)
+        else:
+            network = network_from(
+                source, arguments.directed, arguments.edge_weight, arguments.header
+            )
+            space = graph_of(network, Graph)
+            named = f" with costs from {show(network.cost_name)}" if network.cost_name else ""
+            setting = repr(space) + (" where each edge costs 1" if network.costs is None else named)
+    if len(ends) == 1:
+        return space, _listed_trips(space, ends[0], arguments.encoding), setting
+    if ends:
+        trip = _checked(space, *(_state(space, end) for end in ends))
+        if trip.fault:
+            raise ValueError(trip.fault)
+        return space, iter([trip]), setting
+    if not marked:
+        raise ValueError(f"{file} marks no start and goal; give them after it, or a file of them")
+    return space, iter(marked), setting
+
+
+def _state(space: Graph | Grid, text: str) -> Any:
+    if isinstance(space, Graph):
+        label = label_of(text)
+        return text if label not in space and text in space else label
+    if cell := _CELL.fullmatch(text):
+        return int(cell[1]), int(cell[2])
+    raise ValueError(f"{show(text)} is not a cell; write ROW,COLUMN, counted from 0")
+
+
+def _checked(space: Graph | Grid, start: Any, goal: Any, place: str = "") -> Trip:
+    try:
+        insides.index_of(space, start, "the start")
+        insides.index_of(space, goal, "the goal")
+    except ValueError as reason:
+        return Trip(start, goal, f"{place}{reason}")
+    return Trip(start, goal)
+
+
+def _listed_trips(space: Graph | Grid, file: str, encoding: str | None) -> Iterator[Trip]:
+    with open_input(file, encoding) as source:
+        yield from _cells(space, source) if isinstance(space, Grid) else _nodes(space, source)
+
+
+def _nodes(graph: Graph, source: Source) -> Iterator[Trip]:
+    pairs = settle_pairs(source)
+    for number, fields in numbered_rows(source, pairs):
+        ends = ("".join(fields[column : column + 1]) for column in (pairs.tail, pairs.head))
+        start, goal = (_state(graph, end) for end in ends)
+        yield _checked(graph, start, goal, f"{source.place(number)}: ")
+
+
+def _cells(grid: Grid, source: Source) -> Iterator[Trip]:
+    for queries in stream_queries(source):
+        if isinstance(queries, FormatError):
+            yield Trip("", "", str(queries))
+            continue
+        for line, ends in zip(queries.lines, np.asarray(queries.ends).tolist(), strict=True):
+            start, goal, place = tuple(ends[:2]), tuple(ends[2:]), f"{source.place(line)}: "
+            if queries.map_shape in (None, grid.shape):
+                yield _checked(grid, start, goal, place)
+            else:
+                theirs, ours = (
+                    "x".join(map(str, shape or ())) for shape in (queries.map_shape, grid.shape)
+                )
+                yield Trip(start, goal, f"{place}this is for a {theirs} map, not {ours}")
