@@ -10,8 +10,13 @@ from contextlib import suppress
 from unittest import mock
 
 import atheris
+import numpy as np
 
 with atheris.instrument_imports(include=["fastsearch.formats"]):
+    from fastsearch.formats import plain_rows
+
+    plain_rows.FEWEST = 2  # so that short inputs are read in bulk too
+
     from fastsearch.formats import boards, graphml, graphs, grids, records, scenarios  # noqa: F401
     from fastsearch.formats.pairs import numbered_rows, settle_pairs
     from fastsearch.formats.source import opened
@@ -43,19 +48,34 @@ def fuzz_boards(data):
             assert contents(data) == in_bulk
 
 
-def fuzz_grids(data):
-    for walls in None, "1#":
+def check_both_ways(read, data):
+    """Nor must the scanner of numbers. `read` gives arrays."""
+
+    def outcome():
         with suppress(ValueError):
-            grids.read_maze(io.BytesIO(data), walls=walls)
+            return repr([np.asarray(part).tolist() for part in read(io.BytesIO(data))])
+        return None
+
+    in_bulk = outcome()
+    with mock.patch.object(plain_rows, "scan_numbers", return_value=(0, 0, False)):
+        assert outcome() == in_bulk
+
+
+def fuzz_grids(data):
+    check_both_ways(lambda file: [grids.read_grid(file).costs], data)
+    check_both_ways(scenarios.read_scenarios, data)
+    with suppress(ValueError):
+        grids.read_maze(io.BytesIO(data), walls="1#")
     with suppress(ValueError), opened(io.BytesIO(data)) as source:
         grids.is_grid(source)
-    with suppress(ValueError):
-        scenarios.read_scenarios(io.BytesIO(data))
 
 
 def fuzz_graphs(data):
-    with suppress(ValueError):
-        graphs.read_graph(io.BytesIO(data), directed=len(data) % 2 == 0)
+    def read(file):
+        graph = graphs.read_graph(file, directed=len(data) % 2 == 0)
+        return repr(graph.nodes[:999]), *graph._adjacency[1:]
+
+    check_both_ways(read, data)
     with suppress(ValueError), opened(io.BytesIO(data)) as source:
         list(numbered_rows(source, settle_pairs(source)))
 

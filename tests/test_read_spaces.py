@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastsearch.formats import read_graph, read_grid, read_maze, read_scenarios
+from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
 
 
 def file(text):
@@ -264,3 +264,28 @@ def test_unreadable_costs_do_not_lose_to_other_numbers():
         (",from,to,edge id,name,kind\n0,A,B,e1,M1,road\n", 1),
     ]:
         assert read_graph(file(text), directed=True).solve("A", "B").cost == cost
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#VALUE!", '"#REF!"'])
+@pytest.mark.parametrize("row", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("read", "line"),
+    [
+        (read_grid, "7,18,14"),
+        (read_scenarios, "7,18,14,3"),
+        (lambda file: read_graph(file, directed=True), "7,18,14"),
+        (read_boards, "1,2,3,4,5,6,7,0,8"),
+        (read_boards, "123456708"),
+    ],
+)
+def test_a_spreadsheets_error_is_no_comment(read, line, row, error):
+    lines = [line] * 5
+    lines[row] = ",".join([error, *line.split(",")[1:]])
+    with pytest.raises(ValueError, match="the file"):
+        read(file("\n".join(lines)))
+
+
+def test_dimacs_with_nothing_in_it(tmp_path):
+    (path := tmp_path / "roads.gr").write_text("c to be filled in\n")
+    with pytest.raises(ValueError, match="no arcs"):
+        read_graph(path)

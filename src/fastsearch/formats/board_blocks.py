@@ -102,20 +102,24 @@ class Blocks(Layout):
         words = _row_words(first, self._style.bare) or []
         if min(shape) < 3 or len(words) < shape[1] - 1 or 0 in map(tile_of, words):
             return None
-        number, lines = source.number, list(islice(source.peek(), shape[0]))
+        number, coming = source.number, enumerate(islice(source.peek(), 3 * shape[0]))
+        filled = islice((row for row in coming if not is_empty(row[1])), shape[0])
+        offsets, lines = zip(*filled, strict=True)
         rows = [_row_words(line, self._style.bare) or [] for line in lines]
         tiles = [tile_of(word) or 0 for row in rows for word in row]
         if sorted(tiles) != list(range(1, math.prod(shape))) or max(map(len, rows)) > shape[1]:
             return None
         short = min(range(len(rows)), key=lambda at: len(rows[at]))
         cells = [cell.strip(' "') for cell in re.split(f"[{DELIMITERS}]", lines[short])]
-        is_marked = len(cells) == shape[1] and cells.count("") == 1
+        is_marked = cells[: shape[1]].count("") == 1 and len(cells) >= shape[1]
         if not is_marked and (size := _size(first, self._style)) and size[0] > shape[0]:
             return None  # these may be the first rows of a taller board
-        source.take(len(lines))
+        source.take(offsets[-1] + 1)
         if not is_marked:
             text = "/".join(map(" ".join, rows))
-            return self.fault("the board has no blank; write it as 0 or x", number + short, text)
+            return self.fault(
+                "the board has no blank; write it as 0 or x", number + offsets[short], text
+            )
         tiles.insert(short * shape[1] + cells.index(""), 0)
         return Found(bytes(tiles), shape, None, "\n".join(lines))
 

@@ -84,6 +84,8 @@ def read_dimacs(source: Source) -> Network:
     reader = _Reader(source)
     while source.has_more():
         reader.read_some()
+    if reader.claim is None and not reader.arcs:
+        raise source.error("there are no arcs in it")
     empty = np.empty((0, 2), np.int64), np.empty(0, np.int64)
     ends, costs = map(np.concatenate, zip(empty, *reader.parts, strict=True))
     labels = None

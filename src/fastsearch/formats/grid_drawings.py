@@ -6,13 +6,14 @@ import textwrap
 from fastsearch.formats.grid_rows import Lines, check_cells
 from fastsearch.formats.grid_tables import cells_of
 from fastsearch.formats.source import Source
+from fastsearch.formats.tables import ERROR_CELL
 
 WALLS = "#@%*+-|=XxOTW\u2588\u2593\u25a0"
 OPEN = ". _\xb7"
 STARTS = "SsAP"
 GOALS = "GgEeBF"
 MAZE_ROW = re.compile(f"[{re.escape(WALLS + OPEN + STARTS + GOALS)}]*")
-REMARK = re.compile(r"\s*(```|//|sep=|[#%;] *[^\W\d_]{3})")
+REMARK = re.compile(rf"\s*+(?!{ERROR_CELL})(```|//|sep=|[#%;] *[^\W\d_]{{3}})")
 _WORDS = re.compile(r"[a-df-hj-rt-wyz]{2}|[A-Z][a-z]{2}|[CDH-NQRUVYZ]\w")
 
 
@@ -22,7 +23,7 @@ def drawn_lines(source: Source, walls: str | None) -> Lines:
     width = 0
     for number, line in source.lines():
         is_remark = REMARK.match(line) and not MAZE_ROW.fullmatch(line)
-        is_title = not lines and is_words(line)
+        is_title = not lines and is_words(line) and not re.search(ERROR_CELL, line)
         if walls and not {*line}.isdisjoint(walls) and " " not in line.strip():
             is_remark, is_title = None, False
         if not is_remark and not is_title and (lines or line.strip(" \t,;")):

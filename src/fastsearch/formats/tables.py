@@ -12,7 +12,10 @@ Sample = list[tuple[int, str]]
 
 DELIMITERS = "\t;,|"
 
-_COMMENT = re.compile(r'[\s\ufeff"]*(#|//|%|```|sep=.\s*$)')
+ERROR_CELL = r'#(?:N/?[ADV]|[A-Z/0]{3,9}[!?])"? *(?:[\t;,|]|$)'
+"""Such as `#N/A` and `#DIV/0!`. A row that begins with one is faulty, and no comment."""
+
+_COMMENT = re.compile(rf'[\s\ufeff"]*+(?!{ERROR_CELL})(#|//|%|```|sep=.\s*$)')
 _CONTENT = re.compile(r"[^\W_]")
 _OPEN_QUOTE = re.compile(r'(?:^|[\t;,|]) *"(?:[^"]|"")*+$')
 _WHOLE = re.compile(r"(\d{1,18})(?:\.(\d{1,30}))?(?:[eE]\+([01]?[0-9]))?")
