@@ -263,6 +263,16 @@ def test_routes_on_a_graph(run):
     assert "line 2: the goal is 'Z'" in done.err
 
 
+def test_queries_under_names_of_their_own(run):
+    Path("roads.txt").write_text("1 2 5\n2 3 5\n3 4 5\nS 1 5\n")
+    words = "route", "roads.txt", "-", "--undirected"
+    done = run(*words, stdin="Order no,Pickup,Dropoff\n1,4,S\n2,2,3\n")
+    assert (done.column("start"), done.column("cost")) == (["4", "2"], ["20", "5"])
+    done = run(*words, stdin="Van,Pickup,Dropoff\n1,4,S\n2,2,3\n")
+    assert done.out == ""
+    assert "name them start and goal" in done.err
+
+
 def test_routes_in_a_maze(run):
     Path("maze.txt").write_text("S#G\n...\n")
     record = json.loads(run("route", "maze.txt", "--format", "jsonl").out)

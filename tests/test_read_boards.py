@@ -442,6 +442,8 @@ def test_an_empty_cell_in_a_block_is_the_blank(side, delimiter):
         for board in boards
     ]
     for board, block in zip(boards, blocks, strict=True):
+        indented = "".join(delimiter + row for row in block.splitlines(keepends=True))
+        assert read_boards(io.StringIO(indented)).tolist() == [board]
         for end in "\n", f"{delimiter}\n", f"\n{delimiter * (side - 1)}\n":
             assert read_boards(io.StringIO(block.replace("\n", end))).tolist() == [board]
     assert read_boards(io.StringIO("\n".join(blocks))).tolist() == boards

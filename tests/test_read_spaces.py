@@ -289,3 +289,42 @@ def test_dimacs_with_nothing_in_it(tmp_path):
     (path := tmp_path / "roads.gr").write_text("c to be filled in\n")
     with pytest.raises(ValueError, match="no arcs"):
         read_graph(path)
+
+
+@pytest.mark.parametrize(
+    ("wall", "walls"),
+    [("0", "0"), ("0.0", "0"), ("-1", "-1"), ("X", "X"), ("255", "255"), ("T", "WT")],
+)
+@pytest.mark.parametrize("dear", [9, 2.5, 12])
+def test_named_walls_leave_the_other_costs(wall, walls, dear):
+    grid = read_grid(file(f"1,{dear},1\n1,{wall},1\n"), walls=walls)
+    assert grid.costs.tolist() == [[1, dear, 1], [1, math.inf, 1]]
+
+
+def test_digits_as_costs_and_as_marks():
+    assert read_grid(file("191\n1#1\n"), walls="#").costs.tolist() == [[1, 9, 1], [1, math.inf, 1]]
+    assert read_grid(file("201\n003\n"), walls="1").costs.tolist() == [[1, 1, math.inf], [1, 1, 1]]
+    assert read_grid(file("0,255\n0,0\n"), walls="255").costs.tolist() == [[1, math.inf], [1, 1]]
+    with pytest.raises(ValueError, match=r"line 1.*0 may be"):
+        read_grid(file("0,2.5\n-1,12\n"), walls="-1")
+    with pytest.raises(ValueError, match="line 1: column 2 is empty"):
+        read_grid(file("1,,1\n1,1,1\n1,1,\n"))
+
+
+@pytest.mark.parametrize("first", ["#123", "X,1,2,3", "inf 1 2 3", "2.5,1,2,3", "1,2,3,4", "1234"])
+def test_a_first_row_that_only_looks_numbered(first):
+    assert read_grid(file(f"{first}\n{first}\n")).shape == (2, 4)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_grid_with_numbered_rows_and_columns(delimiter):
+    costs = np.random.default_rng(1).integers(1, 9, (4, 6))
+    from_zero, from_one = pd.DataFrame(costs), pd.DataFrame(costs, range(1, 5), range(1, 7))
+    for frame, index in (from_zero, True), (from_zero, False), (from_one, True):
+        text = frame.to_csv(sep=delimiter, index=index)
+        assert read_grid(file(text)).costs.tolist() == costs.tolist()
+    text = from_one.to_csv(sep=delimiter, index=False)
+    with pytest.raises(ValueError, match=r"line 1.*--header or --no-header"):
+        read_grid(file(text))
+    assert read_grid(file(text), header=True).costs.tolist() == costs.tolist()
+    assert read_grid(file(text), header=False).shape == (5, 6)

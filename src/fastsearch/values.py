@@ -82,7 +82,10 @@ def edge_name(tail: object, head: object) -> str:
 def checked_step(value: Any, state: object, successor: object) -> float:
     if is_plain(value):
         return float(value) + 0.0
-    return checked_cost(value, f"the cost of {edge_name(state, successor)}")
+    try:
+        return checked_cost(value, f"the cost of {edge_name(state, successor)}")
+    except TypeError as error:
+        raise TypeError(f"{error}; successors must give (state, cost) pairs") from None
 
 
 def checked_estimate(value: Any, state: object) -> float:

@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--header",
         action=argparse.BooleanOptionalAction,
-        help="whether the edges' first row has names",
+        help="whether the first row names the columns",
     )
     add_search_options(parser)
     add_output_options(parser)
@@ -48,7 +48,7 @@ def add_space_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("a grid").add_argument
     add("--neighbors", type=int, choices=[4, 8], help="by default 8 on a Moving AI map, else 4")
     add("--corners", choices=["avoid", "cut", "squeeze"], help="how a diagonal may pass a wall")
-    add("--walls", metavar="CHARACTERS", help="the characters that are walls; the rest are open")
+    add("--walls", metavar="CHARACTERS", help="the characters, or one number, that are walls")
 
 
 def run(arguments: argparse.Namespace) -> int:

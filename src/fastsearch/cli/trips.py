@@ -11,12 +11,14 @@ import numpy as np
 
 from fastsearch.cli.arguments import open_input
 from fastsearch.compiled import Graph, Grid
-from fastsearch.formats.graph_parts import AUTO, label_of
+from fastsearch.formats.columns import id_rank
+from fastsearch.formats.graph_parts import AUTO, COST_NAMES, label_of
 from fastsearch.formats.graphs import graph_of, is_xml, network_from
 from fastsearch.formats.grids import is_grid, maze_from
-from fastsearch.formats.pairs import numbered_rows, settle_pairs
+from fastsearch.formats.pairs import Pairs, numbered_rows, settle_pairs
 from fastsearch.formats.scenarios import Queries, stream_queries
 from fastsearch.formats.source import FormatError, Source
+from fastsearch.formats.tables import name_words
 from fastsearch.spaces import insides
 from fastsearch.values import show
 
@@ -68,7 +70,7 @@ def read_trips(
         if not says_graph and not is_xml(source) and (says_grid or has_cells or is_grid(source)):
             corners: Any = arguments.corners or "avoid"
             space, starts, goals = maze_from(
-                source, arguments.neighbors, corners, arguments.walls, Grid
+                source, arguments.neighbors, corners, arguments.walls, arguments.header, Grid
             )
             goal = goals if len(goals) > 1 else next(iter(goals), None)
             marked = [Trip(start, goal) for start in starts if goal]
@@ -115,8 +117,31 @@ def _listed_trips(space: Graph | Grid, file: str, encoding: str | None) -> Itera
         yield from _cells(space, source) if isinstance(space, Grid) else _nodes(space, source)
 
 
+def _with_columns_of_nodes(graph: Graph, source: Source, pairs: Pairs) -> Pairs:
+    """Under names that we do not know, the first two columns may be an order and its start."""
+    if pairs.is_named or len(pairs.names) < 3:
+        return pairs
+
+    def holds_nodes(column: int) -> bool:
+        found = [_state(graph, row[column]) in graph for row in pairs.rows if column < len(row)]
+        return 2 * sum(found) > len(found)
+
+    columns = list(filter(holds_nodes, range(len(pairs.names))))
+    if len(columns) > 2:
+        columns = [at for at in columns if not _is_about_a_trip(pairs.names[at])]
+    if len(columns) != 2:
+        raise source.error(
+            f"it is not clear which of {show(pairs.names)} hold the ends; name them start and goal"
+        )
+    return pairs._replace(tail=columns[0], head=columns[1])
+
+
+def _is_about_a_trip(name: str) -> bool:
+    return id_rank(name) is not None or not set(name_words(name)).isdisjoint(COST_NAMES)
+
+
 def _nodes(graph: Graph, source: Source) -> Iterator[Trip]:
-    pairs = settle_pairs(source)
+    pairs = _with_columns_of_nodes(graph, source, settle_pairs(source))
     for number, fields in numbered_rows(source, pairs):
         ends = ("".join(fields[column : column + 1]) for column in (pairs.tail, pairs.head))
         start, goal = (_state(graph, end) for end in ends)

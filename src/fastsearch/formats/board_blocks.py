@@ -1,10 +1,11 @@
 """Files in which each row of a board has a line of its own."""
 
 import math
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from fastsearch.formats.records import Found, Layout, outline, tile_pattern
@@ -110,7 +111,11 @@ class Blocks(Layout):
         if sorted(tiles) != list(range(1, math.prod(shape))) or max(map(len, rows)) > shape[1]:
             return None
         short = min(range(len(rows)), key=lambda at: len(rows[at]))
-        cells = [cell.strip(' "') for cell in re.split(f"[{DELIMITERS}]", lines[short])]
+        fields = [
+            [cell.strip(' "') for cell in re.split(f"[{DELIMITERS}]", line)] for line in lines
+        ]
+        margin = min(len(list(takewhile(operator.not_, row))) for row in fields)
+        cells = fields[short][margin:]
         is_marked = cells[: shape[1]].count("") == 1 and len(cells) >= shape[1]
         if not is_marked and (size := _size(first, self._style)) and size[0] > shape[0]:
             return None  # these may be the first rows of a taller board

@@ -23,7 +23,15 @@ from fastsearch.formats.grid_rows import (
     letters_of,
     open_cells,
 )
-from fastsearch.formats.grid_tables import as_drawing, cells_of, plain_costs, table_costs, table_of
+from fastsearch.formats.grid_tables import (
+    as_drawing,
+    cells_of,
+    plain_costs,
+    table_costs,
+    table_of,
+    with_walls,
+    without_numbering,
+)
 from fastsearch.formats.source import File, Source, opened
 from fastsearch.formats.tables import first_lines
 
@@ -44,6 +52,7 @@ def read_grid(
     neighbors: Literal[4, 8] | None = None,
     corners: Corners = "avoid",
     walls: str | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
     kind: type[AnyGrid] = compiled.Grid,  # type: ignore[assignment]
 ) -> AnyGrid:
@@ -53,13 +62,14 @@ def read_grid(
         file: A path, or an open file.
         neighbors: By default 8 on a Moving AI map, and otherwise 4.
         corners: As for `Grid`.
-        walls: The characters that are walls, such as `"1"`. All others are then open.
+        walls: The characters that are walls, such as `"1"`, or one number, such as `"-1"`. All
+            other cells are then open, and in a table of costs they keep theirs.
+        header: Whether a first row of 1, 2, 3 and so on numbers the columns.
         encoding: By default UTF-8, or what a byte-order mark says.
         kind: The class to build, which decides the engine.
     """
-    return read_maze(
-        file, neighbors=neighbors, corners=corners, walls=walls, encoding=encoding, kind=kind
-    ).grid
+    with opened(file, encoding) as source:
+        return maze_from(source, neighbors, corners, walls, header, kind).grid
 
 
 def read_maze(
@@ -68,12 +78,13 @@ def read_maze(
     neighbors: Literal[4, 8] | None = None,
     corners: Corners = "avoid",
     walls: str | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
     kind: type[AnyGrid] = compiled.Grid,  # type: ignore[assignment]
 ) -> Maze[AnyGrid]:
     """As `read_grid`, with the starts and goals that the drawing marks."""
     with opened(file, encoding) as source:
-        return maze_from(source, neighbors, corners, walls, kind)
+        return maze_from(source, neighbors, corners, walls, header, kind)
 
 
 def is_grid(source: Source) -> bool:
@@ -94,16 +105,18 @@ def maze_from(
     neighbors: Literal[4, 8] | None,
     corners: Corners,
     walls: str | None,
+    header: bool | None,
     kind: type[AnyGrid],
 ) -> Maze[AnyGrid]:
     if is_map([line for line in first_lines(source) if line.strip()]):
         return Maze(kind(read_map(source, walls), neighbors or 8, corners), [], set())
-    lines = drawn_lines(source, walls)
+    lines = without_numbering(source, drawn_lines(source, walls), header)
     if walls is None and (costs := plain_costs(source, lines)) is not None:
         return Maze(kind(costs, neighbors or 4, corners), [], set())
     table = table_of(lines)
-    if table is not None and walls is None and any(re.search("[0-9]", line) for _, line in lines):
-        return Maze(kind(table_costs(source, lines, table), neighbors or 4, corners), [], set())
+    has_digits = any(re.search("[0-9]", line) for _, line in lines)
+    if table and has_digits and (cells := with_walls(table, walls) if walls else table):
+        return Maze(kind(table_costs(source, lines, cells), neighbors or 4, corners), [], set())
     if table is not None:
         lines = as_drawing(source, lines, table)
     letters = letters_of(source, squared(lines) if table is None else lines)

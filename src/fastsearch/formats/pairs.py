@@ -36,6 +36,7 @@ class Pairs(NamedTuple):
     tail: int
     head: int
     rows: list[list[str]]  # the first ones
+    is_named: bool = False  # the header says which columns hold the ends
 
     def name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else str(column + 1)
@@ -83,7 +84,7 @@ def settle_pairs(source: Source, header: bool | None = None) -> Pairs:
         others = {field for fields in rows if fields != names for field in fields}
         if header or others.isdisjoint([names[tail], names[head]]):
             _move_past(source, sample[top])
-            return Pairs(delimiter, names, tail, head, rows[top + 1 :])
+            return Pairs(delimiter, names, tail, head, rows[top + 1 :], is_named=True)
     top = next(at for at in range(len(rows)) if not _is_title(rows[at], rows[at + 1 :], width))
     names = rows[top]
     if header is None:
