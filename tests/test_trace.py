@@ -18,7 +18,7 @@ import fastsearch as compiled
 import fastsearch.reference as reference
 
 many = settings(max_examples=max(300, settings().max_examples))
-WITH_OPEN = [name for name in strategies.NAMED if name not in ("idastar", "dfid")]
+BY_HAND = ["greedy", "astar", "dijkstra", "branch-and-bound", "bfs", "dfs", "beam", "hill-climbing"]
 
 
 def greedy_example(fs, **options):
@@ -218,7 +218,7 @@ def by_hand(edges, start, goal, algorithm, heuristic, weight=1, width=1, ties="l
 
 
 @many
-@given(st.integers(0, 2**32), strategies.options([], ("fifo", "lifo", "label"), WITH_OPEN))
+@given(st.integers(0, 2**32), strategies.options([], ("fifo", "lifo", "label"), BY_HAND))
 def test_every_list_is_what_a_search_by_hand_gives(seed, options):
     generator = np.random.default_rng(seed)
     edges = generator.integers([12, 12, 9], size=(45, 3)).tolist()

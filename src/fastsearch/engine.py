@@ -49,7 +49,7 @@ class Record(NamedTuple):
     parents: Any  # the numbers of nodes; the start is its own parent
     g: Any
     h: Any
-    keys: Any  # rows, of which OPEN gives up the least first; when deepening, the bound
+    keys: Any  # rows that begin with the priority, the least first; when deepening, the bound
     taken: Any  # the numbers of nodes
 
     @classmethod

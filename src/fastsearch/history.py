@@ -76,13 +76,9 @@ class History:
     @cached_property
     def f(self) -> NDArray[np.float64]:
         """What the algorithm goes by."""
-        match TRAITS[self.algorithm].goes_by:
-            case "g and h":
-                return self.g + self.weight * self.h
-            case "depth":
-                return self.depths.astype(np.float64)
-            case goes_by:
-                return self.h if goes_by == "h" else self.g
+        if TRAITS[self.algorithm].goes_by == "depth":
+            return self.depths.astype(np.float64)
+        return self.g + self.weight * self.h if self.deepens else self.keys[0].astype(np.float64)
 
     @cached_property
     def taken_at(self) -> Numbers:
@@ -240,4 +236,4 @@ class History:
     def _arrays(self) -> tuple[NDArray[Any], ...]:
         # The engines' keys differ, but put the nodes in the same order.
         order = self.keys if self.deepens else self.in_order(np.arange(self.count))
-        return self.parents, self.g, self.h, self.taken, order
+        return self.parents, self.g, self.h, self.f, self.taken, order

@@ -1,6 +1,6 @@
 """The Cython engine, as the spaces see it. Each kind of space loads only its own modules."""
 
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -12,9 +12,15 @@ SOLVERS = {
     "grid": "routes.grid_solver.GridSolver",
     "problem": "problems.ProblemSolver",
 }
+"""For each kind of space, its solver or, if the named algorithms are enough, just its domain."""
 
 
 @cache
 def solver_for(space: str) -> Any:
     module, _, name = SOLVERS[space].rpartition(".")
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    found = getattr(import_module(f"{__name__}.{module}"), name)
+    if hasattr(found, "solve"):
+        return found
+    from fastsearch._core.routes.solver import for_domain
+
+    return partial(for_domain, found)

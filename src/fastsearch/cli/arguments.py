@@ -9,6 +9,7 @@ from typing import Any
 from fastsearch.algorithms import TRAITS
 from fastsearch.formats.source import Source, opened
 from fastsearch.options import NO_LIMIT, BatchOptions, checked_integer
+from fastsearch.spaces import Graph, Grid, Puzzle
 from fastsearch.spaces.boards import Shape, checked_shape
 from fastsearch.values import show
 
@@ -50,10 +51,8 @@ def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
 
 def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False) -> None:
     add = parser.add_argument_group("the search").add_argument
-    heuristics = (
-        "on boards hamming, manhattan, linear-conflict or pdb; on maps and graphs manhattan, "
-        "euclidean, octile or haversine; anywhere zero"
-    )
+    known = (space._vocabulary for space in (Puzzle, Graph, Grid))
+    heuristics = "; ".join(f"on a {each.space} {', '.join(each.heuristics)}" for each in known)
     if comparing:
         names: dict[str, Any] = {"type": lambda text: text.split(","), "action": "extend"}
         add("--algorithms", metavar="NAME,...", help=", ".join(TRAITS), **names)

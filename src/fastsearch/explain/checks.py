@@ -208,7 +208,8 @@ def _survey(
     if isinstance(space, Problem):
         return ProblemSurvey(space, start, set() if goal is None else goal, limit, progress)
     if not isinstance(space, Grid) and limit is not None:
-        raise ValueError("max_states does not apply to a graph, which is always checked whole")
+        kind = space._vocabulary.space
+        raise ValueError(f"max_states does not apply to a {kind}, which is always checked whole")
     return RouteSurvey(space, goal, limit, seed, progress)
 
 

@@ -28,7 +28,8 @@ def trace_table(history: History, shown: Sequence[int | None], max_entries: int 
 def formula(history: History, node: int) -> str:
     """A node's f, as a sum where it is one: `6`, `5+6=11` or `5+2x6=17`."""
     f = number(history.f[node])
-    if not history.adds_g_and_h:
+    total = history.g[node] + history.weight * history.h[node]
+    if not history.adds_g_and_h or total != history.f[node]:
         return f
     weight = "" if history.weight == 1 else f"{number(history.weight)}x"
     return f"{number(history.g[node])}+{weight}{number(history.h[node])}={f}"

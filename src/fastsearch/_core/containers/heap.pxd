@@ -31,6 +31,12 @@ cdef inline uint64_t sortable(double value) noexcept nogil:
     return bits
 
 
+cdef inline double unsortable(uint64_t bits) noexcept nogil:
+    cdef double value
+    memcpy(&value, &bits, 8)
+    return value
+
+
 cdef inline bint precedes(HeapKey one, HeapKey other) noexcept nogil:
     if HeapKey is WideKey:
         # Each lesser field carries into the next, which leaves no branch to mispredict.

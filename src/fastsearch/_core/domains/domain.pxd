@@ -17,6 +17,7 @@ cdef struct Node:
 
 # The domains for which each loop is compiled apart, with their hot methods inline.
 # Any other is called through the methods of `Domain`, and needs no change to a loop.
+# A loop casts a domain to the class of its kind, so every other must stay GENERAL.
 cdef enum Kind:
     GENERAL
     PACKED_TILES
@@ -29,12 +30,14 @@ cdef class Domain(Owner):
     cdef Kind kind
     cdef bint has_moves  # a path is its moves, and deepening prunes only the undoing one
     cdef bint calls_python
-    cdef size_t size  # how many indices there are, if known
+    cdef readonly size_t size  # how many indices there are, if known
     cdef size_t state_bytes  # what the domain stores for each state that it meets
     cdef size_t shown_bytes  # what `describe` makes of one
     cdef double whole_ceiling  # if every cost and h is whole, the largest h; otherwise -1
     cdef object custom  # the user's heuristic, or None
     cdef bint has_custom
+
+    cdef Query query  # where states are indices
 
     # The loop sets these before `begin`.
     cdef Watch watch

@@ -1,6 +1,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 
 from fastsearch._core.containers.memory cimport address
+from fastsearch._core.domains.targets cimport is_target
 
 import numpy as np
 
@@ -14,7 +15,10 @@ cdef double LARGEST_PLAIN = EXACT_INTEGERS
 
 
 cdef class Domain(Owner):
-    """One thread's view of a space. The bodies here are the defaults."""
+    """One thread's view of a space. The bodies here suit one whose states are indices.
+
+    Such a domain sets `size`, and gives `open`, `produce` and, unless each costs 1, `step_cost`.
+    """
 
     cdef int configure(self, options) except -1:
         """Take the heuristic for the searches that follow."""
@@ -31,10 +35,13 @@ cdef class Domain(Owner):
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         """Set the root's state, note and h. Return 0 if the query is ruled out with no search."""
-        return 0
+        self.query = query[0]
+        root.state = query.start
+        root.h = self.estimate(NULL, root)
+        return 1
 
     cdef int is_goal(self, const Node* node) except -1 nogil:
-        return 0
+        return is_target(&self.query, node.state)
 
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
         """Get ready to expand a node, and return the most successors that it can have."""
@@ -45,7 +52,7 @@ cdef class Domain(Owner):
         return 0
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
-        """The h of the successor last produced. It is asked only if that one is to be kept."""
+        """The h of the successor last produced, if it is to be kept. The root has no parent."""
         return self.ask(child) if self.has_custom else 0
 
     cdef int forget_after(self, const Node* node) except -1 nogil:

@@ -5,7 +5,6 @@ from libc.stdint cimport uint32_t
 
 from fastsearch._core.domains.domain cimport Domain, Node
 from fastsearch._core.domains.targets cimport NO_METRIC, Metric, is_target
-from fastsearch._core.searcher cimport Query
 
 
 @cython.final
@@ -17,7 +16,6 @@ cdef class GraphDomain(Domain):
     cdef const double* positions
     cdef Metric metric
     cdef double scale
-    cdef Query query
 
     cdef double measure(self, const Node* node) except -1 nogil
 

@@ -29,12 +29,6 @@ cdef class GraphDomain(Domain):
             self.whole_ceiling = 0
         return 0
 
-    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
-        self.query = query[0]
-        root.state = query.start
-        root.h = self.estimate(NULL, root)
-        return 1
-
     cdef double measure(self, const Node* node) except -1 nogil:
         if self.has_custom:
             return self.ask(node)

@@ -9,7 +9,6 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.domains.domain cimport Domain, Node
 from fastsearch._core.domains.targets cimport NO_METRIC, Metric, is_target, plane_distance
-from fastsearch._core.searcher cimport Query
 
 
 cdef struct Direction:
@@ -32,7 +31,6 @@ cdef class GridDomain(Domain):
     cdef uint8_t chosen[256][8]  # by exits: the directions in order
     cdef Metric metric
     cdef double straight, diagonal
-    cdef Query query
     cdef Buffer places  # the row and column of each goal, as doubles
 
     cdef inline double rounded(self, double cost) noexcept nogil:

@@ -4,6 +4,7 @@ from libc.math cimport sqrt
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.domains.domain cimport GRID
 from fastsearch._core.domains.targets cimport MANHATTAN, metric_named
+from fastsearch._core.searcher cimport Query
 
 import numpy as np
 
@@ -54,15 +55,12 @@ cdef class GridDomain(Domain):
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
         cdef size_t index
-        self.query = query[0]
         reserve(&self.places, 2 * query.goal_count * sizeof(double))
         for index in range(query.goal_count):
             (<double*>self.places.data)[2 * index] = query.goals[index] // self.columns
             (<double*>self.places.data)[2 * index + 1] = query.goals[index] % self.columns
-        root.state = query.start
         root.note = query.start // self.columns << 8 | self.exits[query.start]
-        root.h = self.estimate(NULL, root)
-        return 1
+        return Domain.begin(self, query, root)
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
         cdef double cost = self.least_cost if self.costs == NULL else self.costs[child.state]

@@ -1,6 +1,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 
 from fastsearch._core.containers.hash_set cimport BYTES_PER_ITEM, empty_set, grow_set, room_in
+from fastsearch._core.containers.heap cimport unsortable
 from fastsearch._core.containers.memory cimport address, reserve, resize
 from fastsearch._core.containers.stamped_array cimport empty_array
 from fastsearch._core.domains.domain cimport PACKED_TILES
@@ -122,13 +123,13 @@ cdef object record_of(Tree tree):
         parents=np.empty(tree.count, np.uint32),
         g=np.empty(tree.count),
         h=np.empty(tree.count),
-        keys=np.empty((tree.count, 3), np.uint64),
+        keys=np.empty((tree.count, 3)),
         taken=np.empty(tree.taken_count, np.uint32),
     )
     cdef uint32_t* parents = <uint32_t*>address(record.parents, 4)
     cdef double* g = <double*>address(record.g, 8)
     cdef double* h = <double*>address(record.h, 8)
-    cdef uint64_t* keys = <uint64_t*>address(record.keys, 8)
+    cdef double* keys = <double*>address(record.keys, 8)
     cdef uint32_t* taken = <uint32_t*>address(record.taken, 4)
     cdef const Node* node
     cdef WideKey key
@@ -140,7 +141,8 @@ cdef object record_of(Tree tree):
         parents[index] = node.parent & ~SETTLED
         g[index], h[index] = node.g, 0 if tree.by_depth else node.h
         make_key(&tree.order, node, index, &key)
-        keys[0], keys[1], keys[2] = key.priority, key.tie, key.order
+        keys[0], keys[2] = unsortable(key.priority), key.order
+        keys[1] = unsortable(key.tie) if tree.order.label_ranks == NULL else key.tie
         keys += 3
     for index in range(tree.taken_count):
         taken[index] = (<uint32_t*>tree.taken.data)[index]

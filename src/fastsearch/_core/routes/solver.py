@@ -1,6 +1,7 @@
 """Solves on any domain whose states are indices."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,10 @@ class RouteSolver(engine.RouteSolver):
             grain = 1 + 20_000 // (self._size + 1)
             self._pools[loop] = Pool(lambda: loop(make_domain()), grain, self._size)
         return self._pools[loop]
+
+
+def for_domain(kind: Callable[[Any], Domain], description: Any, prepared: None) -> RouteSolver:
+    return RouteSolver(partial(kind, description), kind(description).size)
 
 
 def _as_astar(options: Options) -> Options:
