@@ -151,3 +151,20 @@ def test_hill_climbing_goes_the_same_way_with_a_trace(fs, shape, heuristic):
         traced = puzzle.solve(board, trace=True, **options)
         assert puzzle.solve(board, **options) == traced
         assert (row.moves, row.generated) == (traced.moves, traced.generated)
+
+
+def test_the_path_of_a_hill_climb_counts_as_memory(fs):
+    options = {"algorithm": "hill-climbing", "heuristic": lambda number: 1 / number}
+    onward = fs.Problem(lambda number: [(number + 1, 1), (number + 2, 1)])
+    result = onward.solve(1, 0, max_memory=10**6, max_expansions=10**5, **options)
+    assert result.reason.startswith("max_memory")
+    assert result.closest == list(range(1, 2 * len(result.closest), 2))
+
+
+@pytest.mark.parametrize("trace", [False, True])
+def test_hill_climbing_never_returns_to_its_path(fs, trace):
+    falling = itertools.count(100, -1)
+    to_and_fro = fs.Problem(lambda side: [(1 - side, 1)])
+    options = {"algorithm": "hill-climbing", "heuristic": lambda _: next(falling)}
+    result = to_and_fro.solve(0, 2, trace=trace, **options)
+    assert (result.status, result.closest) == (fs.Status.STUCK, [0, 1])

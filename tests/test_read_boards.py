@@ -449,7 +449,25 @@ def test_an_empty_cell_in_a_block_is_the_blank(side, delimiter):
     assert read_boards(io.StringIO("\n".join(blocks))).tolist() == boards
 
 
-@pytest.mark.parametrize(("text", "line"), [("1 2 3\n4   6\n7 8 5", 2), ("  2 3\n4 1 6\n7 8 5", 1)])
+@pytest.mark.parametrize(
+    ("text", "board"),
+    [
+        ("| 1 | 2 | 3 |\n|---|---|---|\n| 4 | 5 |   |\n| 6 | 7 | 8 |", "1 2 3 4 5 0 6 7 8"),
+        (",1,2,3\n,4,5,6\n,7,8,", "1 2 3 4 5 6 7 8 0"),
+        ("4,3,\n1,2,5\n6,7,8", "4 3 0 1 2 5 6 7 8"),
+        ("4,3,\n1,2,5\n6,7,8\n9,10,11\n3,4,0", "1 2 5 6 7 8 9 10 11 3 4 0"),
+        ("4 3\n1 2 5\n6 7 8\n9 10 11\n3 4 0", "1 2 5 6 7 8 9 10 11 3 4 0"),
+        ("#HARD!\n123456708\n#TODO!", "1 2 3 4 5 6 7 0 8"),
+    ],
+)
+def test_gaps_margins_and_sizes_are_told_apart(text, board):
+    assert read_boards(io.StringIO(text)).ravel().tolist() == list(map(int, board.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("1 2 3\n4   6\n7 8 5", 2), ("  2 3\n4 1 6\n7 8 5", 1), ("1,2,3,\n4,5,\n6,7,8,", 2)],
+)
 def test_a_gap_between_spaces_is_named(text, line):
     with pytest.raises(ValueError, match=f"line {line}: the board has no blank"):
         read_boards(io.StringIO(text))

@@ -126,6 +126,7 @@ BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</gr
         ("p sp 2 2\na 1 2 3\na 2 1\n", "line 3"),
         ("p sp 2 1\na 1 2 -3\n", "line 2.*negative"),
         ("p sp 2 1\na 1 2 9007199254740993\n", "line 2.*cannot hold"),
+        ("1 2 0.5\n2 3 9007199254740993\n", "line 2.*cannot hold"),
         ("a,b,1\nb,c,far\nc,d,1\n", "line 2.*not a number"),
         ("a,b,far\nb,c,1\nc,d,1\n", "line 1.*not a number"),
         ("a,b,1\nb,c\nc,d,1\n", "line 2.*missing"),

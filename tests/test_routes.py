@@ -353,3 +353,15 @@ def test_auto_on_a_grid_meets_any_max_cost_that_dijkstra_does(fs):
         batch = grid.solve_batch((0, 0), [(0, 0), goal, (0, 0)], max_cost=cost)
         for result in grid.solve((0, 0), goal, max_cost=cost), batch[1]:
             assert (result.cost <= cost, result.path[-1]) == (True, goal)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_networkx_view_shows_only_what_it_keeps(fs, kind, seed):
+    whole = kind()
+    whole.add_weighted_edges_from(np.random.default_rng(seed).integers(8, size=(30, 3)).tolist())
+    view = nx.restricted_view(whole, [7], list(whole.edges)[::2])
+    graph = fs.Graph.from_networkx(view)
+    for start, distances in nx.all_pairs_dijkstra_path_length(view):
+        expected = [distances.get(node, math.inf) for node in view]
+        assert graph.solve_batch(start, list(view)).cost.tolist() == expected

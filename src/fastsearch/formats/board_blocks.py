@@ -1,11 +1,10 @@
 """Files in which each row of a board has a line of its own."""
 
 import math
-import operator
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
 from typing import NamedTuple
 
 from fastsearch.formats.records import Found, Layout, outline, tile_pattern
@@ -99,34 +98,35 @@ class Blocks(Layout):
 
     def _board_with_gap(self, first: str) -> Found | Fault | None:
         """A board whose blank is left empty. Its short row would pass for a size."""
-        source, shape = self.source, self._style.shape
-        words = _row_words(first, self._style.bare) or []
-        if min(shape) < 3 or len(words) < shape[1] - 1 or 0 in map(tile_of, words):
+        source, style, (height, width) = self.source, self._style, self._style.shape
+        words = _row_words(first, style.bare) or []
+        if min(height, width) < 3 or len(words) < width - 1 or 0 in map(tile_of, words):
             return None
-        number, coming = source.number, enumerate(islice(source.peek(), 3 * shape[0]))
-        filled = islice((row for row in coming if not is_empty(row[1])), shape[0])
-        offsets, lines = zip(*filled, strict=True)
-        rows = [_row_words(line, self._style.bare) or [] for line in lines]
+        coming = enumerate(islice(source.peek(), 3 * height))
+        offsets, lines = zip(
+            *islice((row for row in coming if not is_empty(row[1])), height), strict=True
+        )
+        rows = [_row_words(line, style.bare) or [] for line in lines]
         tiles = [tile_of(word) or 0 for row in rows for word in row]
-        if sorted(tiles) != list(range(1, math.prod(shape))) or max(map(len, rows)) > shape[1]:
+        if sorted(tiles) != list(range(1, height * width)) or max(map(len, rows)) > width:
             return None
-        short = min(range(len(rows)), key=lambda at: len(rows[at]))
-        fields = [
-            [cell.strip(' "') for cell in re.split(f"[{DELIMITERS}]", line)] for line in lines
-        ]
-        margin = min(len(list(takewhile(operator.not_, row))) for row in fields)
-        cells = fields[short][margin:]
-        is_marked = cells[: shape[1]].count("") == 1 and len(cells) >= shape[1]
-        if not is_marked and (size := _size(first, self._style)) and size[0] > shape[0]:
-            return None  # these may be the first rows of a taller board
+        size = _size(first, style)
+        if (
+            size
+            and size[0] >= height
+            and size[1] == width
+            and _row_words(next(coming, (0, ""))[1], style.bare)
+        ):
+            return None  # the rows go on, so that is a size after all
+        number, short = source.number, min(range(height), key=lambda at: len(rows[at]))
         source.take(offsets[-1] + 1)
-        if not is_marked:
+        if (column := _empty_column(lines, short, width)) is None:
             text = "/".join(map(" ".join, rows))
             return self.fault(
                 "the board has no blank; write it as 0 or x", number + offsets[short], text
             )
-        tiles.insert(short * shape[1] + cells.index(""), 0)
-        return Found(bytes(tiles), shape, None, "\n".join(lines))
+        tiles.insert(short * width + column, 0)
+        return Found(bytes(tiles), style.shape, None, "\n".join(lines))
 
     def _rows(self, size: Shape | None) -> Iterator[Row]:
         """The coming rows, up to whatever ends a board."""
@@ -184,6 +184,16 @@ class Blocks(Layout):
             return line if could_matter else outline(line)
 
         return "\n".join(map(marked, found.text.split("\n")))
+
+
+def _empty_column(lines: Sequence[str], short: int, width: int) -> int | None:
+    """Which cell of the short row is empty, if delimiters line the rows up and so show it."""
+    filled = [[not is_empty(cell) for cell in re.split(f"[{DELIMITERS}]", line)] for line in lines]
+    gapped = filled.pop(short)
+    if len(gapped) != len(filled[0]) or filled.count(filled[0]) < len(filled):
+        return None
+    cells = list(compress(gapped, filled[0]))
+    return cells.index(False) if len(cells) == width == sum(cells) + 1 else None
 
 
 def _starts_with_size(words: list[str], shape: Shape) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fastsearch.formats.source import Source, flag
 from fastsearch.formats.tables import name_words, whole_number
-from fastsearch.values import EXACT_INTEGERS, LARGEST_COST, checked_cost, show
+from fastsearch.values import EXACT_INTEGERS, checked_cost, show
 
 MAX_NODES = 200_000_000
 MAX_EDGES = 500_000_000
@@ -71,8 +71,7 @@ def parsed_costs(source: Source, texts: Sequence[str], line_of: Callable[[int], 
         with suppress(ValueError, OverflowError):
             kind = float if re.search("[.eE]", joined) else int
             costs = np.fromiter(map(kind, texts), kind, len(texts))
-            largest = LARGEST_COST if kind is float else EXACT_INTEGERS
-            if ((costs >= 0) & (costs <= largest)).all():
+            if ((costs >= 0) & (costs < EXACT_INTEGERS + (kind is int))).all():
                 return costs
     return np.array([_cost(source, text, line_of(at)) for at, text in enumerate(texts)], float)
 

@@ -46,9 +46,11 @@ def plain_costs(source: Source, lines: Lines) -> NDArray[Any] | None:
     if delimiter is None or not re.search("[0-9]", lines[0][1]):
         return None
     width = lines[0][1].count(delimiter) + 1
-    check_cells(source, width * len(lines))
     costs = PlainRows([AMOUNT] * width, delimiter).read([line for _, line in lines])
-    return costs if costs is not None and costs.all() else None
+    if costs is None or not costs.all():
+        return None
+    check_cells(source, costs.size)
+    return costs
 
 
 def without_numbering(source: Source, lines: Lines, header: bool | None) -> Lines:

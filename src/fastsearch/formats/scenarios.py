@@ -91,7 +91,8 @@ def _rows_like(query: Queries, fields: list[str], delimiter: str) -> PlainRows |
         return PlainRows([INTEGER] * len(fields), delimiter) if "".join(fields).isdigit() else None
     if not all(re.fullmatch(r"[\w./-]+", field, re.ASCII) for field in fields):
         return None
-    return PlainRows([INTEGER, *fields[1:-5], *[INTEGER] * 4, AMOUNT], delimiter)
+    name_and_size = fields[1:-5]
+    return PlainRows([INTEGER, *name_and_size, *[INTEGER] * 4, AMOUNT], delimiter)
 
 
 def _from_plain(
@@ -99,8 +100,9 @@ def _from_plain(
 ) -> Queries:
     if first.map_name is None:
         return Queries(lines, rows[:, order or range(4)], np.full(len(rows), math.nan))
-    ends = rows[:, [2, 1, 4, 3]].astype(np.int64)
-    return first._replace(lines=lines, ends=ends, costs=rows[:, 5].astype(np.float64))
+    _bucket, start_x, start_y, goal_x, goal_y, costs = rows.T
+    ends = np.column_stack([start_y, start_x, goal_y, goal_x]).astype(np.int64)
+    return first._replace(lines=lines, ends=ends, costs=costs.astype(np.float64))
 
 
 def _named_order(names: list[str]) -> list[int] | None:

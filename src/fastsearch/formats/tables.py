@@ -12,7 +12,10 @@ Sample = list[tuple[int, str]]
 
 DELIMITERS = "\t;,|"
 
-ERROR_CELL = r'#(?:N/?[ADV]|[A-Z/0]{3,9}[!?])"? *(?:[\t;,|]|$)'
+_ERRORS = (
+    r"N/?[ADV]|(?:DIV/0|VALUE|VALEUR|VALOR|WERT|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC)!|N[AO]ME?\?"
+)
+ERROR_CELL = rf'#(?:{_ERRORS})"? *(?:[\t;,|]|$)'
 """Such as `#N/A` and `#DIV/0!`. A row that begins with one is faulty, and no comment."""
 
 _COMMENT = re.compile(rf'[\s\ufeff"]*+(?!{ERROR_CELL})(#|//|%|```|sep=.\s*$)')

@@ -51,8 +51,8 @@ def best_moves(
     best: NDArray[np.bool_] = _ONLY.take(first, axis=0)
     # The solution is the first in move order, so only the later moves are in doubt.
     doubted = np.flatnonzero(legal_moves(boards, shape) & _LATER.take(first, axis=0))
-    neighbors = slid(boards.take(doubted >> 2, axis=0), shape, doubted & 3)
-    bounds = lengths.take(doubted >> 2) - 1
+    owners, moves = doubted // 4, doubted % 4
+    neighbors, bounds = slid(boards.take(owners, axis=0), shape, moves), lengths.take(owners) - 1
     if boards.shape[1] <= _TABLED_CELLS:
         costs = _solved(solver, neighbors, options._replace(paths=False)).cost
         best.ravel()[doubted] = costs == bounds

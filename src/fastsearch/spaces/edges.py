@@ -158,16 +158,19 @@ def networkx_edges(graph: Any, weight: Hashable, optional: bool) -> Edges:
     index_of = {node: index for index, node in enumerate(graph)}
     rows = dict(graph.adjacency())
     neighbors = list(map(rows.__getitem__, index_of))
-    heads = list(chain.from_iterable(neighbors))
+    # The `len` of a filtered view may count what it hides.
+    listed = [row if type(row) is dict else list(row) for row in neighbors]
+    heads = list(chain.from_iterable(listed))
     records = list(chain.from_iterable(map(_values, neighbors)))
-    tails = np.arange(len(index_of), dtype=np.uint32).repeat(list(map(len, neighbors)))
+    tails = np.arange(len(index_of), dtype=np.uint32).repeat(list(map(len, listed)))
     if graph.is_multigraph():
+        records = [list(edges.values()) for edges in records]
         parallel = list(map(len, records))
         heads, tails = (
             list(chain.from_iterable(map(repeat, heads, parallel))),
             tails.repeat(parallel),
         )
-        records = list(chain.from_iterable(map(_values, records)))
+        records = list(chain.from_iterable(records))
     labels = HashedLabels(index_of)
     costs: Any
     if weight is None or (optional and not any(weight in record for record in records)):

@@ -120,6 +120,8 @@ class Graph(RoutingSpace):
             return f"the cost of edge {edge_name(*ends)}"
 
         costs, integers = checked_costs(given, name)
+        if not len(tails) == len(heads) == len(costs):  # the engine trusts them
+            raise ValueError("the edges changed while they were being read")
         reading.check_size(len(labels.labels), len(costs) * (1 + mirror))
         points = None if positions is None else checked_positions(positions, labels)
         rows = compressed(len(labels.labels), *_usable(tails, heads, costs, mirror))

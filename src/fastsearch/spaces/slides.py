@@ -39,7 +39,8 @@ def slid(boards: Boards, shape: Shape, moves: NDArray[np.intp]) -> Boards:
 def neighbors_of(boards: Boards, shape: Shape) -> tuple[NDArray[np.intp], Boards]:
     """For each legal move on each board: the board's row, and the board after the move."""
     legal = np.flatnonzero(legal_moves(boards, shape))
-    return legal >> 2, slid(boards.take(legal >> 2, axis=0), shape, legal & 3)
+    rows, moves = legal >> 2, legal & 3  # four moves to a row
+    return rows, slid(boards.take(rows, axis=0), shape, moves)
 
 
 def keys_of(boards: Boards) -> NDArray[np.uint64]:

@@ -41,3 +41,7 @@ cdef inline uint32_t number_at(const StampedArray* array, size_t index) noexcept
 
 cdef inline void set_number(StampedArray* array, size_t index, uint32_t number) noexcept nogil:
     (<uint32_t*>array.entries.data)[index] = array.base + number
+
+
+cdef inline void clear_number(StampedArray* array, size_t index) noexcept nogil:
+    (<uint32_t*>array.entries.data)[index] = 0

@@ -45,7 +45,7 @@ cdef class Callbacks(Domain):
     cdef list waiting  # the iterators of its ancestors, when deepening
     cdef list states, shown
     cdef HashSet known
-    cdef uint32_t count, most  # of the states: now, and since the set was emptied
+    cdef uint32_t count  # of the states
     cdef Buffer hashes, costs
     cdef size_t cost_count
     cdef uint32_t unpolled
@@ -76,8 +76,9 @@ cdef class Callbacks(Domain):
         return Domain.configure(self, options)
 
     cdef int begin(self, const Query* query, Node* root) except -1 with gil:
-        self.waiting = []
-        self.root_at(self.start, root)
+        empty_set(&self.known, self.count)
+        self.states, self.waiting, self.count, self.cost_count = [], [], 0, 1
+        root.state = self.intern(self.start, NULL)
         root.h = self.ask(root) if self.has_custom else 0
         return 1
 
@@ -113,15 +114,18 @@ cdef class Callbacks(Domain):
         self.produced = state
         child.state = self.intern(state, parent)
         child.g = parent.g + step
-        # Steps mostly cost what the last one did, and can then share its entry.
+        child.note = self.place_of_cost(step)
+        return 1
+
+    cdef inline Py_ssize_t place_of_cost(self, double step) except -1:
+        """Steps mostly cost what the last one did, and can then share its entry."""
         if self.cost_count == 1 or (<double*>self.costs.data)[self.cost_count - 1] != step:
             if self.cost_count >= min(8 * self.state_limit, <size_t>0xFFFFFFFFU):
                 halt(MAX_MEMORY)
             reserve(&self.costs, (self.cost_count + 1) * sizeof(double))
             (<double*>self.costs.data)[self.cost_count] = step
             self.cost_count += 1
-        child.note = self.cost_count - 1
-        return 1
+        return self.cost_count - 1
 
     cdef Py_ssize_t intern(self, state, const Node* parent) except -1:
         """A dict would do, but is slower, and holds Ctrl-C up for a second as it grows."""
@@ -145,15 +149,7 @@ cdef class Callbacks(Domain):
         (<Py_hash_t*>self.hashes.data)[number] = hashed
         fill(&self.known, slot, tag, number)
         self.count += 1
-        self.most = max(self.most, self.count)
         return number
-
-    cdef int root_at(self, state, Node* root) except -1:
-        empty_set(&self.known, self.most)
-        self.states, self.cost_count = [], 1
-        self.count = self.most = root.note = 0
-        root.state = self.intern(state, NULL)
-        return 0
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 with gil:
         # Equal states may still differ, as in a note of the action that led to them.
@@ -168,8 +164,12 @@ cdef class Callbacks(Domain):
         self.cost_count = node.note + 1
         return 0
 
-    cdef int forget_all_but(self, Node* node) except -1 with gil:
-        return self.root_at(self.states[node.state], node)
+    cdef int forget_between(self, const Node* parent, Node* child) except -1 with gil:
+        state = self.states[child.state]
+        cdef double step = self.step_cost(parent, child)
+        self.forget_after(parent)
+        child.state, child.note = self.intern(state, parent), self.place_of_cost(step)
+        return 0
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
         return (<double*>self.costs.data)[child.note]

@@ -52,7 +52,7 @@ cdef class Domain(Owner):
     cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil
     cdef int forget_after(self, const Node* node) except -1 nogil
-    cdef int forget_all_but(self, Node* node) except -1 nogil
+    cdef int forget_between(self, const Node* parent, Node* child) except -1 nogil
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil
     cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil
     cdef object export(self, object steps)

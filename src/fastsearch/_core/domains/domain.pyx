@@ -59,8 +59,8 @@ cdef class Domain(Owner):
         """When only the path is kept: the states met since `node` are no longer needed."""
         return 0
 
-    cdef int forget_all_but(self, Node* node) except -1 nogil:
-        """Go on as if this node were the root. It may get a new number as its state."""
+    cdef int forget_between(self, const Node* parent, Node* child) except -1 nogil:
+        """Of the states met since `parent`, only the child's is needed. It may get a new index."""
         return 0
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:

@@ -54,9 +54,9 @@ cdef class GridDomain(Domain):
         return 0
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
-        cdef size_t index
-        reserve(&self.places, 2 * query.goal_count * sizeof(double))
-        for index in range(query.goal_count):
+        cdef size_t index, measured = 0 if self.metric == NO_METRIC else query.goal_count
+        reserve(&self.places, 2 * measured * sizeof(double))
+        for index in range(measured):
             (<double*>self.places.data)[2 * index] = query.goals[index] // self.columns
             (<double*>self.places.data)[2 * index + 1] = query.goals[index] % self.columns
         root.note = query.start // self.columns << 8 | self.exits[query.start]

@@ -15,6 +15,7 @@ from fastsearch._core.containers.hash_set cimport (
     grow_set,
     next_slot,
     number_in,
+    remove,
     room_in,
     tag_of,
 )
@@ -82,7 +83,9 @@ cdef class WideTiles(Domain):
         reserve(&self.boards, self.stride)
         memset(self.board(0), 0, self.stride)
         memcpy(self.board(0), query.board, self.layout.cells)
-        WideTiles.forget_all_but(self, root)
+        empty_set(&self.known, self.most)
+        self.count = self.most = 0
+        root.state = self.intern()
         root.note = find_blank(query.board) << 3 | NO_MOVE
         root.h = WideTiles.estimate(self, NULL, root)
         return 1
@@ -110,18 +113,12 @@ cdef class WideTiles(Domain):
     cdef uint32_t intern(self) except? 0xFFFFFFFFU nogil:
         """The index of the board just past the last, which is kept unless it is known."""
         cdef const uint8_t* board = self.board(self.count)
-        cdef uint64_t mixed = 0, word
         cdef uint32_t tag, number
-        cdef size_t place
         cdef Slot* slot
         if not self.keeps_only_path:
             if self.count >= room_in(&self.known):
                 grow_set(&self.known, self.count, self.watch)
-            for place in range(self.stride // 8):
-                memcpy(&word, board + 8 * place, 8)
-                mixed = (mixed ^ word) * 0xFF51AFD7ED558CCDULL
-                mixed ^= mixed >> 32
-            tag = tag_of(mixed)
+            tag = tag_of_board(board, self.stride)
             slot = first_slot(&self.known, tag)
             while (number := number_in(&self.known, slot)) < ABSENT:
                 if slot.tag == tag and memcmp(self.board(number), board, self.stride) == 0:
@@ -139,11 +136,12 @@ cdef class WideTiles(Domain):
         self.count = <uint32_t>node.state + 1
         return 0
 
-    cdef int forget_all_but(self, Node* node) except -1 nogil:
-        empty_set(&self.known, self.most)
-        self.count = self.most = 0
-        memmove(self.board(0), self.board(node.state), self.stride)
-        node.state = self.intern()
+    cdef int forget_between(self, const Node* parent, Node* child) except -1 nogil:
+        while self.count > parent.state + 1:
+            self.count -= 1
+            remove(&self.known, tag_of_board(self.board(self.count), self.stride), self.count)
+        memmove(self.board(self.count), self.board(child.state), self.stride)
+        child.state = self.intern()
         return 0
 
     cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU nogil:
@@ -151,3 +149,13 @@ cdef class WideTiles(Domain):
 
     cdef object describe(self, const Node* node):
         return tuple(<bytes>self.board(node.state)[:self.layout.cells])
+
+
+cdef inline uint32_t tag_of_board(Tiles board, size_t stride) noexcept nogil:
+    cdef uint64_t mixed = 0, word
+    cdef size_t place
+    for place in range(stride // 8):
+        memcpy(&word, board + 8 * place, 8)
+        mixed = (mixed ^ word) * 0xFF51AFD7ED558CCDULL
+        mixed ^= mixed >> 32
+    return tag_of(mixed)

@@ -11,7 +11,15 @@ from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport PACKED_TILES, Node
 from fastsearch._core.domains.packed_tiles cimport PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, begin_expansion
-from fastsearch._core.loops.tree cimport SETTLED, Tree, look_up, make_key, number_of, remember
+from fastsearch._core.loops.tree cimport (
+    SETTLED,
+    Tree,
+    forget_last,
+    look_up,
+    make_key,
+    number_of,
+    remember,
+)
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.watch cimport MAX_COST, RULED_OUT, STUCK
 
@@ -67,7 +75,7 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
     cdef Node parent, child
     cdef Slot* slot = NULL
     cdef size_t place, size
-    cdef uint32_t number, known, index, first_candidate
+    cdef uint32_t number, known, index, first_candidate = 0
     cdef double least_h = INFINITY
     cdef int limit, ending = STUCK
 
@@ -80,8 +88,8 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
 
     while loop.candidates:
         size = loop.keep_best()
-        if loop.must_descend and loop.count > 1 and not loop.traces:
-            move_on(loop, domain, tally)
+        if loop.must_descend and first_candidate and not loop.traces:
+            forget_rivals(loop, domain, first_candidate)
         first_candidate = loop.count
         for place in range(size):
             number = (<uint32_t*>loop.layer.data)[place]
@@ -119,25 +127,15 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
     return ending
 
 
-cdef int move_on(Beam loop, AnyDomain domain, Tally* tally) except -1 nogil:
-    """Write out the step to the one node kept, and make that the only node there is.
-
-    Since h only falls, no state that is forgotten could be taken again.
-    """
-    cdef Node* nodes = <Node*>loop.nodes.data
-    cdef Node step[2]
+cdef int forget_rivals(Beam loop, AnyDomain domain, uint32_t depth) except -1 nogil:
+    """The first `depth` nodes are the path so far. Keep those, and the one in the layer."""
+    cdef const Node* nodes = <Node*>loop.nodes.data
+    cdef uint32_t* layer = <uint32_t*>loop.layer.data
+    cdef Node chosen = nodes[layer[0]]
     cdef Slot* slot = NULL
-    cdef size_t first = domain.has_moves  # a move leads to a node, and a state is left
-    step[0], step[1] = nodes[0], nodes[(<uint32_t*>loop.layer.data)[0]]
-    loop.closest_number = ABSENT  # in case memory runs out half-way
-    tally.cost += loop.domain.step_cost(step, step + 1)
-    if loop.wants_path:
-        loop.write(&loop.steps, step, first, first + 1)
-    loop.steps_before_root = loop.steps.count
-    loop.domain.forget_all_but(step + 1)
-    loop.empty()
-    step[1].parent = SETTLED
-    look_up(loop, domain, step[1].state, &slot)
-    remember(loop, domain, step + 1, slot)
-    (<uint32_t*>loop.layer.data)[0] = loop.closest_number = 0
+    while loop.count > depth:
+        forget_last(loop, domain)
+    loop.domain.forget_between(nodes + depth - 1, &chosen)
+    look_up(loop, domain, chosen.state, &slot)
+    layer[0] = remember(loop, domain, &chosen, slot)
     return 0

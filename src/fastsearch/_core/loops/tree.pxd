@@ -11,6 +11,7 @@ from fastsearch._core.containers.hash_set cimport (
     first_slot,
     next_slot,
     number_in,
+    remove,
     tag_of,
 )
 from fastsearch._core.containers.heap cimport WideKey, sortable
@@ -18,6 +19,7 @@ from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
     StampedArray,
+    clear_number,
     cover,
     number_at,
     set_number,
@@ -54,10 +56,8 @@ cdef class Tree(Loop):
     cdef Order order
     cdef object label_ranks
     cdef uint32_t closest_number
-    cdef size_t steps_before_root  # hill climbing writes its path out as it goes
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
-    cdef int empty(self) except -1 nogil
     cdef int grow(self) except -1 nogil
     cdef uint32_t latest(self, uint32_t number) noexcept nogil
     cdef size_t trace_back(self, uint32_t number) except 0 nogil
@@ -102,6 +102,16 @@ cdef inline uint32_t remember(
     else:
         set_number(&tree.indexed, node.state, number)
     return number
+
+
+cdef inline void forget_last(Tree tree, AnyDomain domain) noexcept nogil:
+    """Undo a `remember` of a state that had no node."""
+    tree.count -= 1
+    cdef uint64_t state = (<Node*>tree.nodes.data)[tree.count].state
+    if AnyDomain is PackedTiles:
+        remove(&tree.hashed, tag_of(state), tree.count)
+    else:
+        clear_number(&tree.indexed, state)
 
 
 cdef inline bint make_key(

@@ -34,19 +34,15 @@ cdef class Tree(Loop):
         self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + sizeof(uint64_t) + closed_bytes)
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
-        self.taken_count = self.steps_before_root = 0
-        self.closest_number = ABSENT
-        self.empty()
-        return Loop.begin(self, query, root, tally)
-
-    cdef int empty(self) except -1 nogil:
         cdef uint32_t used = self.count
-        self.count = self.room = 0
+        self.count = self.room = self.taken_count = 0
+        self.closest_number = ABSENT
         if self.domain.kind == PACKED_TILES:
             empty_set(&self.hashed, used)
         else:
             empty_array(&self.indexed, used, self.domain.size)
-        return self.grow()
+        self.grow()
+        return Loop.begin(self, query, root, tally)
 
     cdef int grow(self) except -1 nogil:
         if self.count >= self.node_limit:
@@ -108,7 +104,7 @@ cdef class Tree(Loop):
         if ending > EXHAUSTED and self.is_informed and self.closest_number != ABSENT:
             try:
                 length = self.trace_back(self.closest_number)
-                self.steps.count = self.steps_before_root
+                self.steps.count = 0
                 self.write(&self.steps, <Node*>self.path.data, 0, length)
                 closest = self.export(&self.steps)
             except Halt:

@@ -37,9 +37,11 @@ cdef class PatternTiles(WideTiles):
         self.patterns.locate(self.layout, query.board, self.places_of(root))
         return 1
 
-    cdef int forget_all_but(self, Node* node) except -1 nogil:
-        memmove(self.places.data, self.places_of(node), self.patterns.count * sizeof(Place))
-        return WideTiles.forget_all_but(self, node)
+    cdef int forget_between(self, const Node* parent, Node* child) except -1 nogil:
+        cdef const Place* before = self.places_of(child)
+        WideTiles.forget_between(self, parent, child)
+        memmove(self.places_of(child), before, self.patterns.count * sizeof(Place))
+        return 0
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
         cdef Place* after = self.places_of(child)
