@@ -471,3 +471,10 @@ def test_gaps_margins_and_sizes_are_told_apart(text, board):
 def test_a_gap_between_spaces_is_named(text, line):
     with pytest.raises(ValueError, match=f"line {line}: the board has no blank"):
         read_boards(io.StringIO(text))
+
+
+def test_a_repeated_header_of_numbers_is_no_board():
+    boards = fastsearch.Puzzle().random(3000, seed=1)
+    table = pd.DataFrame(boards.reshape(-1, 9)).rename_axis("name")
+    joined = "".join(table[begin : begin + 1000].to_csv() for begin in range(0, 3000, 1000))
+    assert np.array_equal(read_boards(io.StringIO(joined)), boards)

@@ -329,3 +329,8 @@ def test_a_grid_with_numbered_rows_and_columns(delimiter):
         read_grid(file(text))
     assert read_grid(file(text), header=True).costs.tolist() == costs.tolist()
     assert read_grid(file(text), header=False).shape == (5, 6)
+
+
+def test_numbered_columns_with_nothing_under_them():
+    with pytest.raises(ValueError, match="no map or maze"):
+        read_grid(file("map,0,1\n\v"), walls="1#")

@@ -73,7 +73,8 @@ class Lines(Layout):
         super().__init__(source)
         self._shape = shape
         self._table = table
-        self._header_line, self._header = header
+        self._header_line, names = header
+        self.header = "" if names[:1].isdigit() else names  # 0,1,2... further down is a board
         self._titles: set[str] = set()
         self._begun = False
         self._has_headings = False
@@ -93,7 +94,7 @@ class Lines(Layout):
             return None
         if number == self._header_line and re.fullmatch(r"[0-9,;\s]+", row) and row[0].isdigit():
             return self.skipped(number, row)  # names of columns that could be a faulty board
-        if number == self._header_line or (row == self._header and not row[0].isdigit()):
+        if number == self._header_line or row == self.header:
             return None
         if is_comment(row):
             return self.skipped(number, row)

@@ -69,7 +69,10 @@ def without_numbering(source: Source, lines: Lines, header: bool | None) -> Line
             "say which with --header or --no-header (header= in Python)",
             number,
         )
-    return [(at, _FIRST_CELL.sub("", line, 1)) for at, line in rows] if has_corner else rows
+    rows = [(at, _FIRST_CELL.sub("", line, 1)) for at, line in rows] if has_corner else rows
+    if not any(re.search(r"[^\s,;]", line) for _, line in rows):
+        raise source.error("there is no map or maze under the numbers of the columns", number)
+    return rows
 
 
 def with_walls(table: list[list[str]], walls: str) -> list[list[str]] | None:

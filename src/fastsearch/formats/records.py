@@ -34,6 +34,7 @@ RUN_CELLS = 1 << 18
 
 _MAX_NOTICES = 3
 _GOOD_STREAK = 8
+_LOOK_AHEAD = 1 << 15  # bytes, for a repeated header
 _GUARDED = re.compile(r"^'(?!.*[^']'$)", re.MULTILINE)
 
 
@@ -51,6 +52,9 @@ class Layout:
 
     field_ends = ""
     """The characters, besides control characters, that `ANY_FIELD` and `THE_ID` stop at."""
+
+    header = ""
+    """A line that is no record, even if it is written like one."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -121,6 +125,8 @@ class _Scanner:
         self._allowed = _allowed(layout.field_ends)
         self._tiles = np.empty((RUN_CELLS // len(model.tiles), len(model.tiles)), np.uint8)
         self._ids = np.empty(RUN_CELLS, np.uint8)
+        header = (layout.header + "\n").encode(errors="surrogateescape")
+        self._header = header if self._scan(header, 0)[0] else None
 
     def reads_model(self) -> bool:
         if re.search("[\0-\6]", self._model.text):
@@ -136,7 +142,12 @@ class _Scanner:
 
     def read(self) -> tuple[bytes, list[str]]:
         source = self._source
-        tiles, ids, end = self._scan(source.buffer, source.at)
+        if self._header is None:
+            tiles, ids, end = self._scan(source.buffer, source.at)
+        else:
+            ahead = source.buffer[source.at : source.at + _LOOK_AHEAD]
+            tiles, ids, size = self._scan(ahead.partition(self._header)[0], 0)
+            end = source.at + size
         source.checked_text(ids, source.number)
         source.take_to(end)
         return tiles, plain_ids(ids[:-1]) if tiles and self._model.id is not None else []
