@@ -8,6 +8,7 @@ from fastsearch.options import Options
 from fastsearch.spaces.boards import Shape
 from fastsearch.spaces.slides import legal_moves, slid
 
+_BLOCK = 1 << 17  # boards at a time: bounds the scratch memory, and lets Ctrl-C through
 _TABLED_CELLS = 10  # up to this size a bound on the cost saves nothing
 
 # By a solution's first move, or 4 for none: that move, and those after it.
@@ -39,6 +40,16 @@ def advanced_to(
 
 
 def best_moves(
+    solver: PuzzleSolver, shape: Shape, boards: Boards, options: Options
+) -> NDArray[np.bool_]:
+    best = np.empty((len(boards), 4), np.bool_)
+    for begin in range(0, len(boards), _BLOCK):
+        block = boards[begin : begin + _BLOCK]
+        best[begin : begin + _BLOCK] = _best_in_block(solver, shape, block, options)
+    return best
+
+
+def _best_in_block(
     solver: PuzzleSolver, shape: Shape, boards: Boards, options: Options
 ) -> NDArray[np.bool_]:
     outcomes = _solved(solver, boards, options)
