@@ -19,6 +19,9 @@ Boards = NDArray[np.uint8]
 States = NDArray[np.uint32]
 """The indices of some nodes or cells."""
 
+MAX_TABLE_CELLS = 10
+"""The largest board that `auto` may solve from a table of every position."""
+
 MAX_PATTERN_CELLS = 25
 """The largest board that has pattern databases."""
 
@@ -97,6 +100,9 @@ class Routes(NamedTuple):
     starts: NDArray[np.uint32]
     goals: NDArray[np.uint32]
     spans: NDArray[np.int64]
+
+    def at(self, rows: NDArray[np.integer[Any]]) -> "Routes":
+        return Routes(self.starts[rows], self.goals, self.spans[rows])
 
 
 class Arcs(NamedTuple):

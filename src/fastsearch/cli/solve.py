@@ -22,13 +22,11 @@ from fastsearch.cli.console import counted, say
 from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.session import Session, Work
 from fastsearch.compiled import Puzzle
-from fastsearch.engine import Boards
+from fastsearch.engine import MAX_TABLE_CELLS, Boards
 from fastsearch.formats.source import FormatError
 from fastsearch.formats.tiles import Choices, Fault, Item, Notice, Run, shaped_board
 from fastsearch.spaces.boards import Shape, read_board
 from fastsearch.spaces.goals import GOALS, is_goal_name
-
-_SMALL_CELLS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -140,7 +138,7 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
     kept = session.kept(puzzle, keys)
     if kept and not _has_goal(puzzle, run.boards[0], session.records.parse(kept[0])):
         raise session.records.mismatch("its records are for another goal")
-    is_large = run.boards.shape[1] > _SMALL_CELLS
+    is_large = run.boards.shape[1] > MAX_TABLE_CELLS
     work = Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],))
     session.answer(work._replace(shares_threads=is_large and session.is_auto(puzzle)), len(kept))
 

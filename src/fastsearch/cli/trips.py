@@ -12,13 +12,12 @@ import numpy as np
 from fastsearch.cli.arguments import open_input
 from fastsearch.compiled import Graph, Grid
 from fastsearch.formats.columns import id_rank
-from fastsearch.formats.graph_parts import AUTO, COST_NAMES, label_of
+from fastsearch.formats.graph_parts import AUTO, label_of, names_costs
 from fastsearch.formats.graphs import graph_of, is_xml, network_from
 from fastsearch.formats.grids import is_grid, maze_from
 from fastsearch.formats.pairs import Pairs, numbered_rows, settle_pairs
 from fastsearch.formats.scenarios import Queries, stream_queries
 from fastsearch.formats.source import FormatError, Source
-from fastsearch.formats.tables import name_words
 from fastsearch.spaces import insides
 from fastsearch.values import show
 
@@ -137,7 +136,7 @@ def _with_columns_of_nodes(graph: Graph, source: Source, pairs: Pairs) -> Pairs:
 
 
 def _is_about_a_trip(name: str) -> bool:
-    return id_rank(name) is not None or not set(name_words(name)).isdisjoint(COST_NAMES)
+    return id_rank(name) is not None or names_costs(name)
 
 
 def _nodes(graph: Graph, source: Source) -> Iterator[Trip]:

@@ -16,7 +16,7 @@ from fastsearch.values import EXACT_INTEGERS, checked_cost, show
 MAX_NODES = 200_000_000
 MAX_EDGES = 500_000_000
 
-COST_NAMES = ("weight", "cost", "length", "distance", "dist")
+_COST_NAMES = ("weight", "cost", "length", "distance", "dist")
 
 AUTO = "auto"
 """As the `weight`, leaves the choice of the costs to the file."""
@@ -130,6 +130,10 @@ def _cost(source: Source, text: str, line: int) -> float:
         raise source.error(str(reason), line) from None
 
 
+def names_costs(name: str) -> bool:
+    return not set(name_words(name)).isdisjoint(_COST_NAMES)
+
+
 def cost_column(source: Source, weight: str, names: list[str], numeric: list[str]) -> str | None:
     """Which of the `names` has the costs. Those that are `numeric` could, if none says so."""
     plain = {name: name_words(name) for name in names}
@@ -141,7 +145,7 @@ def cost_column(source: Source, weight: str, names: list[str], numeric: list[str
             raise source.error(f"the edges have no {show(weight)}; {there}")
         return found[0]
     exact = [name for name in names if plain[name] == ["weight"]]
-    likely = [name for name in names if not set(plain[name]).isdisjoint(COST_NAMES)]
+    likely = [name for name in names if names_costs(name)]
     found = (
         exact or likely or [name for name in numeric if "".join(plain[name][-1:]) not in _NOT_COSTS]
     )
@@ -162,8 +166,7 @@ def sign_of_costs(name: str, chosen: str | None) -> re.Pattern[str] | None:
         return None
     if chosen is None:
         return _DIGIT
-    is_settled = not set(name_words(chosen)).isdisjoint(COST_NAMES)
-    return None if is_settled or words[-1:] == ["label"] else _QUANTITY
+    return None if names_costs(chosen) or words[-1:] == ["label"] else _QUANTITY
 
 
 def unread_costs(name: str, text: str, chosen: str | None) -> str:

@@ -20,6 +20,7 @@ from fastsearch.formats.graph_parts import (
     unread_costs,
 )
 from fastsearch.formats.source import MAX_LINE, FormatError, Source
+from fastsearch.spaces.positions import LARGEST_COORDINATE
 from fastsearch.values import show
 
 MAX_NESTING = 64
@@ -205,6 +206,6 @@ def _positions(reader: _Reader) -> NDArray[np.float64] | None:
     nodes = range(len(reader.index_of))
     with suppress(KeyError, ValueError):
         axes = [[float(axis[node]) for node in nodes] for axis in reader.coordinates.values()]
-        if len(nodes) and (np.abs(axes) < 1e100).all():
+        if len(nodes) and (np.abs(axes) < LARGEST_COORDINATE).all():
             return np.array(axes).T
     return None

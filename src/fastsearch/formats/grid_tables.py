@@ -11,7 +11,7 @@ from fastsearch.formats.graph_parts import Costs
 from fastsearch.formats.grid_rows import Lines, check_cells, same_width
 from fastsearch.formats.plain_rows import AMOUNT, PlainRows
 from fastsearch.formats.source import Source, flag
-from fastsearch.formats.tables import split_fields, whole_number
+from fastsearch.formats.tables import delimiter_in, split_fields, whole_number
 from fastsearch.values import show
 
 _FEWEST_NUMBERED = 5  # columns; fewer may count up by chance
@@ -22,7 +22,7 @@ _FIRST_CELL = re.compile(r"^ *[^\t;,]*[\t;,]|^\s*\S+\s")
 def cells_of(line: str) -> list[str]:
     """The cells of a row of a table."""
     line = re.sub(r"[][]", "", line)
-    delimiter = next((mark for mark in "\t;," if mark in line.strip()), "")
+    delimiter = delimiter_in(line)
     fields = split_fields(line, delimiter) if delimiter else line.split()
     return list(fields[0]) if len(fields) == 1 else fields
 

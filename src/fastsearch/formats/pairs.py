@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastsearch.formats.graph_parts import (
-    COST_NAMES,
+    names_costs,
 )
 from fastsearch.formats.source import Source
 from fastsearch.formats.tables import (
@@ -111,7 +111,7 @@ def _is_header(names: list[str], below: list[list[str]]) -> bool:
     has_words = bool(below) and not any(is_number(field) for row in below for field in row[:2])
     if names[:3] == ["", "0", "1"] or (names[:2] == ["0", "1"] and has_words):
         return True
-    is_known = len(names) > 2 and not set(name_words(names[2])).isdisjoint(COST_NAMES)
+    is_known = len(names) > 2 and names_costs(names[2])
     is_edge = _has_known_node(names, below)
     return is_known or (any(is_numeric) and not is_edge and not any(map(is_number, names)))
 

@@ -10,7 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastsearch.formats.plain_rows import AMOUNT, FEWEST, INTEGER, PlainRows
 from fastsearch.formats.source import File, FormatError, Source, opened
-from fastsearch.formats.tables import is_comment, is_empty, name_words, split_fields, whole_number
+from fastsearch.formats.tables import (
+    delimiter_in,
+    is_comment,
+    is_empty,
+    name_words,
+    split_fields,
+    whole_number,
+)
 from fastsearch.values import show
 
 _LENGTH = re.compile(r"[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]{1,2})?|inf")
@@ -66,7 +73,7 @@ def stream_queries(source: Source) -> Iterator[Queries | FormatError]:
         for number, line in source.lines(FEWEST if first else 1):
             if is_empty(line) or is_comment(line):
                 continue
-            delimiter = next((mark for mark in "\t;," if mark in line.strip()), "")
+            delimiter = delimiter_in(line)
             fields = split_fields(line, delimiter)
             if not begun and len(re.findall(r"\b[0-9]+\b", line)) < 3:
                 order = _named_order(fields) or order

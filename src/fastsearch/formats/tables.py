@@ -93,6 +93,11 @@ def usual_delimiter(rows: list[str]) -> str:
     return next((mark for mark in DELIMITERS if rows and mark in rows[-1]), "")
 
 
+def delimiter_in(line: str) -> str:
+    """For a line that is judged alone. It is empty where spaces part the fields."""
+    return next((mark for mark in "\t;," if mark in line.strip()), "")
+
+
 def split_fields(row: str, delimiter: str) -> list[str]:
     """The fields, with no space around them, and no empty ones at the end."""
     if not delimiter:

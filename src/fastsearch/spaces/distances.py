@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch.engine import Boards, Ending, Outcomes, PuzzleSolver
+from fastsearch.engine import MAX_TABLE_CELLS, Boards, Ending, Outcomes, PuzzleSolver
 from fastsearch.options import Options
 from fastsearch.spaces.boards import Shape
 from fastsearch.spaces.slides import legal_moves, slid
 
 _BLOCK = 1 << 17  # boards at a time: bounds the scratch memory, and lets Ctrl-C through
-_TABLED_CELLS = 10  # up to this size a bound on the cost saves nothing
 
 # By a solution's first move, or 4 for none: that move, and those after it.
 _ONLY = np.arange(4) == np.arange(5)[:, None]
@@ -64,7 +63,7 @@ def _best_in_block(
     doubted = np.flatnonzero(legal_moves(boards, shape) & _LATER.take(first, axis=0))
     owners, moves = doubted // 4, doubted % 4
     neighbors, bounds = slid(boards.take(owners, axis=0), shape, moves), lengths.take(owners) - 1
-    if boards.shape[1] <= _TABLED_CELLS:
+    if boards.shape[1] <= MAX_TABLE_CELLS:  # a bound on the cost would save nothing
         costs = _solved(solver, neighbors, options._replace(paths=False)).cost
         best.ravel()[doubted] = costs == bounds
         return best

@@ -117,7 +117,7 @@ class RoutingSpace(Space[RouteSolver]):
             outcomes = outcomes._replace(steps=outcomes.steps[~over.repeat(lengths)])
         if options.algorithm != "auto":
             return outcomes
-        again = Routes(routes.starts[rows], routes.goals, routes.spans[rows])
+        again = routes.at(rows)
         return filled_in(outcomes, rows, self._solve_batch_within(again, _as_dijkstra(options)))
 
     def _with_slack(self, options: Options) -> Options:

@@ -5,8 +5,6 @@ from fastsearch._core.domains.layout import Layout
 from fastsearch._core.searcher import Searcher
 from fastsearch._core.watch import Watch
 
-MAX_TABLE_CELLS: int
-
 @final
 class ExactTable(Owner):
     def __init__(self, layout: Layout, watch: Watch) -> None: ...

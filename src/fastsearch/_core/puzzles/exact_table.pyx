@@ -17,8 +17,6 @@ from fastsearch._core.watch cimport MAX_COST, RULED_OUT, SOLVED, Watch
 
 import math
 
-MAX_TABLE_CELLS = 10
-
 cdef enum:
     UNSOLVABLE = 255
     BLOCK = 64  # boards ranked ahead of their look-ups, which then wait for memory together

@@ -13,9 +13,8 @@ from fastsearch._core.domains.packed_tiles import PackedTiles
 from fastsearch._core.domains.wide_tiles import WideTiles
 from fastsearch._core.loops.loop import Loop
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.exact_table import MAX_TABLE_CELLS
 from fastsearch._core.puzzles.large import ADVICE
-from fastsearch.engine import Boards
+from fastsearch.engine import MAX_TABLE_CELLS, Boards
 from fastsearch.locks import cached_property
 
 MAX_PACKED_CELLS = 16

@@ -7,11 +7,10 @@ from fastsearch import engine
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.exact_table import MAX_TABLE_CELLS
 from fastsearch._core.puzzles.heuristics import DOMAINS, Heuristic
 from fastsearch._core.puzzles.large import LargeBoards
 from fastsearch._core.puzzles.small import SmallBoards
-from fastsearch.engine import Boards, Outcome, Outcomes
+from fastsearch.engine import MAX_TABLE_CELLS, Boards, Outcome, Outcomes
 from fastsearch.locks import cached_property
 from fastsearch.options import Options
 

@@ -66,7 +66,7 @@ class GridSolver(RouteSolver):
         break_even = _SHORT_SEARCH + _BREAK_EVEN[method] * self._tables.open_count / count
         size = min(count // 4, _LARGEST_SAMPLE)
         rows = (2 * np.arange(size) + 1) * count // (2 * size)
-        sample = Routes(routes.starts[rows], routes.goals, routes.spans[rows])
+        sample = routes.at(rows)
         trial = options._replace(
             max_expansions=int(_OUTLIER * break_even),
             timeout=math.inf,

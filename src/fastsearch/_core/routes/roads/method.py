@@ -54,10 +54,6 @@ def count_runs(roots: NDArray[np.int64]) -> int:
     return 1 + int(np.count_nonzero(roots[1:] != roots[:-1]))
 
 
-def some_of(routes: Routes, rows: NDArray[np.int64]) -> Routes:
-    return Routes(routes.starts[rows], routes.goals, routes.spans[rows])
-
-
 def by_sharing(routes: Routes) -> tuple[Method, int]:
     """The method for a graph that is contracted already, and how many groups share an end."""
     count = len(routes.starts)
@@ -85,14 +81,14 @@ def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
 
     # Steps of the golden ratio fall in time with no pattern in the batch.
     rows = (np.arange(min(count // 8 or 1, _SAMPLE)) * 0.6180339887 % 1 * count).astype(np.int64)
-    apart = trial(some_of(routes, rows), Method(), NO_LIMIT) * count // len(rows)
+    apart = trial(routes.at(rows), Method(), NO_LIMIT) * count // len(rows)
     together = groups * size if shares else apart
     if shares and together >= apart:
         # Near queries share a search that covers little of the graph.
         roots = roots_of(routes, method.from_goals)
         group = np.flatnonzero(roots == roots[0])
         limit = 1 + apart * len(group) // count // 4
-        if (work := trial(some_of(routes, group), shared, limit)) < limit:
+        if (work := trial(routes.at(group), shared, limit)) < limit:
             together = work * count // len(group)
     work = min(apart, together)
     if work < LEAST_BUDGET * size:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fastsearch._core.pool import Pool
 from fastsearch._core.routes.roads.both_ends import BothEnds
-from fastsearch._core.routes.roads.method import Method, count_runs, roots_of, some_of
+from fastsearch._core.routes.roads.method import Method, count_runs, roots_of
 from fastsearch._core.routes.roads.one_to_many import OneToMany
 from fastsearch._core.routes.roads.passes import reorder_paths
 from fastsearch._core.routes.roads.survey import Survey
@@ -40,7 +40,7 @@ class Router:
         groups = count_runs(keys >> 32)
         if count_runs(roots) > groups:
             order = keys & 0xFFFFFFFF
-            routes = some_of(routes, order)
+            routes = routes.at(order)
         # Threads that split a group would each repeat its search.
         group = len(roots) // groups
         make = partial(OneToMany, self._survey, self._hierarchy, method.from_goals)
