@@ -27,6 +27,8 @@ cdef class KernelTiles(WideTiles):
         return self.layout.measure(board, self.heuristic)
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
+        if parent == NULL:
+            return self.measure(self.board(child.state))
         cdef Tiles before = self.board(parent.state), after = self.board(child.state)
         cdef int source = child.note >> 3, target = parent.note >> 3
         cdef int change = (

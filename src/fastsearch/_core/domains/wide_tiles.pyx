@@ -32,7 +32,7 @@ import numpy as np
 cdef class WideTiles(Domain):
     """It asks the user's function. For a named heuristic, a subclass gives `measure`.
 
-    To be faster, it may also set `largest_h`, and have `estimate` go on from the parent's h.
+    To be faster, it may also set `largest_h`, and have `estimate` go on from a parent's h.
     """
 
     def __init__(self, Layout layout not None):
@@ -87,7 +87,7 @@ cdef class WideTiles(Domain):
         self.count = self.most = 0
         root.state = self.intern()
         root.note = find_blank(query.board) << 3 | NO_MOVE
-        root.h = WideTiles.estimate(self, NULL, root)
+        root.h = self.estimate(NULL, root)
         return 1
 
     cdef int is_goal(self, const Node* node) except -1 nogil:

@@ -8,7 +8,6 @@ from fastsearch._core.domains.domain cimport Node
 from fastsearch._core.domains.layout cimport Tiles
 from fastsearch._core.domains.wide_tiles cimport WideTiles
 from fastsearch._core.puzzles.patterns cimport MOST_LENSES, Lens, Patterns, Place, settle, slide
-from fastsearch._core.searcher cimport Query
 
 
 @cython.final
@@ -31,12 +30,6 @@ cdef class PatternTiles(WideTiles):
         reserve(&self.places, (node.state + 1) * self.patterns.count * sizeof(Place))
         return <Place*>self.places.data + node.state * self.patterns.count
 
-    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
-        if not WideTiles.begin(self, query, root):
-            return 0
-        self.patterns.locate(self.layout, query.board, self.places_of(root))
-        return 1
-
     cdef int forget_between(self, const Node* parent, Node* child) except -1 nogil:
         cdef const Place* before = self.places_of(child)
         WideTiles.forget_between(self, parent, child)
@@ -45,6 +38,8 @@ cdef class PatternTiles(WideTiles):
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
         cdef Place* after = self.places_of(child)
+        if parent == NULL:
+            return self.patterns.locate(self.layout, self.board(child.state), after)
         cdef const Place* before = self.places_of(parent)
         cdef int view, source = child.note >> 3, target = parent.note >> 3
         cdef int home = self.layout.home[self.board(child.state)[target]]
