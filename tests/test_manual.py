@@ -35,6 +35,8 @@ def test_page(page, tmp_path, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
     text, names = page.read_text("utf-8"), {"__name__": "__main__"}
     for kind, code in re.findall(r"^```(python|pycon)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if re.search(r"import.*\bplot\b|fastsearch\.plot|matplotlib", code):
+            pytest.importorskip("matplotlib")
         if kind == "python":
             exec(compile(code, page.name, "exec"), names)
             continue
