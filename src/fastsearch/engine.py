@@ -39,6 +39,7 @@ class Ending(IntEnum):
     MAX_COST = 5
     TIMEOUT = 6
     MAX_MEMORY = 7
+    INTERRUPTED = 8  # a row of a batch that was left unfinished
 
 
 class Record(NamedTuple):

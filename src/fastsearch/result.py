@@ -25,7 +25,7 @@ STATUS_OF_ENDING = (
     Status.UNREACHABLE,
     Status.UNREACHABLE,
     Status.STUCK,
-    *[Status.LIMIT] * 4,
+    *[Status.LIMIT] * 5,
 )
 
 COST_OF_STATUS = (0.0, math.inf, math.nan, math.nan)
@@ -212,4 +212,6 @@ def _reason(ending: int, start: Any, notation: Notation, options: Options) -> st
             return f"max_cost={options.max_cost:.15g} was passed before a path was found"
         case Ending.TIMEOUT:
             return f"timeout={options.timeout:g} ran out"
+        case Ending.INTERRUPTED:
+            return "interrupted before this search had ended"
     return f"max_memory={options.max_memory} was reached, or the system had no more to give"
