@@ -3,19 +3,21 @@
 import math
 import random
 from functools import cache, partial
+from unittest import mock
 
 import networkx as nx
+import numpy as np
 
 import fastsearch as fs
-from benchmarks.harness import SEED, aima_search, data, duration, race_calls, report
+from benchmarks.harness import SEED, aima_search, race_calls, report
+from benchmarks.inputs import ROADS, public, road_arcs
 from fastsearch.integrations import aima
 
 
 @cache
 def roads(kind=nx.DiGraph):
-    lines = (data() / "roads" / "bremen_dist.gr").read_text().splitlines()
     graph = kind()
-    graph.add_weighted_edges_from(map(int, line.split()[1:]) for line in lines if line[0] == "a")
+    graph.add_weighted_edges_from(np.column_stack(road_arcs()).tolist())
     return graph
 
 
@@ -37,92 +39,100 @@ def far_pairs(graph, count):
     return [draw.sample(nodes, 2) for _ in range(count)]
 
 
-def race_backends(function, graph, pairs, **arguments):
-    def run(priority):
-        with nx.config.backend_priority(algos=priority):
-            return [function(graph, *pair, **arguments) for pair in pairs]
+def through_backend(function, graph, pairs, **arguments):
+    with nx.config.backend_priority(algos=["fastsearch"]):
+        return [function(graph, *pair, **arguments) for pair in pairs]
 
+
+def without_backends(function, graph, pairs, **arguments):
+    """As if none were installed: any that is slows the dispatch of every call, even when unused."""
+    dispatcher = type(nx.shortest_path)
+    with mock.patch.object(dispatcher, "__call__", dispatcher._call_if_no_backends_installed):
+        return [function(graph, *pair, **arguments) for pair in pairs]
+
+
+def compare(work, function, graph, pairs, **arguments):
+    """`pairs` may be how many to draw."""
+    if isinstance(pairs, int):
+        pairs = far_pairs(graph, pairs)
     (ours, found), (theirs, expected) = race_calls(
-        partial(run, ["fastsearch"]), partial(run, []), rounds=3
+        partial(through_backend, function, graph, pairs, **arguments),
+        partial(without_backends, function, graph, pairs, **arguments),
+        rounds=2,
     )
     assert repr(found) == repr(expected)
-    return ours, theirs
-
-
-def compare(work, function, graph, target, count=12, **arguments):
-    times = race_backends(function, graph, far_pairs(graph, count), **arguments)
-    report(f"{function.__name__}, {work}", *times, "NetworkX", target, count)
+    report(f"`nx.{function.__name__}`, {work}", ours, theirs, "NetworkX", each=len(pairs))
 
 
 def far():
+    pairs = far_pairs(roads(), 20)
     for function in nx.shortest_path, nx.shortest_path_length, nx.dijkstra_path, nx.astar_path:
-        compare("roads", function, roads(), 2.5, weight="weight")
-    compare("roads, no weight", nx.shortest_path, roads(), 2.5, 30)
-    compare("roads as a multigraph", nx.shortest_path, roads(nx.MultiDiGraph), 2.5, weight="weight")
-    compare("200x200 lattice", nx.shortest_path, lattice(), 2.5, 6, weight="weight")
-    compare("lattice, math.dist", nx.astar_path, lattice(), 2.5, 6, heuristic=math.dist)
+        compare(ROADS, function, roads(), pairs, weight="weight")
+    compare("no weight", nx.shortest_path, roads(), 30)
+    compare("as a multigraph", nx.shortest_path, roads(nx.MultiDiGraph), pairs, weight="weight")
+    compare("a 200x200 lattice", nx.shortest_path, lattice(), 6, weight="weight")
+    compare("the lattice with `math.dist`", nx.astar_path, lattice(), 6, heuristic=math.dist)
 
 
 def streets():
     """A small graph as OSMnx makes it."""
     graph = nx.read_graphml(
-        data() / "roads" / "barao_geraldo.graphml", node_type=int, force_multigraph=True
+        public("roads/barao_geraldo.graphml"), node_type=int, force_multigraph=True
     )
     for *_, attributes in graph.edges(data=True):
         attributes["length"] = float(attributes["length"])
-    compare("OSMnx streets", nx.shortest_path, graph, 2.5, 200, weight="length")
+    compare("OSMnx streets", nx.shortest_path, graph, 100, weight="length")
 
 
 def functions_and_views():
     def weight(tail, head, attributes):
         return attributes["weight"]
 
-    compare("weight function", nx.shortest_path, roads(), 1, weight=weight)
+    compare("a weight function", nx.shortest_path, roads(), 12, weight=weight)
     view = nx.subgraph_view(roads(), filter_node=lambda node: node % 100)
-    compare("filtered view", nx.shortest_path, view, 1, 4, weight="weight")
-    compare("reversed view", nx.shortest_path, nx.reverse_view(roads()), 1, weight="weight")
+    compare("a filtered view", nx.shortest_path, view, 4, weight="weight")
+    compare("a reversed view", nx.shortest_path, nx.reverse_view(roads()), 12, weight="weight")
 
 
 def near():
     pairs = random.Random(SEED).sample([edge for edge in roads().edges if edge[0] != edge[1]], 5000)
-    ours, theirs = race_backends(nx.shortest_path, roads(), pairs, weight="weight")
-    report("shortest_path, neighbours", ours, theirs, "NetworkX", each=len(pairs))
+    compare("between neighbours", nx.shortest_path, roads(), pairs, weight="weight")
     same = [(source, source) for source, _ in pairs]
-    ours, theirs = race_backends(nx.dijkstra_path_length, roads(), same)
-    print(f"  the dispatch alone costs {duration((ours - theirs) / len(same))} more")
+    compare("a node to itself: all dispatch", nx.dijkstra_path_length, roads(), same)
 
 
 def copied():
     graph, pairs = fs.Graph.from_networkx(roads()), far_pairs(roads(), 20)
     (ours, found), (theirs, expected) = race_calls(
-        lambda: [graph.solve(*pair).cost for pair in pairs],
-        lambda: [nx.bidirectional_dijkstra(roads(), *pair)[0] for pair in pairs],
-        rounds=3,
+        lambda: [((result := graph.solve(*pair)).cost, result.path) for pair in pairs],
+        partial(without_backends, nx.bidirectional_dijkstra, roads(), pairs),
+        rounds=2,
     )
-    assert found == expected
-    report("Graph.from_networkx, then solve", ours, theirs, "NetworkX", each=len(pairs))
+    assert [cost for cost, _ in found] == [cost for cost, _ in expected]
+    work = "a route on a copy that `Graph.from_networkx` has made"
+    report(work, ours, theirs, "NetworkX", each=len(pairs))
 
 
 def textbook():
     search = aima_search()
 
-    def compare_on(work, name, problems, target=None):
+    def compare_on(work, name, problems):
         def run(module):
             nodes = map(getattr(module, name), problems)
             return [(node.solution(), node.path_cost) for node in nodes]
 
         (ours, found), (theirs, expected) = race_calls(
-            partial(run, aima), partial(run, search), rounds=3
+            partial(run, aima), partial(run, search), rounds=2
         )
         assert found == expected
-        report(f"{name}, {work}", ours, theirs, "AIMA", target, len(problems))
+        report(f"AIMA's `{name}`, {work}", ours, theirs, "AIMA", each=len(problems))
 
     def puzzles(count, depth):
         boards = fs.Puzzle((3, 3)).random(count, seed=SEED, depth=depth).reshape(count, 9)
         return [search.EightPuzzle(tuple(board)) for board in boards.tolist()]
 
-    for count, depth in (100, 8), (20, 14), (3, 18):
-        compare_on(f"8-puzzle, {depth} moves", "astar_search", puzzles(count, depth), 2)
+    for count, depth in (100, 8), (3, 18):
+        compare_on(f"8-puzzle, {depth} moves", "astar_search", puzzles(count, depth))
     for name in "uniform_cost_search", "breadth_first_graph_search", "iterative_deepening_search":
         compare_on("8-puzzle, 8 moves", name, puzzles(10, 8))
     towns = search.romania_map.locations

@@ -6,14 +6,15 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 
 import fastsearch as fs
-from benchmarks.harness import SEED, Unavailable, data, race_calls, report
-from fastsearch.cli.board_text import board_lines
-from fastsearch.formats import read_boards, read_graph
+from benchmarks.harness import SEED, Unavailable, race_calls, report
+from benchmarks.inputs import joined, public
 
 COMMAND = [Path(sys.executable).with_name("fastsearch")]
 EIGHT = fs.Puzzle((3, 3))
@@ -29,9 +30,10 @@ def run(*words, env=None):
     return subprocess.run(words, capture_output=True, text=True, check=True, env=env).stdout
 
 
+@cache
 def random_lines(count):
     boards = EIGHT.random(count, seed=SEED).reshape(count, 9)
-    return boards, board_lines(boards, (1, 9)).splitlines()
+    return boards, joined(boards)
 
 
 def one_board():
@@ -43,12 +45,12 @@ def one_board():
             lambda: run(*solve, env=cached),
             lambda: run(*solve, "--format", "table", env=cached),
             lambda: run(sys.executable, "-c", "import numpy", env=cached),
-            rounds=10,
+            rounds=5,
         )
     assert ",solved,31," in answer
     assert "31: " in drawing
-    report("one board from the shell", record, theirs, "import numpy", 0.5)
-    report("the same, drawn as on a terminal", table, theirs, "import numpy", 0.5)
+    report("one board from the shell", record, theirs, "`import numpy`")
+    report("the same, drawn as on a terminal", table, theirs, "`import numpy`")
 
 
 def to_csv(work, header, line_of):
@@ -65,14 +67,14 @@ def to_csv(work, header, line_of):
             with copy.open("w", newline="") as file:
                 csv.writer(file, lineterminator="\n").writerows(rows)
 
-        (ours, _), (theirs, _) = race_calls(lambda: run(*command), write, rounds=3)
+        (ours, _), (theirs, _) = race_calls(lambda: run(*command), write, rounds=2)
         assert solved.read_bytes() == copy.read_bytes()
     assert [row[3] for row in rows[1:]] == EIGHT.solve_batch(boards).moves
-    report(work, ours, theirs, "csv.writer", 0.5)
+    report(work, ours, theirs, "`csv.writer` alone")
 
 
 def million():
-    to_csv("1,000,000 boards to CSV", "", lambda _, line: line)
+    to_csv("a file of 1,000,000 boards to CSV, all cores", "", lambda _, line: line)
 
 
 def million_with_ids():
@@ -96,8 +98,8 @@ def ten_million():
         header = len("board,status,cost,moves,optimal\n")
         sizes = [Path(folder, f"{count}.csv").stat().st_size - header for count in (1, 10)]
     assert sizes[1] == 10 * sizes[0]
-    work = f"10,000,000 boards, in {large / small:.2f}x the memory"
-    report(work, ten, 10 * one, "10 x 1,000,000")
+    work = f"10,000,000 boards, in {large / small:.2f} times the memory"
+    report(work, ten, 10 * one, "ten files of 1,000,000")
 
 
 def reading():
@@ -113,35 +115,38 @@ def reading():
         for name, line_of in layouts.items():
             path.write_text("\n".join(map(line_of, range(len(lines)), lines)))
             (ours, found), (theirs, _) = race_calls(
-                lambda: read_boards(path), lambda: np.loadtxt(plain, np.uint8), rounds=2
+                lambda: fs.read_boards(path), lambda: np.loadtxt(plain, np.uint8), rounds=2
             )
             assert np.array_equal(found.reshape(-1, 9), boards)
-            report(f"read_boards, 1,000,000, {name}", ours, theirs, "loadtxt, plain lines")
+            report(
+                f"`read_boards`, 1,000,000, {name}", ours, theirs, "`numpy.loadtxt` on plain lines"
+            )
 
 
-def graphs():
-    import networkx as nx
-
-    path = data() / "roads" / "barao_geraldo.graphml"
+def graphml():
+    path = public("roads/barao_geraldo.graphml")
     (ours, graph), (theirs, peer) = race_calls(
-        lambda: read_graph(path), lambda: nx.read_graphml(path), rounds=3
+        lambda: fs.read_graph(path), lambda: nx.read_graphml(path), rounds=3
     )
     assert graph.nodes == sorted(map(int, peer))
-    report("read_graph, GraphML", ours, theirs, "NetworkX")
+    report("`read_graph`, GraphML", ours, theirs, "NetworkX")
+
+
+def edge_lists():
     edges = np.random.default_rng(SEED).integers(1, 100_000, (300_000, 3))
     with tempfile.TemporaryDirectory() as folder:
         table, arcs = Path(folder, "edges.txt"), Path(folder, "arcs.gr")
         np.savetxt(table, edges, "%d")
         np.savetxt(arcs, edges, "a %d %d %d")
         (listed, graph), (dimacs, same), (theirs, peer) = race_calls(
-            lambda: read_graph(table, directed=True),
-            lambda: read_graph(arcs),
+            lambda: fs.read_graph(table, directed=True),
+            lambda: fs.read_graph(arcs),
             lambda: nx.read_weighted_edgelist(table, create_using=nx.DiGraph, nodetype=int),
             rounds=2,
         )
     assert graph.nodes == same.nodes == sorted(peer)
-    report("read_graph, a list of 300,000 edges", listed, theirs, "NetworkX")
-    report("read_graph, the same as DIMACS", dimacs, theirs, "NetworkX, the list")
+    report("`read_graph`, a list of 300,000 edges", listed, theirs, "NetworkX")
+    report("`read_graph`, the same as DIMACS", dimacs, theirs, "NetworkX on the list")
 
 
-ROWS = [one_board, million, million_with_ids, ten_million, reading, graphs]
+ROWS = [one_board, million, million_with_ids, ten_million, reading, graphml, edge_lists]

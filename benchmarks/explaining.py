@@ -6,8 +6,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import fastsearch as fs
 import fastsearch.reference
-from benchmarks.harness import SEED, race_calls, report
-from fastsearch.explain import check_admissible, check_dominates
+from benchmarks.harness import SEED, race_calls, report, report_alone
 
 EIGHT = fs.Puzzle((3, 3))
 
@@ -26,8 +25,8 @@ def tracing():
     )
     assert ours == same
     assert [result.trace for result in ours] == [result.trace for result in theirs]
-    report("3x3 astar, traced", traced, plain, "untraced", each=len(boards))
-    report("3x3 astar, traced", traced, python, "reference, traced", each=len(boards))
+    report("3x3 `astar`, traced", traced, plain, "untraced", each=len(boards))
+    report("the same", traced, python, "the reference, traced", each=len(boards))
 
 
 def long_traces():
@@ -51,14 +50,14 @@ def long_traces():
 def puzzle_checks():
     def check():
         return [
-            check_admissible(EIGHT, "hamming"),
-            check_admissible(EIGHT, "manhattan"),
-            check_dominates(EIGHT, "manhattan", "hamming"),
+            fs.check_admissible(EIGHT, "hamming"),
+            fs.check_admissible(EIGHT, "manhattan"),
+            fs.check_dominates(EIGHT, "manhattan", "hamming"),
         ]
 
     [(seconds, verdicts)] = race_calls(check)
     assert all(verdict.holds and verdict.checked == 181_440 for verdict in verdicts)
-    report("3x3: two admissible, and one dominates", seconds, 1, "a limit of", 1)
+    report_alone("3x3: Hamming and Manhattan are admissible, and one dominates", seconds)
 
 
 def function_check():
@@ -67,7 +66,9 @@ def function_check():
 
     boards = list(map(tuple, EIGHT.random(181_440, seed=SEED).reshape(-1, 9).tolist()))
     (ours, verdict), (calls, _) = race_calls(
-        lambda: check_admissible(EIGHT, misplaced), lambda: list(map(misplaced, boards)), rounds=3
+        lambda: fs.check_admissible(EIGHT, misplaced),
+        lambda: list(map(misplaced, boards)),
+        rounds=3,
     )
     assert verdict.holds
     report("3x3: a Python function is admissible", ours, calls, "its calls alone")
@@ -88,7 +89,7 @@ def graph_check():
         return np.count_nonzero(np.abs(points - points[goal]).sum(axis=1) > distances)
 
     (ours, verdict), (theirs, violations) = race_calls(
-        lambda: check_admissible(graph, "manhattan", goal), by_hand, rounds=3
+        lambda: fs.check_admissible(graph, "manhattan", goal), by_hand, rounds=3
     )
     assert verdict.violations == violations
     report("a graph of 200,000 nodes: admissible", ours, theirs, "SciPy and NumPy")

@@ -1,22 +1,21 @@
-"""Timing, the C yardstick, and printing a row."""
+"""Timing, and printing the rows of a Markdown table."""
 
 import importlib
-import json
 import math
+import multiprocessing
 import os
-import subprocess
+import re
 import sys
 import tempfile
 import time
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-import numpy as np
 
 SEED = int(os.environ.get("FASTSEARCH_SEED") or time.time())
 """New inputs on every run, so that nothing can be tuned to them."""
 
 _scratch = tempfile.TemporaryDirectory()
+SCRATCH = Path(_scratch.name)
 
 
 class Unavailable(Exception):
@@ -27,10 +26,6 @@ def folder(variable):
     if not os.environ.get(variable):
         raise Unavailable(f"{variable} is not set")
     return Path(os.environ[variable])
-
-
-def data():
-    return folder("FASTSEARCH_DATA")
 
 
 def aima_search():
@@ -46,7 +41,7 @@ def timed(work):
     return time.perf_counter() - began, value
 
 
-def race(*runners, rounds=5):
+def race(*runners, rounds=3):
     """Each runner's (best seconds, last value). They take turns, so noise falls on all alike."""
     best = [math.inf] * len(runners)
     for _ in range(rounds):
@@ -57,45 +52,56 @@ def race(*runners, rounds=5):
     return list(zip(best, values, strict=True))
 
 
-def race_calls(*calls, rounds=5):
+def race_calls(*calls, rounds=3):
     return race(*(lambda call=call: timed(call) for call in calls), rounds=rounds)
 
 
-@cache
-def _compiled(program):
-    binary = Path(_scratch.name, program)
-    source = folder("FASTSEARCH_YARDSTICK") / f"{program}.c"
-    subprocess.run(["gcc", "-O3", "-march=native", source, "-o", binary], check=True)
-    return binary
+def in_new_process(work, *arguments):
+    """What `work` returns, with no tables or memory left over from earlier rows."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
-def yardstick(program, arguments, boards):
-    """A runner for `race`, of boards for the blank-first goal. Its value is the whole report."""
-    text = "\n".join(
-        " ".join(map(str, row)) for row in np.reshape(boards, (len(boards), -1)).tolist()
-    )
-
-    def run():
-        command = [_compiled(program), *map(str, arguments)]
-        done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
-        report = json.loads(done.stdout)
-        return report["solve_s"], report
-
-    return run
+def memory(field="VmHWM"):
+    """This process's peak in bytes. `getrusage` would count its parent's too."""
+    if sys.platform != "linux":
+        raise Unavailable("it reads peak memory from Linux")
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
 
 
 def duration(seconds):
+    seconds = float(f"{seconds:.3g}")  # or 999.7 ms would print as 1e+03 ms
     for unit, size in ("s", 1), ("ms", 1e-3), ("µs", 1e-6):
         if seconds >= size:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds * 1e9:.3g} ns"
 
 
-def report(work, ours, theirs, peer, target=None, each=1):
-    """Print one row, from the two times for `each` items."""
-    ratio = theirs / ours
-    verdict = (
-        "" if target is None else f"target {target:g}: {'met' if ratio >= target else 'MISSED'}"
-    )
-    times = f"{duration(ours / each):>8} | {peer} {duration(theirs / each)}"
-    print(f"{work:<52} {times:<44} {ratio:7.2f}x  {verdict}", flush=True)
+def megabytes(size):
+    return f"{size / 1e6:.0f} MB"
+
+
+def remark(text):
+    """Print what is no part of a table."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def report(work, ours, theirs, peer, *, each=1, detail=""):
+    """Print one row, from the two times for `each` items. `detail` follows our time."""
+    times = duration(ours / each) + detail, f"{peer}, {duration(theirs / each)}"
+    print_row(work, *times, f"{theirs / ours:.2f}")
+
+
+def report_alone(work, ours, *, each=1, detail=""):
+    """Print a row that has no peer."""
+    print_row(work, duration(ours / each) + detail, "", "")
+
+
+def report_fastest(work, ours, peers, **options):
+    """Print one row, against the fastest in a mapping from peers to their times."""
+    fastest = min(peers, key=peers.get)
+    report(work, ours, peers[fastest], fastest, **options)

@@ -15,12 +15,12 @@ from unittest import mock
 import numpy as np
 
 import fastsearch as fs
-from benchmarks.harness import SEED, Unavailable, duration
+from benchmarks.harness import SEED, Unavailable, duration, print_row
+from benchmarks.inputs import joined, map_file, saved
 from benchmarks.sweep.common import GENERATOR, field, lattice
-from benchmarks.sweep.files import joined, map_file, saved
 
 HARDEST = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1"
-TARGET = 0.2
+COLUMNS = "longest wait", "of"
 PATIENCE = 4  # seconds, after which the work is interrupted in earnest
 
 
@@ -41,9 +41,7 @@ def measure(name, work):
         _kept = work()  # freeing the answer is no part of the work
     signal.setitimer(signal.ITIMER_REAL, 0)
     longest = np.diff([*times, ended := time.perf_counter()]).max()
-    verdict = "met" if longest <= TARGET else "MISSED"
-    waits = f"{duration(longest):>8} of {duration(ended - times[0]):>8}"
-    print(f"{name:<52} {waits}  target {TARGET} s: {verdict}", flush=True)
+    print_row(name, duration(longest), duration(ended - times[0]))
 
 
 def puzzles():

@@ -4,145 +4,151 @@ Rows that need built tables keep them in FASTSEARCH_CACHE if that is set, and ot
 temporary folder. FASTSEARCH_24PUZZLE names a folder where clausecker/24puzzle has been built.
 """
 
-import csv
-import multiprocessing
+import contextlib
+import io
 import os
-import resource
+import re
+import runpy
 import subprocess
+import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 import fastsearch as fs
 from benchmarks.harness import (
+    SCRATCH,
     SEED,
-    data,
-    duration,
     folder,
+    in_new_process,
+    megabytes,
+    memory,
     race,
     race_calls,
     report,
+    report_alone,
     timed,
-    yardstick,
 )
+from benchmarks.inputs import public, public_rows
+from benchmarks.yardstick import yardstick
 
 FIFTEEN = fs.Puzzle((4, 4), "blank-first")
 TWENTY_FOUR = fs.Puzzle((5, 5), "blank-first")
 
-KORF_AND_FELNER_GROUPS = "1,2,5,6,7,12", "3,4,8,9,13,14", "10,11,15,16,20,21", "17,18,19,22,23,24"
 
-_kept = tempfile.TemporaryDirectory()
-
-
-def _run_with_cache(place, work, *arguments):
+def _timed_with_cache(place, work, *arguments):
     os.environ["FASTSEARCH_CACHE"] = place
-    seconds, value = timed(lambda: work(*arguments))
-    return seconds, value, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    return timed(lambda: work(*arguments))
 
 
-def in_new_process(work, *arguments, empty_cache=False):
-    """(seconds, value, peak bytes). Nothing is left over from earlier rows but the cache."""
-    with (
-        tempfile.TemporaryDirectory() as empty,
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
-    ):
-        place = empty if empty_cache else os.environ.get("FASTSEARCH_CACHE") or _kept.name
-        return process.submit(_run_with_cache, place, work, *arguments).result()
+def with_kept_cache(work, *arguments):
+    """(seconds, value), in a new process."""
+    place = os.environ.get("FASTSEARCH_CACHE") or str(SCRATCH / "cache")
+    return in_new_process(_timed_with_cache, place, work, *arguments)
 
 
-def build(side, tiles, workers=None):
-    """Return how many tables that took."""
-    from fastsearch._core.puzzles import partitions, tables
-    from fastsearch.options import Options
-
-    views = partitions.partition(side, side, 0, tiles)
-    tables.TableSet(views, Options(0, workers=workers, progress=False))
-    return len(partitions.patterns_of(views))
+def with_empty_cache(work, *arguments):
+    with tempfile.TemporaryDirectory() as place:
+        return in_new_process(_timed_with_cache, place, work, *arguments)
 
 
-def lengths(puzzle, boards, workers=None):
-    batch = puzzle.solve_batch(boards, workers=workers, progress=False)
-    for board, moves in zip(boards, batch.moves, strict=True):
+def with_peak(work, *arguments):
+    return work(*arguments), memory()
+
+
+def build(side, tiles, workers=2):
+    """Run `fastsearch cache build` in this process, and return how many tables are stored."""
+    options = f"--goal blank-first --tiles {tiles} --workers {workers}"
+    sys.argv[1:] = f"cache build {side}x{side} {options}".split()
+    with contextlib.redirect_stdout(io.StringIO()):
+        try:
+            runpy.run_module("fastsearch", run_name="__main__")
+        except SystemExit as ending:
+            if ending.code:
+                raise
+    return len(list(Path(os.environ["FASTSEARCH_CACHE"]).glob("*.table")))
+
+
+def solve(puzzle, boards, workers=None, algorithm="auto"):
+    return puzzle.solve_batch(boards, algorithm=algorithm, workers=workers, progress=False).moves
+
+
+def lengths(puzzle, boards, solutions):
+    """Of solutions that do reach the goal."""
+    for board, moves in zip(boards, solutions, strict=True):
         assert puzzle.apply(board, moves) == puzzle.goal
-    return batch.cost.tolist()
-
-
-def solve(puzzle, boards, workers=None):
-    return puzzle.solve_batch(boards, workers=workers, progress=False).cost
-
-
-def rows_of(name):
-    with (data() / name).open() as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+    return list(map(len, solutions))
 
 
 def korf_and_felner(*numbers):
-    rows = [row for row in rows_of("korf-felner50.tsv") if not numbers or int(row["id"]) in numbers]
+    rows = public_rows("korf-felner50.tsv")
+    rows = [row for row in rows if not numbers or int(row["id"]) in numbers]
     return [row["board"] for row in rows], [int(row["optimal"]) for row in rows]
-
-
-def report_memory(work, peak, most):
-    verdict = "met" if peak <= most else "MISSED"
-    print(f"{work:<52} {peak / 1e6:5.0f} MB  target {most / 1e6:.0f}: {verdict}")
 
 
 def hundred():
     boards = FIFTEEN.random(100, seed=SEED)
-    (ours, costs), (_, theirs) = race(
-        lambda: in_new_process(solve, FIFTEEN, boards, 1, empty_cache=True)[:2],
+    (ours, moves), (_, answer) = race(
+        lambda: with_empty_cache(solve, FIFTEEN, boards, 1),
         yardstick("pdb", ["6-6-3"], boards),
         rounds=2,
     )
-    assert costs.sum() == theirs["moves"]
-    report(
-        "4x4 auto, 100 boards, empty cache", ours, theirs["build_s"] + theirs["solve_s"], "6-6-3", 2
-    )
+    assert sum(lengths(FIFTEEN, boards, moves)) == answer["moves"]
+    theirs = answer["build_s"] + answer["solve_s"]
+    report("4x4 `auto`, 100 boards from an empty cache", ours, theirs, "yardstick 6-6-3")
 
 
 def largest():
     """The yardstick's build is slow, so one run of it serves both comparisons."""
     boards = FIFTEEN.random(3000, seed=SEED)
-    building, _, building_peak = in_new_process(build, 4, 8, 2, empty_cache=True)
-    in_new_process(build, 4, 8)
-    solving, costs, solving_peak = in_new_process(solve, FIFTEEN, boards, 1)
-    _, theirs = yardstick("pdb", ["7-8"], boards)()
-    assert costs.sum() == theirs["moves"]
-    report("4x4, building 7-8 on two threads", building, theirs["build_s"], "7-8", 2)
-    report_memory("4x4, building 7-8", building_peak, 1.2e9)
-    report(
-        "4x4 auto, 3,000 boards, tables on disk", solving, theirs["solve_s"], "7-8", 2, len(boards)
-    )
-    report_memory("4x4 auto, 3,000 boards", solving_peak, 600e6)
+    with_kept_cache(build, 4, 8)
+    solving, (moves, solving_peak) = with_kept_cache(with_peak, solve, FIFTEEN, boards, 1)
+    building, (_, building_peak) = with_empty_cache(with_peak, build, 4, 8, 1)
+    _, answer = yardstick("pdb", ["7-8"], boards)()
+    assert sum(lengths(FIFTEEN, boards, moves)) == answer["moves"]
+    work, peer = "4x4 `auto`, a board of 3,000, tables on disk", "yardstick 7-8"
+    detail = f", in {megabytes(solving_peak)}"
+    report(work, solving, answer["solve_s"], peer, each=len(boards), detail=detail)
+    detail = f", in {megabytes(building_peak)}"
+    report("4x4, building the largest tables", building, answer["build_s"], peer, detail=detail)
 
 
 def _on_one_and_two_threads(puzzle, boards):
     solve(puzzle, boards)
-    return race_calls(lambda: solve(puzzle, boards, 1), lambda: solve(puzzle, boards, 2), rounds=3)
+    return race_calls(lambda: solve(puzzle, boards, 1), lambda: solve(puzzle, boards, 2), rounds=2)
 
 
 def two_threads():
-    in_new_process(build, 4, 8)
-    in_new_process(build, 5, 6)
-    for work, puzzle, boards in (
-        ("4x4 auto, 2,000 boards", FIFTEEN, FIFTEEN.random(2000, seed=SEED)),
-        ("5x5 auto, one board", TWENTY_FOUR, korf_and_felner(40)[0]),
-    ):
-        _, ((one, alone), (two, together)), _ = in_new_process(
+    def compare(work, puzzle, boards, tiles):
+        with_kept_cache(build, puzzle.shape[0], tiles)
+        _, ((one, alone), (two, together)) = with_kept_cache(
             _on_one_and_two_threads, puzzle, boards
         )
-        assert np.array_equal(alone, together)
-        report(f"{work}, two threads", two, one, "one thread", 1.8, len(boards))
+        assert alone == together
+        report(f"{work} on two threads", two, one, "one thread", each=len(boards))
+
+    compare("4x4 `auto`, a batch", FIFTEEN, FIFTEEN.random(2000, seed=SEED), 8)
+    compare("5x5 `auto`, one board", TWENTY_FOUR, korf_and_felner(40)[0], 6)
 
 
-@cache
 def _peer_search():
-    """The command, once the peer has built its tables in its own folder, which takes minutes."""
+    """The command. The first run takes minutes, and keeps its tables in the peer's own folder.
+
+    Its flag `-t` searches ten times the nodes that it should, so the catalogue lists the transposed
+    tables instead. The automaton prunes duplicate paths of up to 13 moves.
+    """
     peer = folder("FASTSEARCH_24PUZZLE")
-    (peer / "pdbs").mkdir(exist_ok=True)
-    (peer / "korf.cat").write_text("".join(f"0,{group}\n" for group in KORF_AND_FELNER_GROUPS))
-    command = [peer / "cmd" / "pdbsearch", "-t", "-d", peer / "pdbs", peer / "korf.cat"]
+    programs, tables, automaton = peer / "cmd", peer / "pdbs", peer / "13.fsm"
+    if not automaton.exists():
+        loops = b"".join(
+            subprocess.check_output([programs / "genloops", "-l", "13", "-s", str(cell)])
+            for cell in range(25)
+        )
+        subprocess.run([programs / "compilefsm", "-a", "-m", automaton], input=loops, check=True)
+    tables.mkdir(exist_ok=True)
+    catalogue = peer / "catalogues" / "reinefeld-t.cat"
+    command = [programs / "pdbsearch", "-m", automaton, "-d", tables, catalogue]
     subprocess.run(command, input=b"", capture_output=True, check=True)
     return command
 
@@ -150,79 +156,64 @@ def _peer_search():
 def twenty_four():
     boards, optimal = korf_and_felner(38, 40)
     command, text = _peer_search(), "".join(",".join(board.split()) + "\n" for board in boards)
-    in_new_process(build, 5, 6)
-    ours, costs, _ = in_new_process(solve, TWENTY_FOUR, boards, 1)
+    with_kept_cache(build, 5, 6)
+    ours, moves = with_kept_cache(solve, TWENTY_FOUR, boards, 1)
     theirs, done = timed(
-        lambda: subprocess.run(command, input=text, text=True, capture_output=True)
+        lambda: subprocess.run(command, input=text, text=True, capture_output=True, check=True)
     )
-    assert costs.tolist() == optimal
-    assert done.stdout.count("Solution found:") == 2
-    report("5x5 auto, boards 38 and 40, tables on disk", ours, theirs, "24puzzle", 4)
+    assert lengths(TWENTY_FOUR, boards, moves) == optimal
+    assert list(map(int, re.findall(r"Solution found at depth (\d+)", done.stderr))) == optimal
+    nodes = sum(map(int, re.findall(r"Expanded (\d+) nodes in total", done.stderr)))
+    assert 0 < nodes < 20e6, "24puzzle is not at its best setting"
+    report("5x5 `auto`, Korf and Felner's 38 and 40, tables on disk", ours, theirs, "24puzzle")
 
 
 def twenty_four_tables():
-    command = [
-        folder("FASTSEARCH_24PUZZLE") / "cmd" / "genpdb",
-        "-q",
-        "-t",
-        f"0,{KORF_AND_FELNER_GROUPS[1]}",
-    ]
-    ours, count, _ = in_new_process(build, 5, 6, 1, empty_cache=True)
+    command = [folder("FASTSEARCH_24PUZZLE") / "cmd" / "genpdb", "-q", "-t", "0,3,4,8,9,13,14"]
+    ours, count = with_empty_cache(build, 5, 6, 1)
     theirs, _ = timed(lambda: subprocess.run(command, check=True))
-    report("5x5, building a table of 6 tiles", ours / count, theirs, "24puzzle", 10)
+    report("5x5, building a table of 6 tiles", ours / count, theirs, "24puzzle")
 
 
 def quick():
+    def measure(puzzle, boards):
+        [(seconds, moves)] = race_calls(lambda: solve(puzzle, boards, 1, "quick"), rounds=2)
+        return seconds / len(boards), np.mean(lengths(puzzle, boards, moves))
+
+    for side in 6, 16:
+        seconds, length = measure(fs.Puzzle(side), fs.Puzzle(side).random(5, seed=SEED))
+        report_alone(f"{side}x{side} `quick`", seconds, detail=f", for {length:,.0f} moves")
     boards, optimal = korf_and_felner()
-    (ours, batch), (theirs, _) = race(
-        lambda: timed(lambda: TWENTY_FOUR.solve_batch(boards, algorithm="quick", workers=1)),
-        yardstick("pdb", ["6-6-3"], FIFTEEN.random(2 * len(boards), seed=SEED)),
-        rounds=2,
-    )
-    for board, moves in zip(boards, batch.moves, strict=True):
-        assert TWENTY_FOUR.apply(board, moves) == TWENTY_FOUR.goal
-    report("5x5 quick", ours, theirs / 2, "6-6-3 on a 4x4", 1, len(boards))
-    print(f"5x5 quick: {batch.cost.sum() / sum(optimal):.3f} times the optimal length, target 1.15")
-    for side in 6, 10, 16:
-        puzzle = fs.Puzzle(side)
-        board = puzzle.random(1, seed=SEED)[0]
-        seconds, result = timed(lambda p=puzzle, b=board: p.solve(b, algorithm="quick"))
-        assert result.path[-1] == puzzle.goal
-        print(f"{side}x{side} quick, first call: {duration(seconds)} for {result.cost:.0f} moves")
+    seconds, length = measure(TWENTY_FOUR, boards)
+    detail = f", for {length / np.mean(optimal):.3f} times the fewest moves"
+    report_alone("5x5 `quick`, Korf and Felner's 50", seconds, detail=detail)
 
 
 def published():
     """Every published length that is too slow for the tests, with no tables to start from."""
-    hardest = rows_of("hardest15.tsv")
+    hardest = public_rows("hardest15.tsv")
     boards, optimal = [row["board"] for row in hardest], [int(row["optimal"]) for row in hardest]
     for length in 78, 80:
-        _, *tiles = (data() / "princeton" / f"puzzle4x4-{length}.txt").read_text().split()
+        _, *tiles = public(f"princeton/puzzle4x4-{length}.txt").read_text().split()
         boards, optimal = [*boards, " ".join(tiles)], [*optimal, length]
     for work, puzzle, (starts, expected) in (
         ("the 38 hardest 4x4 boards", fs.Puzzle(4), (boards, optimal)),
         ("5x5 boards 25, 32, 38 and 40", TWENTY_FOUR, korf_and_felner(25, 32, 38, 40)),
     ):
-        seconds, found, _ = in_new_process(lengths, puzzle, starts, empty_cache=True)
-        assert found == expected
-        print(f"{work}, empty cache, all cores: {duration(seconds)}", flush=True)
+        seconds, moves = with_empty_cache(solve, puzzle, starts)
+        assert lengths(puzzle, starts, moves) == expected
+        report_alone(f"{work}, empty cache, all cores", seconds)
 
 
 def other_shapes():
     for shape, count in ((3, 4), 1000), ((2, 6), 1000), ((3, 5), 100), ((2, 7), 100), ((2, 8), 5):
         puzzle = fs.Puzzle(shape)
         boards = puzzle.random(count, seed=SEED)
-        seconds, _, _ = in_new_process(lengths, puzzle, boards, empty_cache=True)
-        work = f"{shape[0]}x{shape[1]} auto, {count:,} boards"
-        print(f"{work}, empty cache, all cores: {duration(seconds)}", flush=True)
+        seconds, moves = with_empty_cache(solve, puzzle, boards)
+        lengths(puzzle, boards, moves)
+        work = f"{shape[0]}x{shape[1]} `auto`, {count:,} boards"
+        report_alone(f"{work}, empty cache, all cores", seconds)
 
 
-ROWS = [
-    hundred,
-    largest,
-    two_threads,
-    twenty_four,
-    twenty_four_tables,
-    quick,
-    published,
-    other_shapes,
-]
+ROWS = [hundred, largest, two_threads, twenty_four, quick]
+LONG_ROWS = [twenty_four_tables, published, other_shapes]

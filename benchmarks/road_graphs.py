@@ -2,12 +2,6 @@
 
 import numpy as np
 
-from benchmarks.harness import data
-
-
-def bremen():
-    return tuple(np.loadtxt(data() / "roads/bremen_dist.gr", np.int64, usecols=(1, 2, 3)).T)
-
 
 def both_ways(tails, heads, costs):
     return np.concatenate([tails, heads]), np.concatenate([heads, tails]), np.tile(costs, 2)

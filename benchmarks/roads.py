@@ -1,16 +1,24 @@
-"""`auto` on graphs: against the fastest routers on roads, and against `dijkstra` off them."""
+"""Graphs: against the fastest routers on roads, and `auto` against `dijkstra` off them."""
 
 import ctypes
-import multiprocessing
-import re
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csgraph, csr_array
 
 import fastsearch as fs
 from benchmarks import road_graphs
-from benchmarks.harness import SEED, Unavailable, race, race_calls, report, timed
+from benchmarks.harness import (
+    SEED,
+    in_new_process,
+    megabytes,
+    memory,
+    race,
+    race_calls,
+    report,
+    timed,
+)
+from benchmarks.inputs import ROADS, road_arcs
 
 
 def graph_of(arcs):
@@ -32,31 +40,70 @@ def on_a_new_graph(arcs, work):
     return run
 
 
-def one_query():
+def matrix_of(arcs):
+    """With only the cheapest of parallel arcs, which SciPy would add up."""
+    order = np.argsort(arcs[2], kind="stable")
+    _, first = np.unique(np.column_stack(arcs[:2])[order], axis=0, return_index=True)
+    tails, heads, costs = (column[order[first]] for column in arcs)
+    ends = tails.astype(np.int32), heads.astype(np.int32)
+    return csr_array((costs.astype(float), ends), shape=(len(graph_of(arcs)),) * 2)
+
+
+def scipy_router(matrix):
+    """A function from a start and a goal to a cost and a path. SciPy cannot stop at the goal."""
+
+    def route(start, goal):
+        costs, parents = csgraph.dijkstra(matrix, indices=start, return_predecessors=True)
+        path = [goal]
+        while (parent := parents.item(path[-1])) >= 0:
+            path.append(parent)
+        return costs[goal], path[::-1]
+
+    return route
+
+
+def networkit_router(matrix):
+    """The same, from both ends."""
     import networkit
 
-    arcs = road_graphs.bremen()
-    tails, heads, costs = arcs
-    pairs = pairs_in(graph_of(arcs), 300).T.tolist()
-    peer = networkit.Graph(len(graph_of(arcs)), weighted=True, directed=True)
-    for tail, head, cost in zip(tails.tolist(), heads.tolist(), costs.tolist(), strict=True):
-        peer.addEdge(tail, head, cost)
+    graph, arcs = networkit.Graph(matrix.shape[0], weighted=True, directed=True), matrix.tocoo()
+    for arc in zip(arcs.row.tolist(), arcs.col.tolist(), arcs.data.tolist(), strict=True):
+        graph.addEdge(*arc)
 
-    def search(start, goal):
-        finder = networkit.distance.BidirectionalDijkstra(peer, start, goal)
-        finder.run()
-        return finder.getDistance() if finder.getDistance() < 1e300 else np.inf
+    def route(start, goal):
+        finder = networkit.distance.BidirectionalDijkstra(graph, start, goal)
+        cost = finder.run().getDistance()
+        return (cost, finder.getPath()) if cost < 1e300 else (np.inf, None)
 
+    return route
+
+
+def routes_on(graph, pairs, **options):
+    results = (graph.solve(*pair, **options) for pair in pairs)
+    return [(result.cost, result.path) for result in results]
+
+
+def single_queries(algorithm, peer, make_router, count):
+    arcs = road_arcs()
+    pairs, route = pairs_in(graph_of(arcs), count).T.tolist(), make_router(matrix_of(arcs))
     (ours, found), (theirs, expected) = race(
-        on_a_new_graph(arcs, lambda graph: [graph.solve(*pair).cost for pair in pairs]),
-        lambda: timed(lambda: [search(*pair) for pair in pairs]),
+        on_a_new_graph(arcs, lambda graph: routes_on(graph, pairs, algorithm=algorithm)),
+        lambda: timed(lambda: [route(*pair) for pair in pairs]),
     )
-    assert found == expected
-    report("roads auto, one query", ours, theirs, "NetworKit", 2, len(pairs))
+    assert [cost for cost, _ in found] == [cost for cost, _ in expected]
+    report(f"`{algorithm}`, one of {count} routes, {ROADS}", ours, theirs, peer, each=count)
+
+
+def dijkstra():
+    single_queries("dijkstra", "SciPy", scipy_router, 200)
+
+
+def one_query():
+    single_queries("auto", "NetworKit", networkit_router, 300)
 
 
 def hierarchy_peer(arcs):
-    """ch-router's build, which returns a function from pairs to their costs."""
+    """ch-router's build, which returns a function from pairs to their costs and paths."""
     import ch_router
 
     count = len(graph_of(arcs))
@@ -67,13 +114,13 @@ def hierarchy_peer(arcs):
         query = ch_router.CHQuery(hierarchy)
 
         def solve(pairs, paths):
-            costs = []
+            costs, found = [], []
             for start, goal in pairs:
                 query.reset().add_source(start).add_target(goal).run()
                 costs.append(query.get_distance())
                 if paths:
-                    query.get_node_path()
-            return np.where(np.equal(costs, ch_router.INF_WEIGHT), np.inf, costs)
+                    found.append(query.get_node_path())
+            return np.where(np.equal(costs, ch_router.INF_WEIGHT), np.inf, costs), found
 
         return solve
 
@@ -81,52 +128,52 @@ def hierarchy_peer(arcs):
 
 
 def batch():
-    arcs = road_graphs.bremen()
+    arcs = road_arcs()
     build, ends = hierarchy_peer(arcs), pairs_in(graph_of(arcs), 10_000)
     pairs = ends.T.tolist()
-    for paths in False, True:
+
+    def solve(paths):
+        found = graph_of(arcs).solve_batch(*ends, paths=paths, workers=1)
+        return found.cost, found.paths
+
+    for paths, what in (False, "costs only"), (True, "with `.paths`"):
         (ours, found), (theirs, expected) = race_calls(
-            lambda paths=paths: graph_of(arcs).solve_batch(*ends, paths=paths, workers=1),
-            lambda paths=paths: build()(pairs, paths),
+            lambda paths=paths: solve(paths), lambda paths=paths: build()(pairs, paths)
         )
-        assert np.array_equal(found.cost, expected)
-        report(f"roads auto, 10,000 with the build, {paths=}", ours, theirs, "ch-router", 2)
+        assert np.array_equal(found[0], expected[0])
+        report(f"`auto`, 10,000 routes and the build, {what}, {ROADS}", ours, theirs, "ch-router")
 
 
 def prepared():
-    arcs = road_graphs.bremen()
+    arcs = road_arcs()
     (ours, graph), (theirs, solve) = race_calls(
         lambda: graph_of(arcs).prepared(), hierarchy_peer(arcs)
     )
-    report("roads prepared()", ours, theirs, "ch-router")
+    report(f"`prepared()`, {ROADS}", ours, theirs, "ch-router")
     pairs = pairs_in(graph, 5000).T.tolist()
-    (ours, found), (theirs, expected) = race_calls(
-        lambda: [graph.solve(*pair).cost for pair in pairs], lambda: solve(pairs, True)
+    (ours, found), (theirs, (expected, _)) = race_calls(
+        lambda: routes_on(graph, pairs), lambda: solve(pairs, True)
     )
-    assert np.array_equal(found, expected)
-    report("roads prepared, one query", ours, theirs, "ch-router", each=len(pairs))
+    assert np.array_equal([cost for cost, _ in found], expected)
+    report("one route after that", ours, theirs, "ch-router", each=len(pairs))
 
 
 def shared_ends():
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
-    arcs = road_graphs.bremen()
-    order = np.argsort(arcs[2], kind="stable")
-    _, first = np.unique(np.column_stack(arcs[:2])[order], axis=0, return_index=True)
-    tails, heads, costs = (column[order[first]] for column in arcs)  # SciPy adds parallel arcs
-    matrix = csr_array((costs.astype(float), (tails, heads)))
+    arcs = road_arcs()
+    matrix = matrix_of(arcs)
     for rows, columns in (10, 10_000), (300, 300):
         starts, goals = pairs_in(graph_of(arcs), columns)
         starts = starts[:rows]
         ends = starts.repeat(columns), np.tile(goals, rows)
         (ours, found), (theirs, expected) = race(
             on_a_new_graph(arcs, lambda graph, ends=ends: solve_costs(graph, ends)),
-            lambda starts=starts: timed(lambda: dijkstra(matrix, indices=starts)),
-            rounds=3,
+            lambda starts=starts: timed(lambda: csgraph.dijkstra(matrix, indices=starts)),
+            rounds=2,
         )
         assert np.array_equal(found, expected[:, goals].ravel())
-        report(f"roads auto, {rows} starts by {columns:,} goals", ours, theirs, "SciPy")
+        report(
+            f"`auto`, costs of {rows} starts by {columns:,} goals, {ROADS}", ours, theirs, "SciPy"
+        )
 
 
 def solve_costs(graph, ends, **options):
@@ -135,9 +182,10 @@ def solve_costs(graph, ends, **options):
 
 def not_roads():
     """A small batch is timed on several sets of queries, since one query proves little."""
+    rows = []
     for make in road_graphs.random_graph, road_graphs.scale_free, road_graphs.costed_grid:
         arcs = make(10_000, np.random.default_rng(SEED))
-        for count in 1, 10, 100, 300, 1000, 3000:
+        for count in 1, 10, 100, 300, 1000:
             repeats = 1 + 50 // count
             ours = theirs = 0
             for ends in np.split(pairs_in(graph_of(arcs), count * repeats), repeats, axis=1):
@@ -152,12 +200,10 @@ def not_roads():
                 )
                 assert np.array_equal(found.cost, expected.cost)
                 ours, theirs = ours + auto, theirs + plain
-            work = f"{make.__name__.replace('_', ' ')}, auto, a batch of {count:,}"
-            report(work, ours, theirs, "dijkstra", 0.67, repeats)
-
-
-def memory(field):
-    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
+            work = f"{make.__name__.replace('_', ' ')}, a batch of {count:,}"
+            rows.append((theirs / ours, work, ours / repeats, theirs / repeats))
+    _, work, ours, theirs = min(rows)
+    report(f"`auto` off roads, the worst of {len(rows)}: {work}", ours, theirs, "`dijkstra`")
 
 
 def prepare_alone(arcs):
@@ -166,28 +212,23 @@ def prepare_alone(arcs):
     ends = pairs_in(graph, 10)
     expected = solve_costs(graph, ends, algorithm="dijkstra")
     graph_of(road_graphs.costed_grid(4, np.random.default_rng(0))).prepared()  # loads the code
+    memory()  # fails here, before the calls that only Linux has
     ctypes.CDLL(None).malloc_trim(0)  # or memory that is free but kept would be used unseen
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = memory("VmRSS")
     seconds, graph = timed(graph.prepared)
-    used = memory("VmHWM") - before
+    used = memory() - before
     assert np.array_equal(solve_costs(graph, ends), expected)
     return seconds, used
 
 
 def scaling():
-    if not Path("/proc/self/clear_refs").exists():
-        raise Unavailable("it reads peak memory from Linux")
-    sizes = [road_graphs.road_like(nodes, np.random.default_rng(SEED)) for nodes in (1e5, 1e6)]
-    with ProcessPoolExecutor(
-        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
-    ) as pool:
-        small, large = race(
-            *(lambda arcs=arcs: pool.submit(prepare_alone, arcs).result() for arcs in sizes),
-            rounds=2,
-        )
-    report("prepared(), a node of 1,000,000", large[0] / 10, small[0], "of 100,000", 0.67, 1e5)
-    print(f"prepared(), peak memory: {large[1] / 1e6:.0f} MB against {small[1] / 1e6:.1f} MB")
+    (small, less), (large, more) = (
+        in_new_process(prepare_alone, road_graphs.road_like(nodes, np.random.default_rng(SEED)))
+        for nodes in (1e5, 1e6)
+    )
+    work, peer = "`prepared()`, a node of 1,000,000 generated", f"of 100,000, in {megabytes(less)}"
+    report(work, large / 10, small, peer, each=1e5, detail=f", in {megabytes(more)}")
 
 
-ROWS = [one_query, batch, prepared, shared_ends, not_roads, scaling]
+ROWS = [dijkstra, one_query, batch, prepared, shared_ends, not_roads, scaling]

@@ -1,5 +1,6 @@
-"""The named algorithms on roads, grids and Python problems, against packages from PyPI."""
+"""A search on a Python problem against other packages, and graphs of many edges."""
 
+import heapq
 import math
 import os
 import statistics
@@ -8,51 +9,36 @@ import numpy as np
 
 import fastsearch as fs
 import fastsearch.reference
-from benchmarks.harness import SEED, aima_search, data, duration, race_calls, report, timed
+from benchmarks.harness import (
+    SEED,
+    aima_search,
+    duration,
+    megabytes,
+    race_calls,
+    report,
+    report_alone,
+    report_fastest,
+    timed,
+)
 
 
-def dijkstra():
-    from scipy.sparse import csgraph, csr_array
-
-    arcs = np.loadtxt(data() / "roads" / "bremen_dist.gr", np.int64, usecols=(1, 2, 3))
-    graph = fs.Graph.from_edges(arcs, directed=True)
-    # SciPy adds parallel arcs up, so it gets only the cheapest of each.
-    arcs = arcs[np.argsort(arcs[:, 2], kind="stable")]
-    tails, heads, costs = arcs[np.unique(arcs[:, :2], axis=0, return_index=True)[1]].T
-    ends = tails.astype(np.int32), heads.astype(np.int32)
-    matrix = csr_array((costs.astype(float), ends), shape=(max(graph.nodes) + 1,) * 2)
-    pairs = np.random.default_rng(SEED).choice(graph.nodes, (200, 2)).tolist()
-
-    (ours, results), (theirs, expected) = race_calls(
-        lambda: [graph.solve(*pair, algorithm="dijkstra") for pair in pairs],
-        lambda: [csgraph.dijkstra(matrix, True, start, True)[0][goal] for start, goal in pairs],
-        rounds=3,
-    )
-    assert [result.cost for result in results] == expected
-    report("dijkstra, one road query", ours, theirs, "SciPy", 2, len(pairs))
-
-
-def grid_astar():
-    import pyastar2d
-
-    times = []
-    for path in sorted((data() / "movingai").glob("*.map")):
-        rows = np.array([list(line) for line in path.read_text().split()[7:]])
-        passable = np.isin(rows, list(".GS"))
-        grid, weights = fs.Grid(passable), np.where(passable, 1, np.inf).astype(np.float32)
-        scenarios = np.loadtxt(f"{path}.scen", int, skiprows=1, usecols=(5, 4, 7, 6))
-        chosen = np.random.default_rng(SEED).choice(scenarios, 100).tolist()
-        pairs = [(tuple(row[:2]), tuple(row[2:])) for row in chosen]
-        (ours, paths), (theirs, expected) = race_calls(
-            lambda grid=grid, pairs=pairs: [grid.solve(*p, algorithm="astar").path for p in pairs],
-            lambda weights=weights, pairs=pairs: [pyastar2d.astar_path(weights, *p) for p in pairs],
-            rounds=3,
-        )
-        assert list(map(len, paths)) == list(map(len, expected))
-        report(f"  {path.stem}", ours, theirs, "pyastar2d", each=len(pairs))
-        times.append((ours, theirs))
-    ours, theirs = map(statistics.geometric_mean, zip(*times, strict=True))
-    report("astar, one grid query, 4 neighbours", ours, theirs, "pyastar2d", 1.5, len(pairs))
+def plain_astar(successors, start, goal, estimate):
+    """The loop that a user would otherwise write, for a goal that can be reached."""
+    queue, costs, parents = [(estimate(start), 0, start)], {start: 0}, {start: None}
+    while True:
+        _, cost, state = heapq.heappop(queue)
+        if state == goal:
+            break
+        if cost > costs[state]:
+            continue
+        for successor, step in successors(state):
+            if (total := cost + step) < costs.get(successor, math.inf):
+                costs[successor], parents[successor] = total, state
+                heapq.heappush(queue, (total + estimate(successor), total, successor))
+    path = [goal]
+    while path[-1] != start:
+        path.append(parents[path[-1]])
+    return path[::-1]
 
 
 def problem():
@@ -89,7 +75,7 @@ def problem():
 
     peers = {
         "the reference": through(fastsearch.reference),
-        "astar": lambda: list(astar.find_path(start, goal, near.get, False, estimate)),
+        "`astar`": lambda: list(astar.find_path(start, goal, near.get, False, estimate)),
         "simpleai": lambda: search.astar(Maze(start), graph_search=True).path(),
     }
     if os.environ.get("FASTSEARCH_AIMA"):
@@ -101,10 +87,13 @@ def problem():
         peers["AIMA"] = lambda: textbook.astar_search(
             TextbookMaze(start, goal), lambda node: estimate(node.state)
         ).path()
-    (ours, path), *others = race_calls(through(fs), *peers.values(), rounds=3)
-    for name, (theirs, other_path) in zip(peers, others, strict=True):
-        assert len(path) == len(other_path)
-        report("Problem, A* with cheap callbacks", ours, theirs, name, 2)
+    (ours, path), (plain, same) = race_calls(
+        through(fs), lambda: plain_astar(weighted.get, start, goal, estimate), rounds=9
+    )
+    times, paths = zip(*race_calls(*peers.values(), rounds=2), strict=True)
+    assert {len(other) for other in (same, *paths)} == {len(path)}
+    report_fastest("`Problem`, A* with cheap callbacks", ours, dict(zip(peers, times, strict=True)))
+    report("the same", ours, plain, "a `heapq` loop")
 
 
 def graph_scaling():
@@ -119,19 +108,17 @@ def graph_scaling():
         def build(arrays=(tails, heads, costs)):
             return fs.Graph.from_arrays(*arrays, directed=True)
 
-        ((seconds, graph),) = race_calls(build, rounds=3)
+        ((seconds, graph),) = race_calls(build, rounds=2)
         tracemalloc.start()
         build()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         ends = int(tails[0]), int(heads[0])
-        line = f"{edges:>10,} edges: built in {duration(seconds)} and {peak / 1e6:.0f} MB"
-        for algorithm in "dijkstra", "auto":
-            runs = [timed(lambda: graph.solve(*ends, algorithm=algorithm)) for _ in range(99)]  # noqa: B023
-            assert runs[0][1].cost == 1
-            typical = statistics.median(run[0] for run in runs)
-            line += f"; near {algorithm} {duration(typical)} (first {duration(runs[0][0])})"
-        print(line)
+        runs = [timed(lambda: graph.solve(*ends).path) for _ in range(99)]  # noqa: B023
+        assert runs[0][1] == list(ends)
+        typical = duration(statistics.median(run[0] for run in runs))
+        detail = f", in {megabytes(peak)}; then {typical} between neighbours"
+        report_alone(f"a `Graph` of {edges:,} edges from arrays", seconds, detail=detail)
 
 
-ROWS = [dijkstra, grid_astar, problem, graph_scaling]
+ROWS = [problem, graph_scaling]

@@ -6,19 +6,20 @@ this input or to make this output. Each module yields (name, call, floor). The w
 
 import os
 
-from benchmarks.harness import duration, race_calls
+from benchmarks.harness import duration, print_row, race_calls, remark
 from benchmarks.sweep import backends, command, explaining, files, problems, puzzles, routes
 from benchmarks.sweep.common import repeated
 
-WORST_ALLOWED = 3
+COLUMNS = "ours", "floor", "times the floor"
 
 
 def times_of(*calls):
     """A short call is repeated, or the clock and the cold caches would outweigh it."""
-    times = 1 + int(0.002 / min(seconds for seconds, _ in race_calls(*calls, rounds=2)))
-    return [
-        seconds / times for seconds, _ in race_calls(*(repeated(call, times) for call in calls))
-    ]
+    first = [seconds for seconds, _ in race_calls(*calls, rounds=1)]
+    times = 1 + int(0.002 / min(first))
+    rounds = 1 if sum(first) > 0.2 else 3
+    later = race_calls(*(repeated(call, times) for call in calls), rounds=rounds)
+    return [min(once, seconds / times) for once, (seconds, _) in zip(first, later, strict=True)]
 
 
 def ranking():
@@ -30,10 +31,8 @@ def ranking():
                 ours, least = times_of(call, floor)
                 rows.append((ours / least, name, ours, least))
     for excess, name, ours, least in sorted(rows, reverse=True):
-        verdict = f"OVER {WORST_ALLOWED}" if excess > WORST_ALLOWED else ""
-        times = f"{duration(ours):>9} | floor {duration(least):>9}"
-        print(f"{name:<60} {times} {excess:6.2f}  {verdict}")
-    print(f"{len(rows)} cases")
+        print_row(name, duration(ours), duration(least), f"{excess:.1f}")
+    remark(f"{len(rows)} cases")
 
 
 ROWS = [ranking]

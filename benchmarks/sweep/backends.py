@@ -1,11 +1,13 @@
 """NetworkX against itself, AIMA's problems against their own calls, and executors."""
 
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import networkx as nx
 import numpy as np
 
 import fastsearch as fs
+from benchmarks.backends import through_backend, without_backends
 from benchmarks.harness import SEED
 from benchmarks.sweep.common import GENERATOR, lattice
 from fastsearch.integrations import aima
@@ -19,17 +21,11 @@ def networkx(side):
         "near": list(graph.edges)[:500],
     }
 
-    def asked(function, pairs, priority):
-        def run():
-            with nx.config.backend_priority(algos=priority):
-                return [function(graph, *pair, weight="weight") for pair in pairs]
-
-        return run
-
     for function in nx.shortest_path, nx.shortest_path_length, nx.astar_path:
         for kind, pairs in kinds.items():
             name = f"nx.{function.__name__}, {side * side:,} nodes, {kind}"
-            yield name, asked(function, pairs, ["fastsearch"]), asked(function, pairs, [])
+            ways = through_backend, without_backends
+            yield name, *(partial(way, function, graph, pairs, weight="weight") for way in ways)
 
 
 class Towers:

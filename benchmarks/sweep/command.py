@@ -10,16 +10,16 @@ import sys
 import numpy as np
 
 import fastsearch as fs
-from benchmarks.harness import SEED
-from benchmarks.sweep.common import GENERATOR, field, lattice
-from benchmarks.sweep.files import joined, map_file, saved, scenario_file
+from benchmarks.harness import SCRATCH, SEED
+from benchmarks.inputs import joined, map_file, saved
+from benchmarks.sweep.common import GENERATOR, field, lattice, random_scenarios
 
 SCRIPT = "import csv, sys, numpy as np, fastsearch as fs; write = csv.writer(sys.stdout).writerows"
 
 
 def case(name, words, script):
     # An installed package has its bytecode, but a checkout may not.
-    folder = saved("empty", []).with_name("bytecode")
+    folder = SCRATCH / "bytecode"
     cached = os.environ | {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
 
     def python(*arguments):
@@ -56,7 +56,7 @@ def routes(side, count):
     passable = field(side)
     yield case(
         f"route, {count:,} on a {side}x{side} map",
-        ["route", map_file(passable), scenario_file(passable, count)],
+        ["route", map_file(passable), random_scenarios(passable, count)],
         "ends = np.loadtxt(sys.argv[2], int, skiprows=1, usecols=(5, 4, 7, 6)); "
         f"batch = fs.read_grid(sys.argv[1]).solve_batch(ends[:, :2], ends[:, 2:]); {written}",
     )

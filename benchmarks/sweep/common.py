@@ -4,6 +4,7 @@ import numpy as np
 
 import fastsearch as fs
 from benchmarks.harness import SEED
+from benchmarks.inputs import scenario_file
 
 GENERATOR = np.random.default_rng(SEED)
 
@@ -31,6 +32,10 @@ def field(side):
     return passable
 
 
+def random_scenarios(passable, count):
+    return scenario_file(passable.shape, *GENERATOR.choice(np.argwhere(passable), (2, count)))
+
+
 def single_calls(name, space, starts, goals=None, **options):
     """A loop of calls, against the batch plus a near-empty call for each."""
     ends = [starts] if goals is None else [starts, goals]
@@ -44,5 +49,5 @@ def single_calls(name, space, starts, goals=None, **options):
     yield (
         f"{name}, batches of one",
         lambda: [space.solve_batch(*([end] for end in query), **options)[0] for query in queries],
-        lambda: [space.solve(*query, **options) for query in queries for _ in "12"],
+        lambda: [space.solve(*query, **options) for query in queries],
     )

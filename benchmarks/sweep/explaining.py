@@ -30,7 +30,7 @@ def traces(name, space, inputs, times):
     yield (
         f"{name}, compare",
         repeated(lambda: fs.compare(space, *inputs, algorithms=algorithms), times),
-        repeated(lambda: [space.solve(*inputs, algorithm=name) for name in algorithms * 2], times),
+        repeated(lambda: [space.solve(*inputs, algorithm=name) for name in algorithms], times),
     )
 
 

@@ -2,8 +2,6 @@
 
 import csv
 import json
-import tempfile
-from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -11,36 +9,13 @@ import numpy as np
 
 import fastsearch as fs
 from benchmarks.harness import SEED
-from benchmarks.sweep.common import GENERATOR, field, lattice
-
-_folder = tempfile.TemporaryDirectory()
-
-
-def saved(name, lines):
-    path = Path(_folder.name, name)
-    path.write_text("\n".join(lines) + "\n")
-    return path
-
-
-def joined(rows, separator=" "):
-    return [separator.join(map(str, row)) for row in np.asarray(rows).tolist()]
+from benchmarks.inputs import joined, map_file, saved
+from benchmarks.sweep.common import GENERATOR, field, lattice, random_scenarios
 
 
 def csv_rows(path):
     with path.open(newline="") as file:
         return list(csv.reader(file))
-
-
-def map_file(passable):
-    rows = joined(np.where(passable, ".", "@"), "")
-    sizes = f"height {len(rows)}", f"width {len(rows[0])}"
-    return saved("field.map", ["type octile", *sizes, "map", *rows])
-
-
-def scenario_file(passable, count):
-    ends = GENERATOR.choice(np.argwhere(passable), (count, 2)).reshape(count, 4)[:, [1, 0, 3, 2]]
-    opening = "0\tfield.map\t{1}\t{0}\t".format(*passable.shape)
-    return saved("field.scen", ["version 1", *(f"{opening}{row}\t0" for row in joined(ends, "\t"))])
 
 
 def boards(count):
@@ -118,7 +93,7 @@ def grids(side):
         lambda: fs.read_grid(path),
         lambda: fs.Grid(np.loadtxt(path, delimiter=",")),
     )
-    path = scenario_file(passable, side * 30)
+    path = random_scenarios(passable, side * 30)
     yield (
         f"read_scenarios, {side * 30:,}",
         lambda: fs.read_scenarios(path),

@@ -1,6 +1,8 @@
 """Boards in, answers out, and the other methods of a puzzle."""
 
+import copy
 import pickle
+from collections import namedtuple
 from itertools import chain, pairwise
 
 import numpy as np
@@ -8,6 +10,8 @@ import numpy as np
 import fastsearch as fs
 from benchmarks.harness import SEED
 from benchmarks.sweep.common import GENERATOR, single_calls
+
+Row = namedtuple("Row", "status cost expanded generated optimal moves")
 
 
 def inputs(shape, count, verb):
@@ -37,6 +41,7 @@ def outputs(count):
     puzzle = fs.Puzzle((3, 3))
     boards = puzzle.random(count, seed=SEED)
     batch = puzzle.solve_batch(boards)
+    unread = copy.copy(batch)  # a batch keeps its moves once they are read
     letters, offsets = "".join(batch.moves), batch.offsets.tolist()
     tiles, some = list(range(9)), batch[:2000]
 
@@ -46,9 +51,9 @@ def outputs(count):
     def objects():
         columns = batch.status, batch.cost, batch.expanded, batch.generated, batch.optimal
         fields = zip(*(column.tolist() for column in columns), strings(), strict=True)
-        return [fs.engine.Outcome(*row).steps for row in fields]
+        return [Row(*row).moves for row in fields]
 
-    yield f"batch.moves, {count:,}", lambda: type(batch).moves.func(batch), strings
+    yield f"batch.moves, {count:,}", lambda: copy.copy(unread).moves, strings
     yield f"iterating a batch of {count:,}", lambda: [result.moves for result in batch], objects
     yield (
         "boards along 2,000 solutions",
