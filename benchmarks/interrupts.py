@@ -20,7 +20,7 @@ from benchmarks.inputs import joined, map_file, saved
 from benchmarks.sweep.common import GENERATOR, field, lattice
 
 HARDEST = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1"
-COLUMNS = "longest wait", "of"
+COLUMNS = ("longest wait",)
 PATIENCE = 4  # seconds, after which the work is interrupted in earnest
 
 
@@ -40,8 +40,8 @@ def measure(name, work):
     with contextlib.suppress(KeyboardInterrupt):
         _kept = work()  # freeing the answer is no part of the work
     signal.setitimer(signal.ITIMER_REAL, 0)
-    longest = np.diff([*times, ended := time.perf_counter()]).max()
-    print_row(name, duration(longest), duration(ended - times[0]))
+    longest = np.diff([*times, time.perf_counter()]).max()
+    print_row(name, duration(longest))
 
 
 def puzzles():
