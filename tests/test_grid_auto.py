@@ -14,6 +14,7 @@ from strategies import CORNERS
 
 import fastsearch
 from fastsearch import Status
+from fastsearch._core.routes.grid_solver import GridSolver
 
 RULES = [(4, "avoid"), (8, "avoid"), (8, "cut"), (8, "squeeze")]
 MAPS = ["arena", "Berlin_0_512", "brc202d", "maze512-4-0", "random512-10-0"]
@@ -117,6 +118,41 @@ def test_every_cell_is_at_its_true_distance(task):
         np.testing.assert_allclose(np.concatenate(found), expected[goals], rtol=1e-9)
 
 
+def solve_shared(grid, method, starts, goals, **options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(GridSolver, "choose_method", lambda *_: method)
+        return grid.solve_batch(starts, goals, **options)
+
+
+@settings(max_examples=max(150, settings().max_examples))
+@given(terrains(), st.sampled_from(["from-starts", "from-goals"]), st.booleans())
+def test_shared_searches_find_shortest_paths(task, method, has_dear_cells):
+    terrain, generator = task
+    shape = terrain[0].shape
+    if has_dear_cells:
+        terrain[0][generator.random(shape) < 0.4] *= 1e20
+    origins = random_cells(generator, shape, 3)
+    targets = [set(random_cells(generator, shape, size)) for size in (0, 1, 1, 1, 2, 5, 40)]
+    tables = true_costs(*terrain, origins)
+    pairs = generator.integers(0, (3, 7), (20, 2)).tolist()
+    starts, goals = [origins[at] for at, _ in pairs], [targets[at] for _, at in pairs]
+    expected = [min((tables[a][end] for end in targets[b]), default=math.inf) for a, b in pairs]
+    grid = fastsearch.Grid(*terrain)
+    batch = solve_shared(grid, method, starts, goals)
+    for result, start, ends, cost in zip(batch, starts, goals, expected, strict=True):
+        assert_shortest(result, terrain, start, ends, cost)
+    assert solve_shared(grid, method, starts[:9:-1], goals[:9:-1]).paths == batch.paths[:9:-1]
+    costs = solve_shared(grid, method, starts, goals, paths=False).cost
+    np.testing.assert_allclose(costs, expected, rtol=1e-12)
+
+    limit = batch.cost[0] if batch.solved[0] else 3
+    for paths in True, False:
+        within = solve_shared(grid, method, starts, goals, max_cost=limit, paths=paths)
+        assert within.solved[batch.cost <= limit].all()
+        assert (within.cost[within.solved] <= limit).all()
+        assert np.array_equal(within.status == Status.UNREACHABLE, ~batch.solved)
+
+
 @pytest.mark.parametrize("name", MAPS)
 def test_published_scenarios(data, name):
     path = data / "movingai" / f"{name}.map"
@@ -208,7 +244,7 @@ def test_queries_with_the_same_goals_share_their_work(town, size):
         for result, start, cost in zip(batch, starts, expected, strict=True):
             assert_shortest(result, terrain, start, goals, cost)
         with ThreadPoolExecutor(2) as executor:
-            assert list(space.solve_batch(starts, goals, executor=executor)) == list(batch)
+            assert space.solve_batch(starts, goals, executor=executor).paths == batch.paths
 
 
 def test_a_prepared_grid_pickles_with_its_work(town, monkeypatch):

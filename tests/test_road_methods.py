@@ -35,8 +35,7 @@ def tasks(draw):
     count = roads.count
     sharing = draw(st.sampled_from(list(SHARING)))
     starts, goals = generator.integers(0, count, (2, 4)).tolist()
-    if sharing != "from starts":
-        goals += [set(generator.integers(0, count, size).tolist()) for size in (0, 2, 5)]
+    goals += [set(generator.integers(0, count, size).tolist()) for size in (0, 2, 5)]
     budget = draw(st.sampled_from([0, 2, 4, 8, 16, 32, ALL])) * count
     return roads, (budget, sharing), [start for start in starts for _ in goals], goals * 4
 

@@ -1,10 +1,13 @@
 """Spreads a batch over an executor's workers: other processes, or other machines."""
 
+import concurrent.futures
 import queue
 import time
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsearch.engine import Outcomes, Routes
 from fastsearch.locks import Lock
@@ -52,7 +55,24 @@ def solve_chunk(chunk: Chunk, space: Any) -> tuple[Outcomes, float] | None:
 
 
 def solve_remotely(space: Any, token: str, queries: Any, options: Options) -> Outcomes:
-    """Uses only `submit`, since the rest of Dask's executor differs from the standard one."""
+    if isinstance(options.executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
+        raise TypeError(
+            "an InterpreterPoolExecutor cannot run a batch, since NumPy does not load in a "
+            "subinterpreter; leave out executor to use every core, or pass a ProcessPoolExecutor"
+        )
+    spread = partial(_spread, space, token, options)
+    if isinstance(queries, Routes) and options.algorithm == "auto" and options.method:
+        return space._solver.solve_in_groups(spread, queries, options.method)  # type: ignore[no-any-return]
+    return spread(queries, None)
+
+
+def _spread(
+    space: Any, token: str, options: Options, queries: Any, group_ends: NDArray[np.int64] | None
+) -> Outcomes:
+    """No chunk splits a group of queries that share a search, as each part would repeat it.
+
+    Uses only `submit`, since the rest of Dask's executor differs from the standard one.
+    """
     executor: Any = options.executor
     # The executor's workers already share out the cores.
     plan = options._replace(executor=None, progress=False, workers=options.workers or 1)
@@ -75,6 +95,8 @@ def solve_remotely(space: Any, token: str, queries: Any, options: Options) -> Ou
                 window = min(FIRST_IN_FLIGHT + len(parts), MOST_IN_FLIGHT)
                 while sent < count and len(in_flight) < window:
                     end = min(sent + size, count)
+                    if group_ends is not None:
+                        end = int(group_ends[group_ends.searchsorted(end)])
                     submit(Chunk(token, sent, end, _rows(queries, sent, end), plan), not parts)
                     sent = end
                 chunk = in_flight.pop(future := _next(finished))
@@ -108,10 +130,14 @@ def _next_size(rows: int, seconds: float, size: int, remaining: int) -> int:
 def _rows(queries: Any, begin: int, end: int) -> Any:
     if not isinstance(queries, Routes):
         return queries[begin:end]
-    spans = queries.spans[begin:end]
-    last = spans.max()
-    first = spans[spans[:, 0] < spans[:, 1]].min(initial=last)
-    return Routes(queries.starts[begin:end], queries.goals[first:last], (spans - first).clip(0))
+    # The chunk takes only its own goals, and a shared set once.
+    lengths = np.diff(queries.spans[begin:end]).ravel()
+    old_ends = np.where(lengths, queries.spans[begin:end, 1], 0)
+    old_ends, firsts, kinds = np.unique(old_ends, return_index=True, return_inverse=True)
+    ends = np.cumsum(lengths[firsts])
+    goals = queries.goals[np.arange(ends[-1]) + np.repeat(old_ends - ends, lengths[firsts])]
+    spans = np.column_stack([ends[kinds] - lengths, ends[kinds]])
+    return Routes(queries.starts[begin:end], goals, spans)
 
 
 def _joined(parts: list[Any]) -> Outcomes:

@@ -69,6 +69,10 @@ class GraphSolver(RouteSolver):
                 router = self._contracted(method.budget, options)
         return router.solve_batch(routes, method, options)
 
+    def _shares_goals(self, method: str) -> bool | None:
+        parsed = Method.parse(method)
+        return parsed.from_goals if parsed.largest_core >= 0 else None
+
     def prepare(self, options: Options) -> dict[str, Any]:
         hierarchy, _ = self._contract(FULL_BUDGET * self._survey.size, options)
         return tables.stored(hierarchy, self._survey.components(None))

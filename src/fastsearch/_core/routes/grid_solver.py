@@ -1,4 +1,4 @@
-"""Finding routes on a grid, and deciding when a batch repays a table of distances."""
+"""Finding routes on a grid, and deciding when a batch repays landmarks or shared searches."""
 
 import math
 from collections.abc import Sequence
@@ -6,20 +6,24 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastsearch._core.domains.grid import GridDomain
 from fastsearch._core.pool import Pool
+from fastsearch._core.routes.grids.landmarks import LANDMARK_COUNT
+from fastsearch._core.routes.grids.one_to_many import CELL_BYTES, OneToMany
 from fastsearch._core.routes.grids.search import GridSearch
-from fastsearch._core.routes.grids.tables import MAX_LANDMARK_CELLS, Landmarks, Tables
+from fastsearch._core.routes.grids.tables import MAX_LANDMARK_CELLS, Tables
+from fastsearch._core.routes.sharing import Rows, best_end, group_grain, in_groups, repeated_goals
 from fastsearch._core.routes.solver import RouteSolver
 from fastsearch.engine import Outcome, Outcomes, Routes, Terrain
 from fastsearch.options import Options
 
-_DIRECT, _LANDMARKS, _TO_GOALS = "direct", "landmarks", "to-goals"
+_DIRECT, _LANDMARKS = "direct", "landmarks"
+_FROM_STARTS, _FROM_GOALS = "from-starts", "from-goals"
 
-_BREAK_EVEN = {_LANDMARKS: 1.5, _TO_GOALS: 0.4}
-"""A method repays its table once a batch would make this many expansions for each open cell."""
+# What each takes, in A*'s expansions for each open cell.
+_LANDMARKS_WORK = 1.5
+_SHARED_SEARCH_WORK = 0.4
 
 _SMALLEST_SAMPLED_BATCH = 16
 _LARGEST_SAMPLE = 32
@@ -32,6 +36,7 @@ class GridSolver(RouteSolver):
         self._tables = tables = Tables(terrain, prepared)
         self._method = _DIRECT if prepared is None else _LANDMARKS
         self._auto_pools: dict[str, Pool] = {}
+        self._grain = 1 + 1_000_000 // (terrain.passable.size + 1000)
         super().__init__(
             lambda: GridDomain(terrain, tables.exits, tables.has_whole_steps), terrain.passable.size
         )
@@ -44,26 +49,50 @@ class GridSolver(RouteSolver):
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes:
         if options.algorithm != "auto":
             return super().solve_batch(routes, options)
-        if options.method != _TO_GOALS:
-            return self._auto_pool(options.method or self._method, options).solve_batch(
-                routes, options
-            )
-        distances = self._tables.survey(_first_goals(routes), options.progress)
-        return self._new_pool(distances).solve_batch(routes, options)
+        if (from_goals := self._shares_goals(options.method)) is not None:
+            return in_groups(partial(self._solve_shared, from_goals, options), routes, from_goals)
+        pool = self._auto_pool(options.method or self._method, options)
+        if len(routes.starts) >= _SMALLEST_SAMPLED_BATCH and repeated_goals(routes):
+            # A searcher takes time over each set of goals that is not its last one.
+            return in_groups(lambda grouped, _: pool.solve_batch(grouped, options), routes, True)
+        return pool.solve_batch(routes, options)
 
     def prepare(self, options: Options) -> dict[str, Any]:
         return self._tables.export(options.progress)
 
     def choose_method(self, routes: Routes, options: Options) -> str:
-        if len(routes.starts) < _SMALLEST_SAMPLED_BATCH or self._size > MAX_LANDMARK_CELLS:
-            return ""
-        better = _TO_GOALS if _share_goals(routes) else _LANDMARKS
-        return better if better != self._method and self._repays(better, routes, options) else ""
-
-    def _repays(self, method: str, routes: Routes, options: Options) -> bool:
-        """By the work that a sample takes, which owes nothing to the clock or to earlier calls."""
         count = len(routes.starts)
-        break_even = _SHORT_SEARCH + _BREAK_EVEN[method] * self._tables.open_count / count
+        if count < _SMALLEST_SAMPLED_BATCH:
+            return ""
+        takes_more = partial(self._takes_more, routes, options)
+        from_goals, groups = best_end(routes)
+        shared = _FROM_GOALS if from_goals else _FROM_STARTS
+        shared_work = groups * _SHARED_SEARCH_WORK
+        may_share = count >= 2 * groups and CELL_BYTES * self._size <= options.max_memory
+        shares = may_share and takes_more(self._method, shared_work)
+        if shares and groups <= LANDMARK_COUNT:  # each landmark takes such a search too
+            return shared
+        may_add_landmarks = self._method == _DIRECT and self._size <= MAX_LANDMARK_CELLS
+        if may_add_landmarks and takes_more(_DIRECT, _LANDMARKS_WORK):
+            return shared if shares and takes_more(_LANDMARKS, shared_work) else _LANDMARKS
+        return shared if shares else ""
+
+    def _shares_goals(self, method: str) -> bool | None:
+        return {_FROM_STARTS: False, _FROM_GOALS: True}.get(method)
+
+    def _solve_shared(
+        self, from_goals: bool, options: Options, routes: Routes, ends: Rows
+    ) -> Outcomes:
+        make = partial(OneToMany, self._tables, from_goals)
+        return Pool(make, max(group_grain(ends), self._grain)).solve_batch(routes, options)
+
+    def _takes_more(self, routes: Routes, options: Options, method: str, work: float) -> bool:
+        """Whether a search for each query takes more than `work` expansions for each open cell.
+
+        It goes by a sample, which owes nothing to the clock or to earlier calls.
+        """
+        count = len(routes.starts)
+        break_even = _SHORT_SEARCH + work * self._tables.open_count / count
         size = min(count // 4, _LARGEST_SAMPLE)
         rows = (2 * np.arange(size) + 1) * count // (2 * size)
         sample = routes.at(rows)
@@ -74,33 +103,12 @@ class GridSolver(RouteSolver):
             workers=1,
             progress=False,
         )
-        expanded = self._auto_pool(self._method, options).solve_batch(sample, trial).expanded
+        expanded = self._auto_pool(method, options).solve_batch(sample, trial).expanded
         return int(expanded.sum()) > size * break_even
 
     def _auto_pool(self, method: str, options: Options) -> Pool:
         if method not in self._auto_pools:
             landmarks = self._tables.landmarks(options.progress) if method == _LANDMARKS else None
-            self._auto_pools[method] = self._new_pool(landmarks)
+            make = partial(GridSearch, self._tables, landmarks)
+            self._auto_pools[method] = Pool(make, self._grain, self._size)
         return self._auto_pools[method]
-
-    def _new_pool(self, landmarks: Landmarks | None) -> Pool:
-        make = partial(GridSearch, self._tables, landmarks)
-        grain = 1 + 1_000_000 // (self._size + 1000)
-        return Pool(make, grain, self._size)
-
-
-def _share_goals(routes: Routes) -> bool:
-    """Whether all queries that have goals have the same ones."""
-    begins, ends = routes.spans.T
-    spans = routes.spans[begins != ends]
-    if not len(spans) or routes.goals[spans[0, 0]] != routes.goals[spans[-1, 0]]:
-        return False
-    if (spans[:, 1] - spans[:, 0]).max() == 1:
-        spans = routes.goals[spans[:, 0]]  # one goal, which may be written out for each query
-    return bool((spans == spans[0]).all())
-
-
-def _first_goals(routes: Routes) -> NDArray[np.uint32]:
-    """Of the first query that has any."""
-    begin, end = routes.spans[np.argmax(routes.spans[:, 0] != routes.spans[:, 1])]
-    return routes.goals[begin:end]

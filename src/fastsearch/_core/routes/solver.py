@@ -12,6 +12,7 @@ from fastsearch._core.domains.domain import Domain
 from fastsearch._core.domains.listing import list_arcs, list_estimates
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.pool import Pool
+from fastsearch._core.routes.sharing import SolveGroups, in_groups
 from fastsearch.engine import Arcs, Outcome, Outcomes, Routes, States
 from fastsearch.options import Options
 
@@ -35,6 +36,16 @@ class RouteSolver(engine.RouteSolver):
 
     def choose_method(self, routes: Routes, options: Options) -> str:
         return ""
+
+    def solve_in_groups(self, solve: SolveGroups, routes: Routes, method: str) -> Outcomes:
+        """For one who splits a batch: `solve` learns which queries share a search by `method`."""
+        if (from_goals := self._shares_goals(method)) is None:
+            return solve(routes, np.arange(len(routes.starts)) + 1)
+        return in_groups(solve, routes, from_goals)
+
+    def _shares_goals(self, method: str) -> bool | None:
+        """False if the method shares a search from each start, and None if it shares none."""
+        return None
 
     def prepare(self, options: Options) -> Any:
         return None

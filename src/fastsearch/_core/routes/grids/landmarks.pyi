@@ -7,9 +7,5 @@ from fastsearch.engine import Terrain
 LANDMARK_COUNT: int
 
 def find_landmarks(
-    terrain: Terrain,
-    exits: NDArray[np.uint8],
-    runs: NDArray[np.uint32],
-    watch: Watch,
-    goals: NDArray[np.uint32] | None = None,
+    terrain: Terrain, exits: NDArray[np.uint8], runs: NDArray[np.uint32], watch: Watch
 ) -> tuple[NDArray[np.int32], float]: ...

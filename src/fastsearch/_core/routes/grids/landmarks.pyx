@@ -29,11 +29,8 @@ cdef struct Bucket:
     size_t count
 
 
-def find_landmarks(terrain, exits, runs, Watch watch not None, goals=None):
+def find_landmarks(terrain, exits, runs, Watch watch not None):
     """(the distances, with a row for each cell; their unit). The watch counts landmarks done.
-
-    With `goals`, those cells together are the only landmark, which guides a search to them
-    almost without fault.
 
     Steps are rounded down to whole units, and very dear ones are capped. Neither can make a
     distance too long, and both let a ring of buckets take the place of a heap.
@@ -41,16 +38,13 @@ def find_landmarks(terrain, exits, runs, Watch watch not None, goals=None):
     cdef Survey survey = Survey(terrain, exits, runs, watch)
     table = np.zeros((terrain.passable.size, LANDMARKS), np.int32)
     cdef int32_t* rows = <int32_t*>address(table, 4)
-    cdef const uint32_t* seeds = survey.landmarks if goals is None else <uint32_t*>address(goals, 4)
-    cdef size_t seed_count = survey.component_count if goals is None else len(goals)
-    cdef int landmark, count = LANDMARKS if goals is None else 1
+    cdef int landmark
     try:
         with nogil:
             survey.clear()
-            for landmark in range(count):
-                if seeds == survey.landmarks:
-                    survey.choose_landmarks()
-                survey.seed(seeds, seed_count)
+            for landmark in range(LANDMARKS):
+                survey.choose_landmarks()
+                survey.seed()
                 survey.spread()
                 survey.record(rows, landmark)
                 watch.work = landmark + 1
@@ -143,13 +137,13 @@ cdef class Survey(Owner):
                     self.landmarks[run.component] = cell
         return 0
 
-    cdef int seed(self, const uint32_t* cells, size_t count) except -1 nogil:
+    cdef int seed(self) except -1 nogil:
         cdef Bucket* first = &self.buckets[0]
-        cdef size_t index
+        cdef size_t index, count = self.component_count
         reserve(&first.cells, count * sizeof(uint32_t))
         for index in range(count):
-            (<uint32_t*>first.cells.data)[index] = cells[index]
-            self.distances[cells[index]] = 0
+            (<uint32_t*>first.cells.data)[index] = self.landmarks[index]
+            self.distances[self.landmarks[index]] = 0
         self.waiting = first.count = count
         return 0
 

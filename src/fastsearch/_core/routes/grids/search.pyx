@@ -17,20 +17,13 @@ from fastsearch._core.containers.stamped_array cimport (
 )
 from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.targets cimport is_target
-from fastsearch._core.machine cimport lowest_bit, rarely, seconds
-from fastsearch._core.routes.grids.components cimport Run, component_of
+from fastsearch._core.machine cimport lowest_bit, rarely
 from fastsearch._core.routes.grids.guide cimport Guide
 from fastsearch._core.routes.grids.jumps cimport MOST_SUCCESSORS, Jumps
+from fastsearch._core.routes.grids.searcher cimport GridSearcher
 from fastsearch._core.routes.grids.stop cimport NOWHERE, SUPERSEDED, Stop
-from fastsearch._core.searcher cimport Query, Searcher, Tally
-from fastsearch._core.watch cimport (
-    EXHAUSTED,
-    MAX_COST,
-    MAX_EXPANSIONS,
-    MAX_MEMORY,
-    SOLVED,
-    Watch,
-)
+from fastsearch._core.searcher cimport Query, Tally
+from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, MAX_MEMORY, SOLVED
 
 from fastsearch._core.domains.grid import DIRECTIONS
 from fastsearch.values import ROOT_TWO, rounding_offset
@@ -51,22 +44,18 @@ cdef double DIAGONAL = ROOT_TWO
 
 
 @cython.final
-cdef class GridSearch(Searcher):
+cdef class GridSearch(GridSearcher):
     """`landmarks` may be None. With uniform costs, g counts in steps of that cost."""
 
-    cdef object tables, run_array
     cdef Jumps jumps
     cdef Guide guide
     cdef const uint8_t* exits
-    cdef const double* costs  # NULL if uniform
-    cdef double least_cost, offset
-    cdef size_t columns, size
+    cdef double offset
     cdef bint has_diagonals, has_landmarks
-    cdef const Run* runs  # NULL until a search needs them
-    cdef size_t run_count
     cdef const uint32_t* aimed_goals
     cdef size_t aimed_count
     cdef double ceiling
+    cdef double coarse  # a sum above this keeps too few of the bits of a cheap step
     cdef int64_t max_expansions
     cdef size_t stop_limit
     cdef Buffer stops, heap
@@ -75,27 +64,25 @@ cdef class GridSearch(Searcher):
     cdef Stop successors[MOST_SUCCESSORS]
 
     def __init__(self, tables, landmarks):
+        GridSearcher.__init__(self, tables)
         self.own(&self.stops)
         self.own(&self.heap)
         self.own(&self.numbers.entries)
-        self.steps.width = 4
-        self.tables, terrain = tables, tables.terrain
-        self.size, self.columns = terrain.passable.size, terrain.passable.shape[1]
+        terrain = tables.terrain
         self.has_diagonals = terrain.neighbors == 8
-        self.least_cost = terrain.least_cost
         self.has_landmarks = landmarks is not None
+        self.coarse = INFINITY if terrain.costs is None else self.least_cost * 2.0 ** 44
         if terrain.costs is None:
             self.jumps = Jumps(terrain, tables.bitmaps)
             self.guide = Guide(terrain, landmarks, 1, DIAGONAL)
         else:
             self.exits = <uint8_t*>address(tables.exits, 1)
-            self.costs = <double*>address(terrain.costs, 8)
             self.offset = rounding_offset(self.least_cost)
             straight = self.rounded(self.least_cost)
             self.guide = Guide(terrain, landmarks, straight, self.rounded(straight * DIAGONAL))
 
     def configure(self, options):
-        Searcher.configure(self, options)
+        GridSearcher.configure(self, options)
         self.aimed_goals = NULL
         self.max_expansions = options.max_expansions
         self.ceiling = self.max_cost / self.least_cost if self.costs == NULL else self.max_cost
@@ -153,6 +140,7 @@ cdef class GridSearch(Searcher):
             if rarely(tally.expanded == self.max_expansions):
                 return MAX_EXPANSIONS
             tally.expanded += 1
+            stops[number].g = 0  # closes it, as h is consistent; only rounding could reopen it
 
             if self.costs == NULL:
                 end = self.jumps.expand(&parent, self.successors)
@@ -175,11 +163,17 @@ cdef class GridSearch(Searcher):
                     child.parent = number
                     stops[self.count] = child[0]
                     set_number(&self.numbers, cell, self.count)
-                    key = key_for(child.g + h, h, self.count)
+                    key = key_for(child.g + h, self.tie_for(child.g, h), self.count)
                     self.count += 1
                     put(&queue, &held, key, False)
                 child += 1
         return ending
+
+    cdef inline uint64_t tie_for(self, double g, double h) noexcept nogil:
+        """The lowest h goes first, unless it hides cheap steps from f: a path would then wander."""
+        if rarely(h > self.coarse):
+            return sortable(g) >> 32 if g <= self.coarse else 0x80000000U | self.count
+        return sortable(h) >> 32
 
     cdef inline int make_room(self) except -1 nogil:
         """For one more expansion."""
@@ -218,22 +212,6 @@ cdef class GridSearch(Searcher):
             child += 1
         return out
 
-    cdef int is_joined(self, const Query* query) except -1 nogil:
-        """Whether any goal is in the start's component."""
-        cdef double began
-        cdef size_t index
-        if self.runs == NULL:
-            began = seconds()
-            with gil:
-                self.run_array = self.tables.runs(Watch(self.watch.on_tick))
-                self.runs, self.run_count = <Run*>address(self.run_array, 4), len(self.run_array)
-            self.watch.deadline += seconds() - began  # a timeout leaves table builds aside
-        cdef uint32_t home = component_of(self.runs, self.run_count, query.start)
-        for index in range(query.goal_count):
-            if component_of(self.runs, self.run_count, query.goals[index]) == home:
-                return True
-        return False
-
     cdef int write_path(self, uint32_t number, Tally* tally) except -1 nogil:
         """Every cell from the start to this stop, and the true cost summed along them."""
         cdef Stop* stops = <Stop*>self.stops.data
@@ -271,9 +249,9 @@ cdef class GridSearch(Searcher):
         return cell
 
 
-cdef inline PairKey key_for(double f, double h, uint32_t number) noexcept nogil:
-    """Of equal f, the lowest h goes first, and then the last in."""
-    return PairKey(sortable(f), sortable(h) >> 32 << 32 | ~number)
+cdef inline PairKey key_for(double f, uint64_t tie, uint32_t number) noexcept nogil:
+    """Of equal f, the lowest tie goes first, and then the last in."""
+    return PairKey(sortable(f), tie << 32 | ~number)
 
 
 cdef inline int64_t sign_of(int64_t value) noexcept nogil:

@@ -70,12 +70,7 @@ class Tables:
 
     def landmarks(self, progress: bool | None) -> Landmarks | None:
         if self._landmarks is None and self.terrain.passable.size <= MAX_LANDMARK_CELLS:
-            self._landmarks = self.survey(None, progress)
+            with Progress(progress, "preparing", LANDMARK_COUNT, "landmarks") as bar:
+                watch = Watch(lambda watch: bar.reach(watch.work))
+                self._landmarks = find_landmarks(self.terrain, self.exits, self.runs(watch), watch)
         return self._landmarks
-
-    def survey(self, goals: NDArray[np.uint32] | None, progress: bool | None) -> Landmarks:
-        """Distances to some goals or, with None, to landmarks that serve any goal."""
-        count = LANDMARK_COUNT if goals is None else 1
-        with Progress(progress, "preparing", count, "landmarks") as bar:
-            watch = Watch(lambda watch: bar.reach(watch.work))
-            return find_landmarks(self.terrain, self.exits, self.runs(watch), watch, goals)

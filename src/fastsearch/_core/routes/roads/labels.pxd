@@ -4,10 +4,10 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
-from fastsearch._core.containers.heap cimport PairKey, sortable
+from fastsearch._core.containers.heap cimport PairKey, unsortable
 from fastsearch._core.containers.memory cimport Buffer
+from fastsearch._core.routes.goal_components cimport GoalComponents
 from fastsearch._core.routes.roads.rows cimport Rows
 from fastsearch._core.searcher cimport Query, Searcher, Tally
 
@@ -37,6 +37,7 @@ cdef class LabelSearcher(Searcher):
     cdef const uint32_t* ranks  # NULL if there is no hierarchy
     cdef size_t contracted
     cdef const uint32_t* component_pairs
+    cdef GoalComponents goal_components
     cdef Buffer labels, links
     cdef Buffer touched  # the slots to clear
     cdef size_t touched_count, touched_room, touched_limit, most_labels
@@ -62,24 +63,9 @@ cdef class LabelSearcher(Searcher):
     ) except -1 nogil
 
 
-cdef inline double as_double(uint64_t bits) noexcept nogil:
-    cdef double value
-    memcpy(&value, &bits, 8)
-    return value
-
-
-cdef inline uint64_t as_label(double g) noexcept nogil:
-    """Higher is cheaper and 0 is infinity, so new memory needs no filling."""
-    return sortable(INFINITY) - sortable(g)
-
-
-cdef inline double g_of(uint64_t label) noexcept nogil:
-    return as_double(sortable(INFINITY) - label)
-
-
 cdef inline double least_g(const Side* side) noexcept nogil:
     """No path that is still to be found costs less on this side."""
-    return as_double((<PairKey*>side.heap.data)[1].priority) if side.heap_size else INFINITY
+    return unsortable((<PairKey*>side.heap.data)[1].priority) if side.heap_size else INFINITY
 
 
 cdef inline uint32_t rank_of(LabelSearcher searcher, uint32_t node) noexcept nogil:

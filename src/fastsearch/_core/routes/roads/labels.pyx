@@ -1,8 +1,10 @@
 from libc.string cimport memset
 
-from fastsearch._core.containers.heap cimport exchange, rise
+from fastsearch._core.containers.heap cimport exchange, rise, sortable
 from fastsearch._core.containers.memory cimport address, release, reserve, resize_zeroed
 from fastsearch._core.machine cimport lowest_bit, prefetch, rarely, seconds
+from fastsearch._core.routes.goal_components cimport add_component, close_list, last_up_to
+from fastsearch._core.routes.label cimport as_label, g_of
 from fastsearch._core.routes.roads.rows cimport BACKWARD, FORWARD, NONE, rows_of
 from fastsearch._core.watch cimport MAX_MEMORY, halt
 
@@ -20,6 +22,7 @@ cdef class LabelSearcher(Searcher):
         self.own(&self.links)
         self.own(&self.touched)
         self.own(&self.waiting)
+        self.own(&self.goal_components.numbers)
         self.own(&self.sides[FORWARD].heap)
         self.own(&self.sides[BACKWARD].heap)
         self.survey, self.hierarchy = survey, hierarchy
@@ -35,6 +38,7 @@ cdef class LabelSearcher(Searcher):
     def configure(self, options):
         Searcher.configure(self, options)
         self.most_labels = self.max_memory // LABEL_BYTES
+        self.goal_components.goals = NULL
 
     cdef int clear(self) except -1 nogil:
         cdef size_t index, slots = 2 * self.sides[FORWARD].rows.nodes
@@ -97,17 +101,17 @@ cdef class LabelSearcher(Searcher):
             with gil:
                 self.components = self.fetch(self.survey.components)
                 self.component_pairs = <uint32_t*>address(self.components, 4)
-        cdef const uint32_t* start = self.component_pairs + 2 * <size_t>query.start
-        cdef const uint32_t* goal
+        cdef GoalComponents* listed = &self.goal_components
         cdef size_t index
-        cdef Reach verdict = UNREACHABLE
-        for index in range(query.goal_count):
-            goal = self.component_pairs + 2 * <size_t>query.goals[index]
-            if goal[0] == start[0]:
-                return REACHABLE
-            if goal[0] < start[0] and goal[1] == start[1]:
-                verdict = UNKNOWN
-        return verdict
+        if listed.goals != query.goals:
+            listed.goals, listed.count = NULL, 0
+            for index in range(query.goal_count):
+                add_component(listed, components_of(self, query.goals[index]))
+            close_list(listed, query)
+        cdef uint64_t start = components_of(self, query.start), goal = last_up_to(listed, start)
+        if goal == start:
+            return REACHABLE
+        return UNKNOWN if goal < start and goal >> 32 == start >> 32 else UNREACHABLE
 
     cdef int begin_at(
         self, int way, const uint32_t* ends, size_t count, Tally* tally
@@ -188,7 +192,7 @@ cdef class LabelSearcher(Searcher):
             size = side.heap_size
             if size == 0:
                 return 0
-            g, node = as_double(heap[1].priority), heap[1].order
+            g, node = unsortable(heap[1].priority), heap[1].order
             is_replaced = False
             if as_label(g) == labels[2 * node + way]:  # else a cheaper entry has superseded it
                 if g + rest >= self.best or g > ceiling:
@@ -229,6 +233,12 @@ cdef class LabelSearcher(Searcher):
                 exchange(heap, size, heap[size + 1])
             side.heap_size = size
         return 1
+
+
+cdef inline uint64_t components_of(LabelSearcher searcher, size_t node) noexcept nogil:
+    """The weak one in the high half, and the strong one in the low."""
+    cdef const uint32_t* pair = searcher.component_pairs + 2 * node
+    return <uint64_t>pair[1] << 32 | pair[0]
 
 
 cdef inline void mark(uint64_t* waiting, size_t words, size_t node) noexcept nogil:

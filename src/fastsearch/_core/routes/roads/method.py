@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fastsearch._core.routes.roads.tables import NODE_WORK
+from fastsearch._core.routes.sharing import best_end, repeated_goals, roots_of
 from fastsearch.engine import Routes
 from fastsearch.options import NO_LIMIT
 
@@ -39,30 +40,16 @@ Trial = Callable[[Routes, Method, int], int]
 """Solves some queries by a method, and returns the work. It gives up at about the limit given."""
 
 
-def roots_of(routes: Routes, from_goals: bool) -> NDArray[np.int64]:
-    """A number for each query, which is equal where two share an end."""
-    if not from_goals:
-        return routes.starts.astype(np.int64)
-    begins, ends = routes.spans.T
-    single = ends - begins == 1
-    roots: NDArray[np.int64] = -1 - begins
-    roots[single] = routes.goals[begins[single]]
-    return roots
-
-
-def count_runs(roots: NDArray[np.int64]) -> int:
-    return 1 + int(np.count_nonzero(roots[1:] != roots[:-1]))
-
-
 def by_sharing(routes: Routes) -> tuple[Method, int]:
     """The method for a graph that is contracted already, and how many groups share an end."""
     count = len(routes.starts)
     if count < 2:
         return Method(), count
-    ends = [True] if (np.diff(routes.spans) > 1).any() else [False, True]
-    groups, from_goals = min((count_runs(np.sort(roots_of(routes, end))), end) for end in ends)
+    from_goals, groups = best_end(routes)
     # At its best, a search from both ends meets a few times the square root of the core.
     largest_core = int(8 * (count / groups - 2)) ** 2 if count >= 2 * groups else -1
+    if repeated := repeated_goals(routes):
+        largest_core = max(largest_core, NODE_WORK * repeated // groups)
     return Method(0, from_goals, largest_core), groups
 
 

@@ -7,12 +7,11 @@ from libc.stdint cimport INT64_MAX, uint32_t, uint64_t
 
 from fastsearch._core.containers.memory cimport Buffer, reserve
 from fastsearch._core.machine cimport rarely
+from fastsearch._core.routes.label cimport as_label, g_of
 from fastsearch._core.routes.roads.labels cimport (
     REACHABLE,
     UNREACHABLE,
     Link,
-    as_label,
-    g_of,
     least_g,
     rank_of,
     touch,
@@ -32,16 +31,17 @@ cdef struct Visit:
 
 @cython.final
 cdef class OneToMany(PathSearcher):
-    """From the start, each query must have a single goal.
+    """The search grows in one fixed order, so no path depends on the queries before it.
 
-    The search grows in one fixed order, only as far as each query needs, so no path depends on
-    the queries before it. A contracted node keeps its distance in the slot of the unused way.
+    It goes only as far as each query's leaves: its goals or, from the goals, its start. A
+    contracted node keeps its distance in the slot of the unused way.
     """
 
     cdef int way
     cdef const uint32_t* roots
     cdef size_t root_count  # 0 if there is no search to go on with
     cdef uint32_t first_root
+    cdef uint32_t nearest_leaf
     cdef size_t aim  # the slot that marks the node which the core is searched for
     cdef Buffer visits
 
@@ -63,18 +63,24 @@ cdef class OneToMany(PathSearcher):
             self.take_root(&query.start, 1, tally)
         else:
             self.take_root(query.goals, query.goal_count, tally)
-        cdef uint32_t leaf = self.leaf_of(query)
-        if leaf < self.contracted:
-            self.best = self.descend(leaf, tally)
-        else:
-            # Where there may be no path at all, the limit must not get the blame.
-            self.settle(leaf, self.ceiling if reach == REACHABLE else INFINITY, tally)
-            if least_g(&self.sides[self.way]) < self.best:
-                return MAX_COST
-        return self.conclude(query, tally)
-
-    cdef uint32_t leaf_of(self, const Query* query) noexcept nogil:
-        return rank_of(self, query.goals[0] if self.way == FORWARD else query.start)
+        cdef const uint32_t* leaves = query.goals if self.way == FORWARD else &query.start
+        cdef size_t index, leaf
+        cdef double least = INFINITY
+        cdef bint is_cut_short = False
+        for index in range(query.goal_count if self.way == FORWARD else 1):
+            leaf = rank_of(self, leaves[index])
+            if leaf < self.contracted:
+                self.best = self.descend(leaf, tally)
+            else:
+                # Where there may be no path at all, the limit must not get the blame.
+                self.settle(leaf, self.ceiling if reach == REACHABLE else INFINITY, tally)
+                if least_g(&self.sides[self.way]) < self.best:
+                    is_cut_short = True
+                    continue
+            if self.best < least:
+                least, self.nearest_leaf = self.best, leaf
+        self.best = least
+        return MAX_COST if is_cut_short and least == INFINITY else self.conclude(query, tally)
 
     cdef int take_root(self, const uint32_t* roots, size_t count, Tally* tally) except -1 nogil:
         if count == self.root_count and roots[0] == self.first_root:
@@ -159,7 +165,7 @@ cdef class OneToMany(PathSearcher):
         return 0
 
     cdef int gather(self, const Query* query) except -1 nogil:
-        cdef uint32_t peak = self.follow(1 - self.way, self.leaf_of(query), self.contracted)
+        cdef uint32_t peak = self.follow(1 - self.way, self.nearest_leaf, self.contracted)
         self.follow(self.way, peak, NONE)
         if self.way == FORWARD:
             self.turn_around()
