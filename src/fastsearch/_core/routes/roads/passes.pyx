@@ -29,7 +29,7 @@ def reverse_arcs(adjacency, Watch watch not None):
     with nogil:
         for arc in range(graph.arcs):
             poll_at(watch, arc)
-            offsets[graph.heads[arc] + 2] += 1
+            offsets[<size_t>graph.heads[arc] + 2] += 1
         for node in range(graph.nodes):
             offsets[node + 2] += offsets[node + 1]
         for node in range(graph.nodes):
