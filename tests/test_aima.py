@@ -148,3 +148,12 @@ def test_graph_searches_do_the_textbooks_work(textbook, roads, estimates):
         found = getattr(aima, name)(ours, *arguments)
         assert story(found) == story(getattr(textbook, name)(theirs, *arguments))
         assert repr(ours) == repr(theirs)
+
+
+@pytest.mark.parametrize("search", SEARCHES[:-1])
+@pytest.mark.parametrize("initial", [[0], 0])
+def test_a_list_as_a_state_points_to_a_tuple(search, initial):
+    trip = Trip([(0, [1], 1)], initial, 2)
+    trip.h = lambda node: 0
+    with pytest.raises(TypeError, match="such as a tuple"):
+        getattr(aima, search)(trip)

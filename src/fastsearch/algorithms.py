@@ -24,6 +24,11 @@ class Traits(NamedTuple):
     goes_by: Literal["g", "h", "g and h", "depth", None] = None
     keeps: Literal["open", "path", "layers", None] = None
 
+    @property
+    def keeps_first_route(self) -> bool:
+        """Whether a cheaper route leaves a state's first node, and the paths through it, alone."""
+        return self.keeps == "open" and self.goes_by in ("h", "depth")
+
 
 _BLIND = "ties", "trace"
 _GUIDED = "heuristic", *_BLIND

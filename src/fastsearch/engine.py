@@ -27,6 +27,10 @@ MAX_PATTERN_CELLS = 25
 
 Successors = Callable[[Any], Iterable[tuple[Any, float]]]
 
+Met = tuple[bool, bool, Any]
+"""Of the steps that a search met: whether all costs were integers, whether all were the same,
+and the last successor, or None."""
+
 
 class Ending(IntEnum):
     """How a search ended. The limits are named after their options."""
@@ -169,8 +173,7 @@ class RouteSolver(Protocol):
 class ProblemSolver(Protocol):
     def solve(
         self, start: Hashable, is_goal: Callable[[Any], object], options: Options
-    ) -> tuple[Outcome, bool]:
-        """The outcome, and whether every cost that the search met was an integer."""
+    ) -> tuple[Outcome, Met]: ...
 
 
 class Engine(Protocol):

@@ -78,6 +78,8 @@ class History:
         """What the algorithm goes by."""
         if TRAITS[self.algorithm].goes_by == "depth":
             return self.depths.astype(np.float64)
+        if TRAITS[self.algorithm].goes_by == "h":
+            return self.h
         return self.g + self.weight * self.h if self.deepens else self.keys[0].astype(np.float64)
 
     @cached_property
@@ -122,7 +124,10 @@ class History:
 
     @cached_property
     def superseded_at(self) -> Numbers:
-        return np.append(self.entered_at, NEVER).take(self.later, mode="clip")
+        steps: Numbers = np.append(self.entered_at, NEVER).take(self.later, mode="clip")
+        if TRAITS[self.algorithm].keeps_first_route:  # a first node stays until it is taken
+            return np.where(self.earlier == NEVER, np.maximum(steps, self.taken_at), steps)
+        return steps
 
     @cached_property
     def cut_at(self) -> Numbers:
@@ -173,13 +178,14 @@ class History:
         return nodes[self.superseded_at[nodes] > step]
 
     def _renewed(self, step: int, was_taken: bool) -> list[int]:
-        """The successors whose states had a node before this step."""
+        """The successors whose states had a node before this step, which they supersede."""
         nodes = []
         for node in self.successors(step).tolist():
             other = node
             while other != NEVER and self.entered_at[other] == step:
                 other = self.earlier.item(other)
-            if other != NEVER and (self.taken_at[other] != NEVER) == was_taken:
+            is_superseded = other != NEVER and self.superseded_at[other] == step
+            if is_superseded and (self.taken_at[other] != NEVER) == was_taken:
                 nodes.append(node)
         return nodes
 
@@ -199,8 +205,9 @@ class History:
     def path(self, step: int) -> list[int]:
         """To the node taken, through the parents that its ancestors have by then."""
         path = [self.taken.item(step - 1)]
+        reroutes = not TRAITS[self.algorithm].keeps_first_route
         while (node := self.parents.item(path[-1])) != path[-1]:
-            while self.superseded_at.item(node) < step:
+            while reroutes and self.superseded_at.item(node) < step:
                 node = self.later.item(node)
             path.append(node)
         return path[::-1]

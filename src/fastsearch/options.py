@@ -47,6 +47,26 @@ LARGEST_WEIGHT = 1e15
 _SELECTIVE = ("heuristic", "weight", "width", "ties", "trace")
 _MEAN_ASTAR = frozenset({"heuristic", "weight", "ties", "trace", "max_expansions"})
 
+_OTHER_NAMES = {
+    "astar": ("weighted-a*", "wa*"),
+    "dijkstra": ("ucs", "uniform-cost", "dijkstra's"),
+    "greedy": ("gbfs", "best-first", "greedy-best-first"),
+    "branch-and-bound": ("bnb", "b&b"),
+    "bfs": ("breadth-first",),
+    "dfs": ("depth-first", "dls", "depth-limited"),
+    "dfid": ("iddfs", "ids", "iterative-deepening"),
+    "idastar": ("ida", "iterative-deepening-a*"),
+    "hill-climbing": ("hill-climb", "steepest-ascent"),
+    "hamming": ("misplaced", "misplaced-tiles"),
+    "manhattan": ("cityblock", "taxicab", "l1"),
+    "euclidean": ("euclid", "straight-line", "l2"),
+    "octile": ("diagonal",),
+    "haversine": ("great-circle",),
+    "linear-conflict": ("linear-conflicts", "lc"),
+    "pdb": ("pattern-database", "pattern-databases"),
+    "zero": ("none", "null", "blind"),
+}
+
 
 class Options(NamedTuple):
     """Checked options, with every default filled in."""
@@ -120,14 +140,32 @@ def checked_name(name: str, value: object, choices: Collection[str], where: str 
     if isinstance(value, str) and value in choices:
         return value
     error = ValueError if isinstance(value, str) else TypeError
-    raise error(f"unknown {name} {show(value)}{where}; choose from {', '.join(choices)}")
+    meant = _meant(value, choices) if isinstance(value, str) else None
+    advice = f"did you mean {meant!r}? Choose" if meant else "choose"
+    raise error(f"unknown {name} {show(value)}{where}; {advice} from {', '.join(choices)}")
+
+
+def _meant(value: str, choices: Collection[str]) -> str | None:
+    """The choice that `value` is another name or spelling for."""
+
+    def plain(name: str) -> str:
+        letters = "".join(filter(str.isalnum, name.lower().replace("*", "star")))
+        return letters.removesuffix("search").removesuffix("distance")
+
+    wanted = plain(value[:100])
+    for choice in choices:
+        if wanted in map(plain, [choice, *_OTHER_NAMES.get(choice, ())]):
+            return choice
+    return None
 
 
 def checked_integer(name: str, value: object, least: int) -> int:
     """A count. `1e6` is how people write a million, so a whole float will do."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    if type(value) is not int and (isinstance(value, bool) or not isinstance(value, Integral)):
+    if type(value) is not int and (
+        isinstance(value, bool | np.timedelta64) or not isinstance(value, Integral)
+    ):
         raise TypeError(f"{name} must be a whole number, not {show(value)}")
     count = int(value)
     if count < least:
@@ -209,6 +247,11 @@ _CHECKS: dict[str, Callable[[str, Any, Vocabulary], Any]] = {
     "paths": lambda name, value, _: checked_flag(name, value),
     "executor": _executor,
 }
+
+
+def defers_cheaper(options: Options) -> bool:
+    """Whether cheaper routes to known states wait in OPEN, as only they may fit `max_cost`."""
+    return options.max_cost < math.inf and TRAITS[options.algorithm].keeps_first_route
 
 
 def proves_optimal(options: Options, admissible: bool, uniform: bool) -> bool:

@@ -24,6 +24,8 @@ ROOT_TWO = math.ceil(math.sqrt(2) * 2**30) / 2**30
 EARTH_RADIUS = 6_371_009.0
 """The mean radius in metres, with which OpenStreetMap tools measure their edges."""
 
+_NOT_AMOUNTS = complex, np.complexfloating, np.timedelta64  # a duration would lose its unit
+
 _shortener = reprlib.Repr()
 _shortener.maxstring = _shortener.maxother = 60
 _shortener.maxtuple = _shortener.maxlist = 25
@@ -31,7 +33,9 @@ _shortener.maxtuple = _shortener.maxlist = 25
 
 def show(value: object) -> str:
     """A user's value for a message: short, and with control characters escaped."""
-    text = _shortener.repr(value.item() if isinstance(value, np.generic) else value)
+    if isinstance(value, np.generic) and value.dtype.kind not in "mM":  # a time may give an int
+        value = value.item()
+    text = _shortener.repr(value)
     return text if text.isprintable() else text.encode("unicode_escape").decode()
 
 
@@ -40,9 +44,19 @@ def is_masked(array: object) -> bool:
     return isinstance(array, np.ndarray) and hasattr(array, "mask") and bool(np.any(array.mask))
 
 
+def _scalar(value: Any) -> Any:
+    """What a 0-d array holds, as `numpy.where` and SciPy's interpolators return one."""
+    return value[()] if isinstance(value, np.ndarray) and not value.ndim else value
+
+
+def is_integer(value: object) -> bool:
+    return type(value) is not float and isinstance(_scalar(value), int | Integral)
+
+
 def checked_number(value: Any, what: str) -> float:
     """`value` as a float that is not negative. `what` names it in the error."""
-    if not isinstance(value, Number | np.bool_) or isinstance(value, complex | np.complexfloating):
+    value = _scalar(value)
+    if not isinstance(value, Number | np.bool_) or isinstance(value, _NOT_AMOUNTS):
         raise TypeError(f"{what} is {show(value)}, which is not a number")
     try:
         number = float(value)  # type: ignore[arg-type]
@@ -57,9 +71,9 @@ def checked_number(value: Any, what: str) -> float:
     return number + 0.0  # turns -0.0 into 0.0
 
 
-def checked_cost(value: object, what: str) -> float:
+def checked_cost(value: Any, what: str) -> float:
     cost = checked_number(value, what)
-    if isinstance(value, Integral) and cost != int(value):
+    if is_integer(value) and cost != int(value):
         raise ValueError(f"{what} is {int(value)}, an integer that float64 cannot hold exactly")
     return cost
 
@@ -124,6 +138,33 @@ def checked_successor(item: object, state: object) -> tuple[object, object]:
             f"successors({show(state)}) gave {show(item)}, but must give (state, cost) pairs"
         )
     return item[0], item[1]
+
+
+def nesting(state: object) -> int:
+    """How many tuples deep a state's first item lies."""
+    depth = 0
+    while isinstance(state, tuple):
+        depth, state = depth + 1, state[0] if state else None
+    return depth
+
+
+def may_be_bare(start: object, successor: object) -> bool:
+    """Whether `successor` could be the first half of a state that was read as (state, cost)."""
+    if successor is None or not isinstance(start, tuple) or len(start) != 2:
+        return False
+    return isinstance(start[1], Number) and nesting(successor) == nesting(start[0])
+
+
+BARE_STATES = (
+    "successors must give (state, cost) pairs, such as ((row, column), 1), "
+    "and a bare (row, column) is read as a state and its cost"
+)
+
+
+def note_bare_states(error: Exception, start: object, successor: object) -> None:
+    """A callback that fails on half a state cannot say why it was given one."""
+    if may_be_bare(start, successor):
+        error.add_note(f"The search from {show(start)} met {show(successor)}: {BARE_STATES}.")
 
 
 def rounding_offset(least_cost: float) -> float:

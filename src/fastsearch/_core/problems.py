@@ -9,9 +9,9 @@ from fastsearch._core.domains.callbacks import Callbacks
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.loops.loop import Loop
 from fastsearch._core.pool import Pool, solve_with_progress
-from fastsearch.engine import Outcome, Successors
+from fastsearch.engine import Met, Outcome, Successors
 from fastsearch.options import Options
-from fastsearch.values import refuse_unhashable
+from fastsearch.values import note_bare_states, refuse_unhashable
 
 
 def _searcher(loop: type[Loop]) -> Loop:
@@ -28,16 +28,18 @@ class ProblemSolver(engine.ProblemSolver):
 
     def solve(
         self, start: Hashable, is_goal: Callable[[Any], object], options: Options
-    ) -> tuple[Outcome, bool]:
+    ) -> tuple[Outcome, Met]:
         pool = _POOLS[LOOPS[options.algorithm]]
         searcher: Any = pool.borrow(options)
         domain: Callbacks = searcher.domain
         domain.pose(self._successors, start, is_goal)
         try:
             outcome = solve_with_progress(searcher, 0, (0,), options)
-        except TypeError:
-            refuse_unhashable(domain.produced, "a successor")
+        except Exception as error:
+            if isinstance(error, TypeError):
+                refuse_unhashable(domain.produced, "a successor")
+            note_bare_states(error, start, domain.produced)
             raise
-        integer_costs = domain.integer_costs
+        met = domain.integer_costs, domain.uniform_costs, domain.produced
         pool.give_back(searcher)
-        return outcome, integer_costs
+        return outcome, met

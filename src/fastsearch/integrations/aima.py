@@ -15,6 +15,7 @@ from operator import attrgetter
 from typing import Any
 
 from fastsearch import Problem, Status
+from fastsearch.values import refuse_unhashable
 
 __all__ = [
     "Node",
@@ -164,6 +165,7 @@ def _graph_search(
     root = Node(problem.initial)
     if tests_early and is_goal(root.state):
         return root
+    refuse_unhashable(root.state, "the initial state")
     root.f = f(root)
     order = count()
     heap = [(root.f, next(order), root)]
@@ -183,7 +185,11 @@ def _graph_search(
         waiting[node.state] = None
         expanded += 1
         for child in node.expand(problem):
-            rival = waiting.setdefault(child.state, child)
+            try:
+                rival = waiting.setdefault(child.state, child)
+            except TypeError:
+                refuse_unhashable(child.state, "the result of an action")
+                raise
             if rival is None or (keeps_first and rival is not child):
                 continue
             if tests_early and is_goal(child.state):

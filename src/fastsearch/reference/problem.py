@@ -1,13 +1,18 @@
 """The user's own problem. A state is whatever the user's callbacks take."""
 
 from collections.abc import Callable, Iterator
-from numbers import Integral
 from typing import Any
 
 from fastsearch.engine import Successors
 from fastsearch.options import Options
 from fastsearch.reference.domain import Domain, Node
-from fastsearch.values import checked_iterator, checked_step, checked_successor, refuse_unhashable
+from fastsearch.values import (
+    checked_iterator,
+    checked_step,
+    checked_successor,
+    is_integer,
+    refuse_unhashable,
+)
 
 
 class Callbacks(Domain):
@@ -19,6 +24,8 @@ class Callbacks(Domain):
         self._is_goal = is_goal
         self.start = start
         self.integer_costs = True
+        self.costs: set[float] = set()  # the first two different ones
+        self.produced: Any = None  # the last successor
 
     def is_goal(self, state: Any) -> bool:
         return bool(self._is_goal(state))
@@ -34,5 +41,8 @@ class Callbacks(Domain):
                 self.check_clock()
                 continue
             refuse_unhashable(state, "a successor")
-            self.integer_costs = self.integer_costs and isinstance(cost, int | Integral)
+            self.integer_costs = self.integer_costs and is_integer(cost)
+            if len(self.costs) < 2:
+                self.costs.add(step)
+            self.produced = state
             yield state, step

@@ -9,7 +9,7 @@ from fastsearch.engine import Ending, Outcome, Record
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 from fastsearch.reference.domain import Domain, Node
-from fastsearch.sizing import added_bytes, is_sampled
+from fastsearch.sizing import first_sample, sample
 
 NODE_BYTES = 400
 """About what Python needs for a node and its places in OPEN and CLOSED."""
@@ -32,7 +32,8 @@ class Search:
         self.dropped = False  # whether max_cost has hidden anything
         self.closest: Node | None = None
         domain.check_clock = self._check_clock
-        self._state_bytes = 0
+        self._state_bytes = 0.0
+        self._next_sample = first_sample(options.max_memory)
         self._deadline = time.monotonic() + options.timeout
         self._progress = Progress(options.progress, "searching", None, "nodes")
         self._record = Record.empty() if options.trace else None
@@ -77,8 +78,11 @@ class Search:
     def note_entry(self, node: Node, key: tuple[float, ...], held: int) -> None:
         """A node has entered OPEN or the path, and the search now holds `held` nodes."""
         if node.parent is not None:
-            if is_sampled(held):
-                self._state_bytes = added_bytes(node.state, node.parent.state)
+            held = max(held, len(self._numbers))  # a trace keeps every node
+            if held >= self._next_sample:
+                self._state_bytes, self._next_sample = sample(
+                    node.state, node.parent.state, held, self._state_bytes, self.options.max_memory
+                )
             if held * (NODE_BYTES + self._state_bytes) > self.options.max_memory:
                 raise LimitReached(Ending.MAX_MEMORY)
         if self._record is not None:

@@ -8,7 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import engine
-from fastsearch.engine import Arcs, Boards, Ending, Outcome, Outcomes, Routes, States, Successors
+from fastsearch.engine import (
+    Arcs,
+    Boards,
+    Ending,
+    Met,
+    Outcome,
+    Outcomes,
+    Routes,
+    States,
+    Successors,
+)
 from fastsearch.options import Options
 from fastsearch.outcomes import solve_each
 from fastsearch.reference.beam import beam
@@ -23,6 +33,7 @@ from fastsearch.reference.rules import Board, Rules
 from fastsearch.reference.search import Search
 from fastsearch.reference.tile_heuristics import HEURISTICS
 from fastsearch.reference.tiles import Tiles
+from fastsearch.values import note_bare_states
 
 MAX_GUIDING_GOALS = 32
 """A heuristic measures to every goal. With more than this, `auto` does without."""
@@ -135,9 +146,14 @@ class ProblemSolver(engine.ProblemSolver):
 
     def solve(
         self, start: Hashable, is_goal: Callable[[Any], object], options: Options
-    ) -> tuple[Outcome, bool]:
+    ) -> tuple[Outcome, Met]:
         domain = Callbacks(self._successors, start, is_goal, options)
-        return _run(domain, options), domain.integer_costs
+        try:
+            outcome = _run(domain, options)
+        except Exception as error:
+            note_bare_states(error, start, domain.produced)
+            raise
+        return outcome, (domain.integer_costs, len(domain.costs) <= 1, domain.produced)
 
 
 SOLVERS: dict[str, Callable[..., Any]] = {

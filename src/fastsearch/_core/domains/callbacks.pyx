@@ -5,7 +5,7 @@ of the step that led to it.
 """
 
 cimport cython
-from cpython.object cimport Py_EQ, PyObject_Hash, PyObject_RichCompareBool
+from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
@@ -29,11 +29,11 @@ from fastsearch._core.domains.domain cimport Domain, Node, checked_float
 from fastsearch._core.searcher cimport Query
 from fastsearch._core.watch cimport MAX_MEMORY, halt
 
-from numbers import Integral
 from types import GeneratorType
 
-from fastsearch.sizing import added_bytes, is_sampled
-from fastsearch.values import checked_iterator, checked_step, checked_successor
+from fastsearch.options import defers_cheaper
+from fastsearch.sizing import first_sample, sample
+from fastsearch.values import checked_iterator, checked_step, checked_successor, is_integer
 
 cdef object FINISHED = object()
 
@@ -48,10 +48,15 @@ cdef class Callbacks(Domain):
     cdef uint32_t count  # of the states
     cdef Buffer hashes, costs
     cdef size_t cost_count
+    cdef double last_step
     cdef uint32_t unpolled
     cdef readonly object produced  # the last successor
     cdef double weight, max_memory  # of a typical state, in bytes
-    cdef readonly bint integer_costs
+    cdef size_t next_sample
+    cdef size_t also_held  # how many states are kept alive outside `states`
+    cdef dict deferred  # by (index, note): the states of nodes that share an index with an earlier
+    cdef bint defers_cheaper, traces, is_new
+    cdef readonly bint integer_costs, uniform_costs
 
     def __init__(self):
         self.own(&self.known.slots)
@@ -64,15 +69,20 @@ cdef class Callbacks(Domain):
     def pose(self, successors, start, is_goal):
         """Set the next search."""
         self.successors, self.start, self.goal_test = successors, start, is_goal
-        self.shown, self.weight, self.integer_costs = [], 0, True
+        self.shown, self.weight, self.also_held = [], 0, 0
+        self.integer_costs = self.uniform_costs = True
+        self.last_step = INFINITY
 
     cdef int finish(self) except -1:
         self.successors = self.start = self.goal_test = self.iterator = self.produced = None
-        self.waiting = self.states = self.shown = None
+        self.waiting = self.states = self.shown = self.deferred = None
         return Domain.finish(self)
 
     cdef int configure(self, options) except -1:
         self.max_memory = max(options.max_memory, 1)
+        self.next_sample = first_sample(options.max_memory)
+        self.defers_cheaper, self.traces = defers_cheaper(options), options.trace
+        self.deferred = {} if self.defers_cheaper else None
         return Domain.configure(self, options)
 
     cdef int begin(self, const Query* query, Node* root) except -1 with gil:
@@ -83,13 +93,14 @@ cdef class Callbacks(Domain):
         return 1
 
     cdef int is_goal(self, const Node* node) except -1 with gil:
-        return <bint>self.goal_test(self.states[node.state])
+        return <bint>self.goal_test(self.describe(node))
 
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU with gil:
-        state = self.states[node.state]
+        state = self.describe(node)
         items = self.successors(state)
         if self.keeps_only_path:
             self.waiting.append(self.iterator)
+            self.also_held += self.traces
         self.iterator = iter(items) if is_usual(items) else checked_iterator(items, state)
         return 0xFFFFFFFEU
 
@@ -110,9 +121,13 @@ cdef class Callbacks(Domain):
             if step < 0:
                 step = checked_step(cost, self.states[parent.state], state)
         if self.integer_costs and type(cost) is not int:
-            self.integer_costs = isinstance(cost, Integral)
+            self.integer_costs = is_integer(cost)
+        if step != self.last_step:
+            self.uniform_costs, self.last_step = self.last_step == INFINITY, step
         self.produced = state
+        cdef uint32_t before = self.count
         child.state = self.intern(state, parent)
+        self.is_new = self.count > before
         child.g = parent.g + step
         child.note = self.place_of_cost(step)
         return 1
@@ -120,16 +135,31 @@ cdef class Callbacks(Domain):
     cdef inline Py_ssize_t place_of_cost(self, double step) except -1:
         """Steps mostly cost what the last one did, and can then share its entry."""
         if self.cost_count == 1 or (<double*>self.costs.data)[self.cost_count - 1] != step:
-            if self.cost_count >= min(8 * self.state_limit, <size_t>0xFFFFFFFFU):
-                halt(MAX_MEMORY)
-            reserve(&self.costs, (self.cost_count + 1) * sizeof(double))
-            (<double*>self.costs.data)[self.cost_count] = step
-            self.cost_count += 1
+            return self.add_cost(step)
         return self.cost_count - 1
+
+    cdef Py_ssize_t add_cost(self, double step) except -1:
+        if self.cost_count >= min(8 * self.state_limit, <size_t>0xFFFFFFFFU):
+            halt(MAX_MEMORY)
+        reserve(&self.costs, (self.cost_count + 1) * sizeof(double))
+        (<double*>self.costs.data)[self.cost_count] = step
+        self.cost_count += 1
+        return self.cost_count - 1
+
+    cdef inline int make_room(self, state, const Node* parent) except -1:
+        """Halt unless `max_memory` allows one more state like this one."""
+        cdef size_t held = self.count + self.also_held
+        if held >= self.next_sample:
+            self.weight, self.next_sample = sample(
+                state, self.describe(parent), held, self.weight, self.max_memory
+            )
+        if held >= self.state_limit * (1 - held * self.weight / self.max_memory):
+            halt(MAX_MEMORY)
+        return 0
 
     cdef Py_ssize_t intern(self, state, const Node* parent) except -1:
         """A dict would do, but is slower, and holds Ctrl-C up for a second as it grows."""
-        cdef Py_hash_t hashed = PyObject_Hash(state)
+        cdef Py_hash_t hashed = hash(state)  # Cython's PyObject_Hash has 32 bits on Windows
         cdef uint32_t number, tag = tag_of(hashed)
         if self.count >= room_in(&self.known):
             grow_set(&self.known, self.count, self.watch)
@@ -140,10 +170,8 @@ cdef class Callbacks(Domain):
                     return number
             slot = next_slot(&self.known, slot)
         number = self.count
-        if number and number % 32 == 0 and is_sampled(number):
-            self.weight = added_bytes(state, self.states[parent.state])
-        if number and number >= self.state_limit * (1 - number * self.weight / self.max_memory):
-            halt(MAX_MEMORY)
+        if number:
+            self.make_room(state, parent)
         reserve(&self.hashes, (number + <size_t>1) * sizeof(Py_hash_t))
         self.states.append(state)
         (<Py_hash_t*>self.hashes.data)[number] = hashed
@@ -153,7 +181,13 @@ cdef class Callbacks(Domain):
 
     cdef double estimate(self, const Node* parent, Node* child) except -1 with gil:
         # Equal states may still differ, as in a note of the action that led to them.
-        self.states[child.state] = self.produced
+        if self.is_new or not self.defers_cheaper:
+            self.states[child.state] = self.produced
+        elif self.produced is not self.states[child.state]:
+            self.make_room(self.produced, parent)
+            child.note = self.add_cost(self.step_cost(parent, child))
+            self.deferred[child.state, child.note] = self.produced
+            self.also_held += 1
         return self.ask(child) if self.has_custom else 0
 
     cdef int forget_after(self, const Node* node) except -1 with gil:
@@ -176,14 +210,15 @@ cdef class Callbacks(Domain):
 
     cdef uint32_t step(self, const Node* node) except? 0xFFFFFFFFU with gil:
         # The state may be forgotten before the path is read.
-        self.shown.append(self.states[node.state])
+        self.shown.append(self.describe(node))
         return len(self.shown) - 1
 
     cdef object export(self, object steps):
         return [self.shown[index] for index in steps.tolist()]
 
     cdef object describe(self, const Node* node):
-        return self.states[node.state]
+        state = self.states[node.state]
+        return self.deferred.get((node.state, node.note), state) if self.deferred else state
 
 
 cdef inline bint is_usual(items) noexcept:

@@ -14,10 +14,12 @@ from fastsearch._core.domains.grid cimport GridDomain
 from fastsearch._core.domains.packed_tiles cimport PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, begin_expansion
 from fastsearch._core.loops.tree cimport (
+    DEFERRED,
     SETTLED,
     Key,
     Order,
     Tree,
+    defer_key,
     look_up,
     make_key,
     number_of,
@@ -28,6 +30,8 @@ from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, RULED_OUT
 
 from collections import namedtuple
+
+from fastsearch.options import defers_cheaper
 
 Setting = namedtuple(
     "Setting",
@@ -65,8 +69,9 @@ cdef class BestFirst(Tree):
         Tree.configure(self, options)
         setting = SETTINGS[options.algorithm]
         self.order.g_factor, self.order.h_factor = setting.g_factor, setting.h_factor
-        self.takes_cheaper, self.by_depth = setting.takes_cheaper, setting.by_depth
-        self.prunes_by_goal = setting.prunes_by_goal
+        self.defers_cheaper = defers_cheaper(options)
+        self.takes_cheaper = setting.takes_cheaper or self.defers_cheaper
+        self.by_depth, self.prunes_by_goal = setting.by_depth, setting.prunes_by_goal
         if not (self.order.g_factor and self.order.h_factor):
             self.order.tie_factor = 0  # equal priorities have equal h
         self.order.h_factor *= self.weight
@@ -188,13 +193,20 @@ cdef int run(
                 child.h = parent.h + 1
             if Key is WideKey and child.h == INFINITY:
                 continue  # a dead end
-            if rarely(known != ABSENT):
-                open_size -= not nodes[known].parent & SETTLED
-                nodes[known].parent |= SETTLED
             child.parent = number
             open_size += 1
+            if rarely(known != ABSENT):
+                if Key is uint64_t and loop.defers_cheaper:
+                    return TOO_WIDE
+                if loop.defers_cheaper:
+                    child.parent |= DEFERRED
+                if not loop.defers_cheaper or nodes[known].parent & DEFERRED:
+                    open_size -= not nodes[known].parent & SETTLED
+                    nodes[known].parent |= SETTLED
             if rarely(not make_key(&order, &child, remember(loop, domain, &child, place), &key)):
                 return TOO_WIDE
+            if Key is WideKey and rarely(child.parent & DEFERRED):
+                defer_key(&child, &key)
             put(&queue, &held, key, AnyDomain is PackedTiles)
             if rarely(loop.prunes_by_goal) and domain.is_goal(&child):
                 ceiling = nextafter(child.g, -INFINITY)

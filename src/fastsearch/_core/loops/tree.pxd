@@ -2,6 +2,7 @@
 #
 # A node's number is its place in `nodes`, and so the order in which it entered OPEN.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.hash_set cimport (
@@ -31,6 +32,7 @@ from fastsearch._core.searcher cimport Query, Tally
 
 cdef extern from *:
     const uint32_t SETTLED "0x80000000u"  # marks `Node.parent` once the node is out of OPEN
+    const uint32_t DEFERRED "0x40000000u"  # marks it if the node waits behind all that are not
 
 
 ctypedef fused Key:
@@ -56,6 +58,7 @@ cdef class Tree(Loop):
     cdef Order order
     cdef object label_ranks
     cdef uint32_t closest_number
+    cdef bint defers_cheaper
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
     cdef int grow(self) except -1 nogil
@@ -130,6 +133,11 @@ cdef inline bint make_key(
             return False
         key[0] = <uint64_t><int64_t>priority << 32 | (number ^ order.flip)
     return True
+
+
+cdef inline void defer_key(const Node* node, WideKey* key) noexcept nogil:
+    """Put it behind every key that is not deferred, and among the rest by g."""
+    key.priority, key.tie = sortable(INFINITY), sortable(node.g)
 
 
 cdef inline uint32_t number_of(const Order* order, Key key) noexcept nogil:

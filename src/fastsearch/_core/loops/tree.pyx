@@ -76,14 +76,15 @@ cdef class Tree(Loop):
         cdef size_t index, length = 0
         cdef Node* path
         while True:
-            number = self.latest(number)
+            if not self.defers_cheaper:
+                number = self.latest(number)
             reserve(&self.path, (length + 1) * sizeof(Node))
             path = <Node*>self.path.data
             path[length] = nodes[number]
             length += 1
             if number == 0:
                 break
-            number = nodes[number].parent & ~SETTLED
+            number = nodes[number].parent & ~(SETTLED | DEFERRED)
         for index in range(length // 2):
             path[index], path[length - 1 - index] = path[length - 1 - index], path[index]
         return length
@@ -134,11 +135,14 @@ cdef object record_of(Tree tree):
         if index % 1024 == 0:
             PyErr_CheckSignals()
         node = <Node*>tree.nodes.data + index
-        parents[index] = node.parent & ~SETTLED
+        parents[index] = node.parent & ~(SETTLED | DEFERRED)
         g[index], h[index] = node.g, 0 if tree.by_depth else node.h
         make_key(&tree.order, node, index, &key)
-        keys[0], keys[2] = unsortable(key.priority), key.order
         keys[1] = unsortable(key.tie) if tree.order.label_ranks == NULL else key.tie
+        if node.parent & DEFERRED:
+            defer_key(node, &key)
+            keys[1] = unsortable(key.tie)
+        keys[0], keys[2] = unsortable(key.priority), key.order
         keys += 3
     for index in range(tree.taken_count):
         taken[index] = (<uint32_t*>tree.taken.data)[index]
