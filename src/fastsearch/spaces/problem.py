@@ -63,7 +63,7 @@ class Problem(Space[ProblemSolver]):
         """Find a path to a goal state, to the nearest of a `set`, or to where a predicate holds."""
         plan = self._plan(options, batch=False)
         refuse_unhashable(start, "the start")
-        outcome, proved = self._search(start, _checked_test(goal, "the goal", [type(start)]), plan)
+        outcome, proved = self._search(start, checked_test(goal, "the goal", [type(start)]), plan)
         return Result(outcome, start, STATES, plan, proved)
 
     @keeps_finished_rows
@@ -86,7 +86,7 @@ class Problem(Space[ProblemSolver]):
             refuse_unhashable(start, f"start {row}")
         distinct = {id(goal): goal for goal in goals}
         kinds = set(map(type, starts))
-        tests = {key: _checked_test(goal, "a goal", kinds) for key, goal in distinct.items()}
+        tests = {key: checked_test(goal, "a goal", kinds) for key, goal in distinct.items()}
         if callable(plan.heuristic) and any(goal != goals[0] for goal in distinct.values()):
             refuse_several_goals()
         chosen = [tests[id(goal)] for goal in goals] * (len(starts) if is_one else 1)
@@ -133,7 +133,7 @@ def goal_test(goal: Any) -> GoalTest:
     return goal if callable(goal) else partial(operator.eq, goal)
 
 
-def _checked_test(goal: Any, what: str, kinds: Collection[type]) -> GoalTest | None:
+def checked_test(goal: Any, what: str, kinds: Collection[type]) -> GoalTest | None:
     """None if nothing is a goal. `kinds` are the types of the starts."""
     if isinstance(goal, set):
         return goal_test(goal) if goal else None
