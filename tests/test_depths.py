@@ -82,6 +82,26 @@ def test_large_boards_are_at_their_depth(shape, depth):
     assert min(shape) == 1 or len(np.unique(boards, axis=0)) == 10
 
 
+@pytest.mark.parametrize(("shape", "depth", "count"), [((2, 7), 44, 200), ((2, 6), 40, 3000)])
+def test_boards_that_take_searches_never_repeat(shape, depth, count):
+    boards = compiled.Puzzle(shape).random(count, seed=1, depth=depth)
+    assert len(np.unique(boards, axis=0)) == count
+
+
+def test_too_few_different_boards_is_an_error(monkeypatch):
+    puzzle = compiled.Puzzle((2, 7))
+    few = puzzle.random(5, seed=1, depth=30).reshape(5, -1)
+    monkeypatch.setattr(sampling, "_climbed", lambda *_: few)
+    with pytest.raises(ValueError, match="only 5 different 2x7 boards of depth 30"):
+        puzzle.random(6, depth=30)
+
+
+def test_more_boards_than_a_depth_has_are_a_fair_draw():
+    puzzle, count, exist = compiled.Puzzle(4), 130_000, 119_000
+    boards = puzzle.random(count, seed=1, depth=16).reshape(count, 16)
+    assert len(np.unique(boards.view("V16"))) > 0.98 * exist * (1 - np.exp(-count / exist))
+
+
 def test_a_seed_means_the_same_on_both_engines():
     for shape, depth in ((3, 3), 20), ((4, 4), 18), ((6, 6), 14):
         ours, theirs = (

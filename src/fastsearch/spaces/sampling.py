@@ -21,6 +21,7 @@ _BLOCK = 1 << 16  # boards drawn at a time: bounds the scratch memory, and lets 
 _LISTED_CELLS = 10  # up to this size, every board at a depth is listed
 _LISTED_BYTES = 1 << 19  # on a larger board, listing stops at a layer of this size
 _FEWEST_CLIMBERS = 48
+_EFFORTS = 1, 3, 9  # times the boards wanted, in each attempt to find that many different ones
 
 _SEARCHED_DEPTHS = (12, 80), (16, 72), (20, 64), (25, 60), (256, 40)
 """Up to so many cells, the greatest depth that searches confirm in reasonable time."""
@@ -69,26 +70,52 @@ def boards_at_depth(
     depth: int,
     options: Options,
 ) -> Boards:
+    """A fair draw where every board of the depth can be listed, and else different boards."""
     listed, layer = _deepest_layer(shape, goal, depth)
-    if listed == depth or count == 0:
-        return layer[generator.integers(len(layer), size=count)]
+    found = layer[:0]
+    for effort in _EFFORTS:
+        if effort == _EFFORTS[1]:  # the depth may simply have fewer boards than are wanted
+            listed, layer = _listed(shape, goal, depth, max(2 * count * len(goal), _LISTED_BYTES))
+        if listed == depth or count == 0:
+            return layer[generator.integers(len(layer), size=count)]
+        depths, before = range(listed, depth), len(found)
+        more = _searched(solver, shape, goal, layer, effort * count, generator, depths, options)
+        found = np.concatenate([found, more])
+        found = found[np.sort(_distinct(keys_of(found)))]
+        if len(found) >= count:
+            return found[generator.permutation(len(found))[:count]]
+        if len(found) == before:
+            break
+    if len(found):
+        raise ValueError(
+            f"only {len(found):,} different {shape[0]}x{shape[1]} boards of depth {depth} turned "
+            f"up, and {count:,} are wanted; ask for fewer, or for another depth"
+        )
+    raise ValueError(
+        f"depth {depth} is out of reach: if the {shape[0]}x{shape[1]} puzzle has such boards, "
+        "they are too rare to find and confirm in reasonable time"
+    )
 
+
+def _searched(
+    solver: PuzzleSolver,
+    shape: Shape,
+    goal: bytes,
+    layer: Boards,
+    count: int,
+    generator: Generator,
+    depths: range,
+    options: Options,
+) -> Boards:
+    """About `count` boards at the end of `depths`, given every board at their start."""
+    depth = depths.stop
     may_search = depth <= next(most for cells, most in _SEARCHED_DEPTHS if len(goal) <= cells)
     patience = _EASY_SHAPES.get((min(shape), max(shape)))
     if may_search and patience and depth >= _LEAST_DESCENDED:
-        found = _descended(solver, shape, goal, count, generator, depth, options, patience)
-    elif depth <= len(goal) * sum(shape):  # no heuristic reaches further
-        found = _climbed(
-            solver, shape, layer, count, generator, range(listed, depth), options, may_search
-        )
-    else:
-        found = layer[:0]
-    if not len(found):
-        raise ValueError(
-            f"depth {depth} is out of reach: if the {shape[0]}x{shape[1]} puzzle has such boards, "
-            "they are too rare to find and confirm in reasonable time"
-        )
-    return found[np.resize(generator.permutation(len(found)), count)]
+        return _descended(solver, shape, goal, count, generator, depth, options, patience)
+    if depth <= len(goal) * sum(shape):  # no heuristic reaches further
+        return _climbed(solver, shape, layer, count, generator, depths, options, may_search)
+    return layer[:0]
 
 
 def _descended(
@@ -152,11 +179,15 @@ def _climbed(
 
 @lru_cache(maxsize=8)
 def _deepest_layer(shape: Shape, goal: bytes, depth: int) -> tuple[int, Boards]:
+    return _listed(shape, goal, depth, _LISTED_BYTES)
+
+
+def _listed(shape: Shape, goal: bytes, depth: int, most_bytes: int) -> tuple[int, Boards]:
     """Every board at `depth`, or at the greatest depth short of it that can be listed."""
     layer = np.frombuffer(goal, np.uint8).reshape(1, -1)
     before = keys_of(layer[:0])
     for reached in range(depth):
-        if len(goal) > _LISTED_CELLS and layer.size > _LISTED_BYTES:
+        if len(goal) > _LISTED_CELLS and layer.size > most_bytes:
             return reached, layer
         _, children = neighbors_of(layer, shape)
         keys = keys_of(children)
