@@ -144,6 +144,7 @@ def test_a_process_pool(fs):
 
 
 def test_a_dask_cluster():
+    pytest.importorskip("distributed")
     from distributed import Client, LocalCluster
 
     addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -6,12 +6,13 @@ import struct
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import fastsearch as fs
-from fastsearch._core.puzzles import cache, tables
+from fastsearch._core.puzzles import cache, ladder, tables
 from fastsearch._core.puzzles.partitions import partition, patterns_of
 from fastsearch.cli import cache as command
 from fastsearch.options import Options
@@ -89,7 +90,21 @@ def test_damaged_files_are_rebuilt(folder, answer):
     assert [path.stat().st_mtime_ns for path in folder.glob("*.table")] == stamps
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a mapped file shrink")
+def test_tables_may_be_copied_over_during_a_search(folder, answer):
+    script = """
+import os, pathlib
+from fastsearch._core.pool import Pool
+real = Pool.solve
+def solve_while_copying(*arguments):
+    for path in pathlib.Path(os.environ["FASTSEARCH_CACHE"]).glob("*.table"):
+        path.write_bytes(b"")  # as `cp` begins
+    return real(*arguments)
+Pool.solve = solve_while_copying
+solve()
+"""
+    assert output(script) == answer
+
+
 def test_damage_to_a_file_in_use(folder, answer):
     script = """
 import os, pathlib
@@ -186,6 +201,67 @@ def test_the_command_builds_lists_and_clears(folder, capsys):
     assert listing.endswith(f"MB in {folder}\n")
     assert run_command("clear") == 0
     assert [path.name for path in folder.iterdir()] == ["very important.txt"]
+
+
+def test_clear_goes_on_past_a_file_in_use(folder, monkeypatch):
+    run_command("build 4x4 --tiles 6")
+    held, unlink = min(folder.glob("*.table")), Path.unlink
+
+    def as_on_windows(path, missing_ok=False):
+        if path == held:
+            raise PermissionError(13, "in use")
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", as_on_windows)
+    with pytest.raises(ValueError, match=f"could not delete {held.name}"):
+        run_command("clear")
+    assert list(folder.iterdir()) == [held]
+
+
+def test_the_slower_set_is_never_chosen(monkeypatch):
+    monkeypatch.setattr(tables, "may_get", lambda views: patterns_of(views)[0].tiles <= 7)
+    assert command._partition(fs.Puzzle(5), None) == partition(5, 5, 24, 6)
+    steps = ladder.Ladder(5, 5, 24)
+    assert max(rung.tiles for rung in steps._above if steps._fits(rung)) == 6
+    with pytest.raises(ValueError, match="more slowly"):
+        command._partition(fs.Puzzle(5), 7)
+
+
+def test_a_build_may_pause_after_every_task():
+    for _ in range(3):
+        with pytest.raises(tables.OutOfTime):
+            tables._build(PATTERN, Options(0), deadline=0)
+    assert np.array_equal(tables._build(PATTERN, Options(0)), tables._build(PATTERN, Options(0)))
+
+
+@pytest.mark.parametrize("options", ["", "algorithm='idastar', heuristic='pdb'"])
+def test_timeouts_cut_builds_short_and_a_loop_still_earns_its_tables(folder, options):
+    """Each task of a build is made to take longer than the timeout, so a call has time for one."""
+    script = f"""
+import time
+from fastsearch._core.puzzles import ladder, tables
+ladder._rungs = lambda cells: [ladder.Rung(4, 30_000)]
+from fastsearch._core.puzzles import fixed_tables
+fixed_tables._GROUP = 4
+real, tasks = tables.Builder, []
+class Slow:
+    def __init__(self, *arguments):
+        self.builder = real(*arguments)
+        self.table = self.builder.table
+    def advance(self, *arguments):
+        tasks[-1] += 1
+        time.sleep(0.011)
+        return self.builder.advance(*arguments)
+tables.Builder = Slow
+puzzle = fs.Puzzle(5)
+board = puzzle.random(1, seed=8)[0]
+while len(tasks) < 5000 and not (ladder.ladder_for(5, 5, 24).footing().tables or "pdb" in
+        puzzle._solver._heuristics):
+    tasks.append(0)
+    assert puzzle.solve(board, timeout=0.01, workers=1, {options}).reason.startswith("timeout")
+print(len(tasks) < 5000, 0 < max(tasks) <= 2)
+"""
+    assert output(script) == "True True\n"
 
 
 @pytest.mark.parametrize(

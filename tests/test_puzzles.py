@@ -217,3 +217,39 @@ def test_a_seed_means_the_same_on_both_engines():
     )
     assert np.array_equal(ours, theirs)
     assert not np.array_equal(ours, fastsearch.Puzzle((4, 5)).random(50, seed=8))
+
+
+def test_apply_takes_letters_or_codes(fs):
+    puzzle, board = fs.Puzzle(), "123405786"
+    codes = puzzle.solve_batch([board]).move_codes
+    for moves in codes, codes.tolist(), list(codes), bytes(codes), ["R", "D"], np.array(["R", "D"]):
+        assert puzzle.apply(board, moves) == puzzle.goal
+    for moves in [2, 4], [2, -1], [2, True], [2, 3.0], ["R", "DL"], [2, [3]]:
+        with pytest.raises(ValueError, match="move 2 is"):
+            puzzle.apply(board, moves)
+    for moves in None, 2, {"R", "D"}:
+        with pytest.raises(TypeError, match="moves must be"):
+            puzzle.apply(board, moves)
+
+
+def test_masked_boards_are_refused(fs):
+    puzzle = fs.Puzzle()
+    boards = np.ma.masked_equal(puzzle.random(2, seed=1), 5)
+    for many in boards, list(boards), [list(board) for board in boards], iter(boards):
+        with pytest.raises(ValueError, match="masked"):
+            puzzle.solve_batch(many)
+    for one in boards[0], list(boards[0]), boards[0].ravel():
+        for call in puzzle.solve, puzzle.heuristic, fs.solve, lambda goal: fs.Puzzle(3, goal):
+            with pytest.raises(ValueError, match="masked"):
+                call(one)
+    assert puzzle.solve_batch(np.ma.array([puzzle.goal])).moves == [""]
+
+
+def test_a_batch_has_its_own_copy_of_the_boards(fs):
+    boards = np.array([[1, 2, 3, 4, 0, 5, 7, 8, 6]] * 3, np.uint8)
+
+    def vandal(board):
+        boards[:] = 255
+        return 0
+
+    assert fs.solve_batch(boards, heuristic=vandal).moves == ["RD"] * 3

@@ -44,7 +44,7 @@ class BatchResult:
         outcomes: Outcomes,
         notation: Notation,
         options: Options,
-        proved: bool,
+        proved: bool | NDArray[np.bool_],
         starts: NDArray[Any] | None = None,
     ) -> None:
         self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = outcomes
@@ -161,7 +161,8 @@ class BatchResult:
     ) -> Result:
         outcome = _make_tuple(Outcome, (ending, cost, expanded, generated, steps, None, 0, None))
         start = self._start(row) if ending else None
-        return Result(outcome, start, self._notation, self._options, self._proved)
+        proved = self._proved.item(row) if isinstance(self._proved, np.ndarray) else self._proved
+        return Result(outcome, start, self._notation, self._options, proved)
 
     def _columns(self) -> tuple[NDArray[Any], ...]:
         return self._ending, self.cost, self.expanded, self.generated
@@ -194,8 +195,9 @@ class BatchResult:
                 shifts = np.repeat(begins - offsets[:-1], lengths)
                 steps = self._steps[shifts + np.arange(offsets[-1])]
         columns = [column[rows] for column in self._columns()]
+        proved = self._proved[rows] if isinstance(self._proved, np.ndarray) else self._proved
         part = BatchResult(
-            Outcomes._make([*columns, offsets, steps]), self._notation, self._options, self._proved
+            Outcomes._make([*columns, offsets, steps]), self._notation, self._options, proved
         )
         if self._kept is not None:
             ruled_out = np.flatnonzero(part._ending == Ending.RULED_OUT)

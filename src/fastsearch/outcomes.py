@@ -1,26 +1,87 @@
 """Puts the outcomes of several searches together."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch.engine import Outcome, Outcomes
+from fastsearch.engine import Ending, Outcome, Outcomes, Routes
+from fastsearch.interrupts import holding_interrupt, is_interrupted
 from fastsearch.options import Options
+from fastsearch.patience import Patience
 from fastsearch.progress import Progress
+
+UNFINISHED = Outcome(Ending.INTERRUPTED)
+
+_SHORTEST_TIMED = 0.03  # seconds; a row quicker than this would not change the patience
+_NO_ROWS = np.empty(0, np.intp)
 
 
 def solve_each(
-    solve: Callable[..., Outcome], tasks: Sequence[Iterable[Any]], step_type: type, options: Options
+    solve: Callable[..., Outcome],
+    tasks: Sequence[Iterable[Any]],
+    step_type: type,
+    options: Options,
 ) -> Outcomes:
-    """A batch as `solve(*task, options)` for each task in turn, under one progress bar."""
-    outcomes, quiet = [], options._replace(progress=False)
-    with Progress(options.progress, "solving", len(tasks), "searches") as progress:
-        for task in tasks:
-            outcomes.append(solve(*task, quiet))
-            progress.reach(len(outcomes))
+    """A batch as `solve(*task, options)` for each task, with the hard ones last."""
+    outcomes, quiet = [UNFINISHED] * len(tasks), options._replace(progress=False)
+    patience, put_off = Patience(options, on_boards=step_type is np.uint8), {}
+    progress = Progress(options.progress, "solving", len(tasks), "searches")
+    with holding_interrupt(), progress:
+        trial, began = None, time.monotonic()
+        for row, task in enumerate(tasks):
+            trial = trial or quiet._replace(timeout=min(patience.seconds, options.timeout))
+            outcome = solve(*task, trial)
+            now = time.monotonic()
+            seconds, began = now - began, now
+            if outcome.ending == Ending.TIMEOUT and trial.timeout < options.timeout:
+                patience.note_put_off()
+                put_off[row], trial = seconds, None
+            else:
+                outcomes[row] = outcome
+                if seconds > _SHORTEST_TIMED:
+                    patience.note_finished(seconds)
+                    trial = None
+            progress.reach(row + 1 - len(put_off))
+        for done, (row, seconds) in enumerate(put_off.items(), len(tasks) - len(put_off) + 1):
+            with patience.watching(row):
+                rest = quiet._replace(timeout=max(options.timeout - seconds, 0))
+                outcomes[row] = solve(*tasks[row], rest)
+            progress.reach(done)
     return gather(outcomes, step_type, options.paths)
+
+
+def rows_put_off(outcomes: Outcomes) -> NDArray[np.intp]:
+    """The rows that wait for a second attempt: none, after Ctrl-C."""
+    if is_interrupted() or not np.count_nonzero(outcomes.ending):
+        return _NO_ROWS
+    return np.flatnonzero(outcomes.ending == Ending.INTERRUPTED)
+
+
+def assembled(parts: Mapping[int, Outcomes], queries: Any, paths: bool) -> Outcomes:
+    """Join runs of rows, each under its first row's number. Rows in none are unfinished."""
+    is_routes = isinstance(queries, Routes)
+    count = len(queries.starts if is_routes else queries)
+    step_type = np.uint32 if is_routes else np.uint8 if isinstance(queries, np.ndarray) else object
+    runs: list[Outcomes] = []
+    reached = 0
+    for begin in sorted(parts):
+        runs += _unfinished(begin - reached, step_type), parts[begin]
+        reached = begin + len(parts[begin].ending)
+    runs.append(_unfinished(count - reached, step_type))
+    *columns, offsets, steps = zip(*runs, strict=True)
+    joined: Any = map(np.concatenate, columns)
+    if not paths:
+        return Outcomes._make([*joined, None, None])
+    lengths = np.concatenate([[0], *map(np.diff, offsets)], dtype=np.int64)
+    return Outcomes._make([*joined, np.cumsum(lengths), np.concatenate(steps)])
+
+
+def _unfinished(count: int, step_type: type) -> Outcomes:
+    ending, zeros = np.full(count, Ending.INTERRUPTED, np.uint8), np.zeros(count + 1, np.int64)
+    return Outcomes(ending, np.zeros(count), zeros[1:], zeros[1:], zeros, np.empty(0, step_type))
 
 
 def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcomes:

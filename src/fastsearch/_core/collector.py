@@ -37,5 +37,14 @@ class PathCollector:
         self._rows, self._used = end, used
 
     def joined(self) -> NDArray[np.uint8]:
+        """After Ctrl-C, the rows that no chunk has brought are left unfinished."""
+        if self._rows < self._batch.count:
+            chunks = self._batch.cut_short | self._early | {self._batch.count: (0, b"")}
+            for begin, (end, paths) in sorted(chunks.items()):
+                if begin > self._rows:
+                    self._batch.leave_unfinished(self._rows, begin)
+                    self._append(begin, b"")
+                if begin == self._rows < end:
+                    self._append(end, paths)
         self._bytes.resize(self._used, refcheck=False)
         return self._bytes

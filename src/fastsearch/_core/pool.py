@@ -11,10 +11,12 @@ from fastsearch._core.searcher import Batch, Searcher
 from fastsearch._core.threads import popped, run_on_threads, worker_count
 from fastsearch._core.watch import Watch
 from fastsearch.engine import Boards, Ending, Outcome, Outcomes, Routes
+from fastsearch.interrupts import holding_interrupt
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 
 Chunk = tuple[int, int]
+Tick = Callable[[Watch], object]
 
 IDLE_BYTES = 32 << 20
 """A searcher that has grown past this, and past its space's own size, is not kept."""
@@ -51,39 +53,58 @@ class Pool:
         self.give_back(searcher)
         return outcome
 
-    def solve_batch(self, queries: Boards | Routes, options: Options) -> Outcomes:
-        batch = Batch(queries, options.paths)
-        solve = self._solve_whole if batch.count <= self._grain else self._solve_in_chunks
-        with Progress(options.progress, "solving", batch.count, "searches") as progress:
-            paths = solve(batch, options, progress)
+    def solve_batch(
+        self, queries: Boards | Routes, options: Options, on_tick: Tick = lambda _: None
+    ) -> Outcomes:
+        """`on_tick` runs now and then on each searcher's thread, and may halt its row."""
+        batch, paths = Batch(queries, options.paths), None
+        collector = None if batch.count <= self._grain else PathCollector(batch)
+        progress = Progress(options.progress, "solving", batch.count, "searches")
+        with holding_interrupt(), progress:
+            if collector is None:
+                paths = self._solve_whole(batch, options, progress, on_tick)
+            else:
+                self._solve_in_chunks(batch, collector, options, progress, on_tick)
+        if paths is None:
+            paths = (collector or PathCollector(batch)).joined()
         if not options.paths:
             return batch.outcomes
         steps = paths.view(np.uint32) if isinstance(queries, Routes) else paths
         return Outcomes(*batch.outcomes[:-1], steps)
 
-    def _solve_whole(self, batch: Batch, options: Options, progress: Progress) -> NDArray[np.uint8]:
+    def _solve_whole(
+        self, batch: Batch, options: Options, progress: Progress, on_tick: Tick
+    ) -> NDArray[np.uint8]:
         """For a few queries, sharing them out would take longer than they do."""
+
+        def tick(watch: Watch) -> None:
+            progress.reach(0)
+            on_tick(watch)
+
         searcher = self.borrow(options)
-        searcher.watch.on_tick = lambda _: progress.reach(0)
+        searcher.watch.on_tick = tick
         progress.reach(0)
         paths = searcher.solve_rows(batch, 0, batch.count)
         self.give_back(searcher)
-        if options.paths:
-            batch.sum_lengths(0, batch.count)
+        batch.sum_lengths(0, batch.count)
         return np.frombuffer(bytearray(paths), np.uint8)
 
     def _solve_in_chunks(
-        self, batch: Batch, options: Options, progress: Progress
-    ) -> NDArray[np.uint8]:
+        self,
+        batch: Batch,
+        paths: PathCollector,
+        options: Options,
+        progress: Progress,
+        on_tick: Tick,
+    ) -> None:
         # The user's heuristic may not be safe to call from two threads.
         threads = 1 if callable(options.heuristic) else worker_count(options)
         size = max(self._grain, min(batch.count // (threads * _CHUNKS_PER_THREAD), 1024))
         chunks = [(at, min(at + size, batch.count)) for at in range(0, batch.count, size)]
-        paths, threads = PathCollector(batch), min(threads, len(chunks))
-        short = self._solve_chunks(batch, chunks, paths, threads, options, progress)
+        threads = min(threads, len(chunks))
+        short = self._solve_chunks(batch, chunks, paths, threads, options, progress, on_tick)
         if short:  # with all the memory to itself a search may end, as it would on one thread
-            self._solve_chunks(batch, sorted(short), paths, 1, options, progress)
-        return paths.joined()
+            self._solve_chunks(batch, sorted(short), paths, 1, options, progress, on_tick)
 
     def _solve_chunks(
         self,
@@ -93,6 +114,7 @@ class Pool:
         threads: int,
         options: Options,
         progress: Progress,
+        on_tick: Tick,
     ) -> list[Chunk]:
         """Returns the chunks in which a search ran out of its thread's share of the memory."""
         share = options
@@ -104,15 +126,14 @@ class Pool:
 
         def work(check: Callable[..., object]) -> None:
             searcher, slot = self.borrow(share), slots.pop()
-            searcher.watch.on_tick = check
+            searcher.watch.on_tick = lambda watch: (check(), on_tick(watch))
             for begin, end in popped(waiting):
                 check()
                 steps = searcher.solve_rows(batch, begin, end)
                 if threads > 1 and batch.has_ending(begin, end, Ending.MAX_MEMORY):
                     short.append((begin, end))
                     continue
-                if options.paths:
-                    paths.add(begin, end, steps)
+                paths.add(begin, end, steps)
                 done[slot] += end - begin
             self.give_back(searcher)
 

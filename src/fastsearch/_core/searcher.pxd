@@ -21,6 +21,7 @@ cdef struct Tally:
 
 cdef class Batch:
     cdef readonly object queries, outcomes
+    cdef readonly dict cut_short
     cdef readonly size_t count
     cdef const uint8_t* boards
     cdef size_t cells
@@ -33,6 +34,7 @@ cdef class Batch:
     cdef int64_t* generated
     cdef int64_t* lengths  # of the paths; NULL if they are not wanted
 
+    cdef size_t total_length(self, size_t begin, size_t end) noexcept nogil
     cdef void read(self, size_t row, Query* query) noexcept nogil
     cdef void write(self, size_t row, int ending, const Tally* tally, size_t length) noexcept nogil
 

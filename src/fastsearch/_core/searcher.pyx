@@ -4,7 +4,7 @@ from libc.string cimport memchr, memset
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.containers.steps cimport as_bytes
-from fastsearch._core.watch cimport RULED_OUT, SOLVED
+from fastsearch._core.watch cimport INTERRUPTED, RULED_OUT, SOLVED
 
 import numpy as np
 
@@ -18,10 +18,11 @@ cdef class Batch:
     """Boards or routes, and the arrays for their outcomes. Threads fill different rows.
 
     Until `sum_lengths` comes to it, `outcomes.offsets[i + 1]` holds the length of path `i`.
+    Where an exception has ended a chunk, `cut_short[begin]` is the row reached and the paths.
     """
 
     def __init__(self, queries, bint paths):
-        self.queries = queries
+        self.queries, self.cut_short = queries, {}
         if isinstance(queries, np.ndarray):
             self.boards = <uint8_t*>address(queries, 1)
             self.count, self.cells = queries.shape
@@ -41,17 +42,32 @@ cdef class Batch:
             offsets[0] = 0
             self.lengths = <int64_t*>address(offsets, 8) + 1
 
+    def leave_unfinished(self, size_t begin, size_t end):
+        cdef Tally nothing = Tally(0, 0, 0, 0)
+        cdef size_t row
+        for row in range(begin, end):
+            self.write(row, INTERRUPTED, &nothing, 0)
+
     def has_ending(self, size_t begin, size_t end, int ending):
         return memchr(self.endings + begin, ending, end - begin) != NULL
 
     def sum_lengths(self, size_t begin, size_t end):
         """Turn the lengths of these rows into offsets, once those before them are."""
+        if self.lengths == NULL:
+            return
         cdef int64_t total = (self.lengths - 1)[begin]
         cdef int64_t* lengths = self.lengths
         cdef size_t row
         for row in range(begin, end):
             total += lengths[row]
             lengths[row] = total
+
+    cdef size_t total_length(self, size_t begin, size_t end) noexcept nogil:
+        cdef size_t row, total = 0
+        if self.lengths != NULL:
+            for row in range(begin, end):
+                total += self.lengths[row]
+        return total
 
     cdef void read(self, size_t row, Query* query) noexcept nogil:
         if self.cells:
@@ -149,11 +165,14 @@ cdef class Searcher(Owner):
                     with nogil:
                         self.search_rows(batch, &row, end, &tally)
             except Halt as halt:
+                tally.cost = self.watch.spent()  # for a row that is put off
                 batch.write(row, halt.ending, &tally, 0)
                 row += 1
-                self.steps.count = 0
-                if batch.lengths != NULL:  # drop any half-written path
-                    self.steps.count = batch.outcomes.offsets[begin + 1:row + 1].sum()
+                self.steps.count = batch.total_length(begin, row)  # drops any half-written path
+            except BaseException:
+                self.steps.count = batch.total_length(begin, row)
+                batch.cut_short[begin] = row, as_bytes(&self.steps)
+                raise
         return as_bytes(&self.steps)
 
     cdef int search_rows(self, Batch batch, size_t* row, size_t end, Tally* tally) except -1 nogil:
@@ -166,6 +185,7 @@ cdef class Searcher(Owner):
             memset(tally, 0, sizeof(Tally))
             before = self.steps.count
             self.watch.start()
+            self.watch.row = row[0]
             ending = self.search(&query, tally) if query.goal_count else RULED_OUT
             if ending != SOLVED or not self.wants_path:
                 self.steps.count = before

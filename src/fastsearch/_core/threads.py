@@ -1,10 +1,13 @@
 """Runs work on several threads, so that Ctrl-C or an error in one stops them all."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
+from fastsearch._core.watch import OutOfTime
+from fastsearch.locks import lock_for
 from fastsearch.options import Options
 from fastsearch.resources import usable_cores
 
@@ -49,27 +52,45 @@ def run_on_threads(
         finally:
             done.set()
 
-    started: dict[threading.Thread, threading.Event] = {}
+    made: dict[threading.Thread, threading.Event] = {}
+    started: list[threading.Event] = []
     try:
         # The system may refuse a thread, as may an interpreter whose main thread has ended.
         with suppress(RuntimeError):
             for _ in range(threads):
                 done = threading.Event()
                 thread = threading.Thread(target=run, args=[done], name="fastsearch")
+                made[thread] = done  # first, since Ctrl-C may come in `start`
                 thread.start()
-                started[thread] = done
+                started.append(done)
         if not started:
             run_on_threads(work, 1, on_tick)
-        for done in started.values():
+        for done in started:
             on_tick()
             while not done.wait(_TICK):  # Ctrl-C in `join` would mark a running thread as ended
                 on_tick()
     finally:
         stop.set()
-        for thread in started:
-            thread.join()
+        for thread, done in made.items():
+            while thread.ident is not None and not done.is_set():
+                with suppress(KeyboardInterrupt):  # a second one: the caller may read the results
+                    done.wait()
+            if done.is_set():
+                thread.join()
     if errors:
         raise errors[0]
+
+
+@contextmanager
+def locked_by(deadline: float, key: object) -> Iterator[None]:
+    """Hold `lock_for(key)`, or raise OutOfTime if another thread has it until the deadline."""
+    lock, seconds = lock_for(key), max(deadline - time.monotonic(), 0)
+    if seconds < threading.TIMEOUT_MAX:
+        if not lock.acquire(timeout=seconds):
+            raise OutOfTime
+        lock.release()
+    with lock:  # unlike `acquire`, this cannot be left held by Ctrl-C
+        yield
 
 
 def popped(chunks: list[_Work]) -> Iterator[_Work]:

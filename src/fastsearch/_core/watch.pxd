@@ -13,6 +13,7 @@ cdef enum:
     MAX_COST
     TIMEOUT
     MAX_MEMORY
+    INTERRUPTED
 
 
 cdef int halt(int ending) except -1 nogil
@@ -26,6 +27,8 @@ cdef class Watch:
     # For progress bars.
     cdef readonly int64_t work
     cdef readonly double bound
+    cdef readonly size_t row  # of a batch
 
     cdef void start(self) noexcept nogil
+    cdef double spent(self) noexcept nogil
     cdef int poll(self) except -1 nogil

@@ -20,6 +20,10 @@ class OutOfMemory(Halt, MemoryError):
         return "there is not enough memory"
 
 
+class OutOfTime(Exception):
+    """A table is not ready by its deadline. The next call to ask for it goes on from there."""
+
+
 cdef int halt(int ending) except -1 nogil:
     with gil:
         raise OutOfMemory(ending) if ending == MAX_MEMORY else Halt(ending)
@@ -40,6 +44,10 @@ cdef class Watch:
         """Begin a new search, with all of `timeout` before it."""
         self.deadline = self.timeout if self.timeout == INFINITY else seconds() + self.timeout
         self.bound = 0
+
+    cdef double spent(self) noexcept nogil:
+        """How much of its timeout the search has used: 0 if it has none."""
+        return 0 if self.timeout == INFINITY else seconds() - (self.deadline - self.timeout)
 
     cdef int poll(self) except -1 nogil:
         cdef double now = seconds()

@@ -6,6 +6,7 @@ from fastsearch import Puzzle
 from fastsearch._core.puzzles import cache, tables
 from fastsearch._core.puzzles.partitions import (
     Partition,
+    is_outdone,
     largest_group,
     partition,
     patterns_of,
@@ -51,10 +52,17 @@ def _list(_: argparse.Namespace) -> None:
 
 
 def _clear(_: argparse.Namespace) -> None:
-    found = cache.entries()
-    for entry in found:
-        entry.path.unlink(missing_ok=True)
-    print(f"deleted {_total([entry for entry in found if entry.kind != 'lock'])}")
+    deleted, kept = [], []
+    for entry in cache.entries():
+        try:
+            entry.path.unlink(missing_ok=True)
+        except OSError as error:  # Windows does not delete a file that a process has open
+            kept.append(f"{entry.path.name} ({error.strerror})")
+        else:
+            deleted.append(entry)
+    print(f"deleted {_total([entry for entry in deleted if entry.kind != 'lock'])}")
+    if kept:
+        raise ValueError(f"could not delete {', '.join(kept)}; another process may be using it")
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -88,9 +96,14 @@ def _partition(puzzle: Puzzle, tiles: int | None) -> Partition:
     most = largest_group(cells)
     if tiles is not None and not min(4, most) <= tiles <= most:
         raise ValueError(f"--tiles must be from {min(4, most)} to {most}, not {tiles}")
+    if tiles is not None and is_outdone(rows, columns, tiles):
+        raise ValueError(
+            f"on a {rows}x{columns} board, groups of {tiles} tiles search more slowly than groups "
+            f"of {tiles - 1}, so nothing would use them; leave out --tiles"
+        )
     for size in range(most, min(4, most) - 1, -1) if tiles is None else [tiles]:
         views = partition(rows, columns, puzzle.goal.index(0), size)
-        if tables.may_get(views):
+        if not is_outdone(rows, columns, size) and tables.may_get(views):
             break
     return views
 

@@ -119,6 +119,7 @@ def _tile_of_word(word: str, what: str) -> int:
 
 
 def _listed_rows(board: object, what: str) -> list[Sequence[Any]]:
+    _refuse_masked([board], what)
     if isinstance(board, np.ndarray) and board.size <= MAX_CELLS:
         board = board.tolist()
     if not isinstance(board, list | tuple | Sequence | np.ndarray):
@@ -127,6 +128,7 @@ def _listed_rows(board: object, what: str) -> list[Sequence[Any]]:
         raise ValueError(f"{what} is past the limit of {MAX_CELLS} cells; for many use solve_batch")
     if not _is_nested(board):
         return [board]
+    _refuse_masked(board, what)
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in board]
     for number, row in enumerate(rows):
         if not isinstance(row, Sequence) or not _is_row(row):
@@ -136,6 +138,11 @@ def _listed_rows(board: object, what: str) -> list[Sequence[Any]]:
                 f"{what} is past the limit of {MAX_CELLS} cells; for many use solve_batch"
             )
     return rows
+
+
+def _refuse_masked(parts: Iterable[object], what: str) -> None:
+    if any(map(is_masked, parts)):
+        raise ValueError(f"{what} has masked cells")
 
 
 def _checked_tiles(tiles: Sequence[Any], what: str) -> bytes:
@@ -171,13 +178,13 @@ def _checked_tile(tile: Any, cell: int, cells: int, what: str) -> int:
 
 def listed(boards: object) -> Any:
     """A batch, or one board, as something that can be indexed and read twice."""
+    if not isinstance(boards, str | bytes | np.ndarray) and hasattr(boards, "__array__"):
+        boards = np.asanyarray(boards)  # iterating a DataFrame would give its column names
     if isinstance(boards, str | bytes | list | tuple | np.ndarray):
         if is_masked(boards):
             raise ValueError("the boards have masked cells")
         if not isinstance(boards, np.ndarray) or boards.ndim:
-            return boards
-    elif hasattr(boards, "__array__"):
-        return np.asarray(boards)  # iterating a DataFrame would give its column names
+            return np.asarray(boards) if isinstance(boards, np.ndarray) else boards
     elif isinstance(boards, Iterable) and not isinstance(boards, Mapping):
         return list(boards)
     raise TypeError(f"boards must be an array or an iterable of boards, not {show(boards)}")

@@ -1,7 +1,8 @@
 """Moves on a board: their letters, and the boards that they pass through."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from fastsearch.spaces.boards import Shape
 from fastsearch.spaces.goals import GOALS, named_goal
+from fastsearch.values import show
 
 if TYPE_CHECKING:
     from fastsearch.spaces.puzzle import Puzzle
@@ -16,8 +18,31 @@ if TYPE_CHECKING:
 LETTERS = "ULRD"
 """By move code. Move `3 - code` undoes move `code`."""
 
+Moves = str | Iterable[str] | Iterable[int] | NDArray[Any]
+
+_CODE_OF_MOVE: dict[object, int] = {
+    move: code for code, letter in enumerate(LETTERS) for move in (letter, code)
+}
 _LETTER_OF_CODE = bytes.maketrans(bytes(range(4)), LETTERS.encode())
 _UNDOING = bytes.maketrans(bytes(range(4)), bytes(range(4))[::-1])
+
+
+def move_codes(moves: object) -> list[int]:
+    """From letters or codes."""
+    listed = moves.tolist() if isinstance(moves, np.ndarray) else moves
+    if not isinstance(listed, Iterable) or isinstance(listed, Set | Mapping):
+        raise TypeError(
+            "moves must be a string of U, L, R and D, or a sequence of those or of their codes, "
+            f"not {show(moves)}"
+        )
+    codes = []
+    for number, move in enumerate(listed, 1):
+        is_plain = isinstance(move, str | Integral) and not isinstance(move, bool)
+        if not is_plain or move not in _CODE_OF_MOVE:
+            others = "" if isinstance(move, str) else ", or a code from 0 to 3"
+            raise ValueError(f"move {number} is {show(move)}, not one of U, L, R and D{others}")
+        codes.append(_CODE_OF_MOVE[move])
+    return codes
 
 
 def walk(board: bytes, shape: Shape, codes: Iterable[int]) -> list[tuple[int, ...]]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastsearch.algorithms import ALGORITHMS
 from fastsearch.batch import BatchResult
 from fastsearch.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
+from fastsearch.interrupts import keeps_finished_rows
 from fastsearch.options import (
     BatchOptions,
     Heuristic,
@@ -25,9 +26,9 @@ from fastsearch.result import Result
 from fastsearch.spaces import boards as reading
 from fastsearch.spaces.boards import Board, Shape
 from fastsearch.spaces.goals import is_goal_name, named_goal
-from fastsearch.spaces.moves import LETTERS, MoveNotation, walk
+from fastsearch.spaces.moves import MoveNotation, Moves, move_codes, walk
 from fastsearch.spaces.space import Space
-from fastsearch.values import checked_estimate, show
+from fastsearch.values import checked_estimate
 
 ManyBoards = Board | Iterable[Board]
 
@@ -75,6 +76,7 @@ class Puzzle(Space[PuzzleSolver]):
         """Solve one board: by default, with the first shortest solution in U, L, R, D order."""
         return self._solve(reading.board_of_shape(board, self._shape), options)
 
+    @keeps_finished_rows
     def solve_batch(self, boards: ManyBoards, **options: Unpack[BatchOptions]) -> BatchResult:
         """Solve an array of shape (n, cells) or (n, rows, columns), or any iterable of boards."""
         plan, proved = self._plan(options, batch=True)
@@ -113,14 +115,12 @@ class Puzzle(Space[PuzzleSolver]):
         answers = best_moves(self._solver, self._shape, rows, options)
         return answers.reshape(4) if single else answers
 
-    def apply(self, board: Board, moves: str) -> tuple[int, ...]:
-        """The board after the moves, as a flat tuple. A move off the board is an error."""
-        if not isinstance(moves, str):
-            raise TypeError(f"moves must be a string of U, L, R and D, not {show(moves)}")
-        codes = list(map(LETTERS.find, moves))
-        if -1 in codes:
-            place = codes.index(-1)
-            raise ValueError(f"move {place + 1} is {show(moves[place])}, not one of U, L, R and D")
+    def apply(self, board: Board, moves: Moves) -> tuple[int, ...]:
+        """The board after the moves, as a flat tuple. A move off the board is an error.
+
+        The moves are a string, or a sequence of letters or of codes, as in `move_codes`.
+        """
+        codes = move_codes(moves)
         return walk(reading.board_of_shape(board, self._shape), self._shape, codes)[-1]
 
     def random(
@@ -135,7 +135,8 @@ class Puzzle(Space[PuzzleSolver]):
         """Solvable boards, drawn uniformly with replacement, as uint8 (count, rows, columns).
 
         With `depth`, each is exactly that many moves from the goal. The draw is then uniform
-        up to 10 cells. Larger boards take searches, to which `workers` and `progress` apply.
+        up to 10 cells. Larger boards take searches, to which `workers` and `progress` apply,
+        and those never repeat: if too few different ones turn up, that is an error.
         """
         from fastsearch.spaces.sampling import boards_at_depth, random_boards
 

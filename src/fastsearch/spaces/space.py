@@ -4,8 +4,10 @@ import os
 from typing import Any, ClassVar, Generic, TypeVar
 
 from fastsearch.engine import Engine, Outcomes
+from fastsearch.interrupts import holding_interrupt, is_interrupted
 from fastsearch.locks import cached_property
 from fastsearch.options import Options, Vocabulary
+from fastsearch.outcomes import assembled
 from fastsearch.pickling import aligned
 from fastsearch.values import EXACT_INTEGERS
 
@@ -33,11 +35,16 @@ class Space(Generic[Solver]):
         return vars(self).setdefault("_sent_as", new_token())  # type: ignore[no-any-return]
 
     def _run_batch(self, queries: Any, options: Options) -> Outcomes:
-        if options.executor is None:
-            return self._solve_here(queries, options)
-        from fastsearch.remote import solve_remotely
+        with holding_interrupt(nested=True):
+            if is_interrupted():
+                pass
+            elif options.executor is None:
+                return self._solve_here(queries, options)
+            else:
+                from fastsearch.remote import solve_remotely
 
-        return solve_remotely(self, self._token(), queries, options)
+                return solve_remotely(self, self._token(), queries, options)
+        return assembled({}, queries, options.paths)  # Ctrl-C came before any search
 
     def _solve_here(self, queries: Any, options: Options) -> Outcomes:
         return self._solver.solve_batch(queries, options)  # type: ignore[attr-defined, no-any-return]

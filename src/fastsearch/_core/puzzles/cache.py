@@ -1,10 +1,8 @@
 """Pattern databases on disk. `docs/large-puzzles.md` gives the format."""
 
-import mmap
 import os
 import re
 import struct
-import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,30 +19,16 @@ VERSION = 1
 _MAGIC = b"FSPDB\r\n\0"
 _HEADER = struct.Struct("<8s5I4xQI20x")  # magic, version, the pattern, bytes, checksum
 _NAME = re.compile(r"v(\d+)-(\d+)x(\d+)-([0-9a-f]{7})-([0-9a-f]{7})\.(table|part|lock)")
-_PIECE = 1 << 21  # words checked or written between two chances for Ctrl-C
+_PIECE = 1 << 21  # words read, checked or written between two chances for Ctrl-C
 
 Words = NDArray[np.uint64]
 
 
-class Mapped:
-    """A table's file, held open. Deleting or replacing it does no harm, but writing to it does."""
+class Contents(NamedTuple):
+    """A table's file, copied into memory. A mapping would crash the process if the file shrank."""
 
-    def __init__(self, path: Path) -> None:
-        self._descriptor = os.open(path, os.O_RDONLY)
-        weakref.finalize(self, os.close, self._descriptor).atexit = False
-        self._first_stamp = self._stamp()
-        mapping = mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ)
-        with suppress(AttributeError, OSError):  # only some systems have huge pages
-            mapping.madvise(mmap.MADV_HUGEPAGE)
-        self.header = mapping[: _HEADER.size]
-        self.words: Words = np.frombuffer(mapping, np.uint64, offset=_HEADER.size)
-
-    def _stamp(self) -> tuple[int, int]:
-        status = os.fstat(self._descriptor)
-        return status.st_size, status.st_mtime_ns
-
-    def is_intact(self) -> bool:
-        return self._stamp() == self._first_stamp
+    header: bytes
+    words: Words
 
 
 class Entry(NamedTuple):
@@ -91,15 +75,21 @@ def entries() -> list[Entry]:
     return found
 
 
-def load(pattern: Pattern) -> Mapped | None:
+def load(pattern: Pattern) -> Contents | None:
     """None if the file is missing, or is not in every byte what `save` wrote."""
     if (path := path_of(pattern)) is None:
         return None
     try:
-        file = Mapped(path)
-    except (OSError, ValueError):  # an empty or ragged file gives the latter
+        with path.open("rb") as file:
+            size, header = os.fstat(file.fileno()).st_size, file.read(_HEADER.size)
+            if len(header) < _HEADER.size or _HEADER.unpack(header)[-2] != size - _HEADER.size:
+                return None
+            words = np.zeros((size - _HEADER.size) // 8, np.uint64)
+            for piece in _pieces(words):
+                file.readinto(piece)
+    except OSError:
         return None
-    return file if file.header == _header(pattern, file.words) else None
+    return Contents(header, words) if header == _header(pattern, words) else None
 
 
 def save(pattern: Pattern, words: Words) -> None:

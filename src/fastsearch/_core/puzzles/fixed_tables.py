@@ -13,12 +13,9 @@ _GROUP = 6
 
 
 class FixedTables(Heuristic):
-    def __init__(self, layout: Layout, goal: bytes, options: Options) -> None:
+    def __init__(self, layout: Layout, goal: bytes, options: Options, deadline: float) -> None:
         size = min(_GROUP, largest_group(layout.cells))
         self._tables = TableSet(
-            partition(layout.rows, layout.columns, goal.index(0), size), options
+            partition(layout.rows, layout.columns, goal.index(0), size), options, deadline
         )
         super().__init__(layout, "pdb", partial(PatternTiles, patterns=self._tables.patterns))
-
-    def is_intact(self) -> bool:
-        return self._tables.is_intact()

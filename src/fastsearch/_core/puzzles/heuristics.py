@@ -46,9 +46,6 @@ class Heuristic:
     def estimate(self, boards: Boards) -> NDArray[np.int64]:
         return self._measurer.measure_all(boards)
 
-    def is_intact(self) -> bool:
-        return True
-
     def pool(self, loop: type[Loop]) -> Pool:
         if loop not in self._pools:
             make = self._make_fastest

@@ -13,9 +13,9 @@ from fastsearch._core.domains.layout import Layout
 from fastsearch._core.puzzles.automaton import Automaton
 from fastsearch._core.puzzles.conflict_search import ConflictSearch
 from fastsearch._core.puzzles.shortest import Meter, Shortest
-from fastsearch._core.watch import Halt, Watch
+from fastsearch._core.threads import locked_by
+from fastsearch._core.watch import Halt, OutOfTime, Watch
 from fastsearch.engine import MAX_PATTERN_CELLS
-from fastsearch.locks import lock_for
 from fastsearch.options import Options
 
 if TYPE_CHECKING:
@@ -52,32 +52,34 @@ class Ladder:
         self._board = rows, columns, blank
         tiles = bytes(range(1, rows * columns))
         self._layout = Layout(rows, columns, tiles[:blank] + b"\0" + tiles[blank:])
-        self._start_again()
-
-    def _start_again(self) -> None:
+        self._unfinished: Rung | None = None
         self._above = _rungs(self._layout.cells)
         # In a line, Manhattan distance is exact.
         price = _FIRST_PRICE if min(self._board[:2]) > 1 else math.inf
         self._footing = plain_footing(self._layout, 0, price)
 
     def footing(self) -> Footing:
-        footing = self._footing
-        if footing.tables is not None and not footing.tables.is_intact():
-            self._start_again()
         return self._footing
 
-    def climb_if_due(self, options: Options) -> None:
-        if self._footing.meter.is_due:
-            with lock_for(self._board):
-                if self._footing.meter.is_due:
-                    self._climb(options)
+    def climb_if_due(self, options: Options, deadline: float = math.inf) -> bool:
+        """False if the deadline came first. A later call then goes on with the work."""
+        try:
+            if self._footing.meter.is_due:
+                with locked_by(deadline, self._board):
+                    if self._footing.meter.is_due:
+                        self._climb(options, deadline)
+        except OutOfTime:
+            return False
+        return True
 
-    def _climb(self, options: Options) -> None:
+    def _climb(self, options: Options, deadline: float) -> None:
         meter = self._footing.meter
         while True:
             prices = {rung: self._price(rung) for rung in self._above}
             # A little over the odds is better than climbing twice.
             earned = [rung for rung, price in prices.items() if price <= 1.5 * meter.credit]
+            if self._unfinished is not None:
+                earned, self._unfinished = [self._unfinished], None
             if not earned:
                 meter.postpone(min(prices.values(), default=math.inf))
                 return
@@ -89,8 +91,12 @@ class Ladder:
                 continue  # building costs more than the reading that was priced
             meter.reset()  # other threads go on meanwhile, and so do calls after a Ctrl-C
             try:
-                self._footing = self._footing_on(rung, options)
+                self._footing = self._footing_on(rung, options, deadline)
                 self._above = self._above[self._above.index(rung) + 1 :]
+            except OutOfTime:
+                self._unfinished = rung
+                meter.postpone(0)
+                raise
             except (MemoryError, Halt):
                 self._above.remove(rung)
             held.clear()  # the footing keeps them now
@@ -115,14 +121,16 @@ class Ladder:
     def _fits(self, rung: Rung) -> bool:
         from fastsearch._core.puzzles import partitions, tables
 
+        if partitions.is_outdone(*self._board[:2], rung.tiles):
+            return False
         return not rung.tiles or tables.may_get(partitions.partition(*self._board, rung.tiles))
 
-    def _footing_on(self, rung: Rung, options: Options) -> Footing:
+    def _footing_on(self, rung: Rung, options: Options, deadline: float = math.inf) -> Footing:
         if not rung.tiles:
             return plain_footing(self._layout, rung.effort, _FIRST_PRICE)
         from fastsearch._core.puzzles import expander, partitions, pattern_search, tables
 
-        found = tables.TableSet(partitions.partition(*self._board, rung.tiles), options)
+        found = tables.TableSet(partitions.partition(*self._board, rung.tiles), options, deadline)
         shared = expander.Expander(found.patterns, Automaton(self._layout, rung.effort, Watch()))
         meter = Meter(_FIRST_PRICE)
         return Footing(

@@ -3,20 +3,26 @@
 It finds the same moves either way.
 """
 
+import math
 import time
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fastsearch._core.domains.kernel_tiles import KernelTiles
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.pool import Pool
+from fastsearch._core.puzzles.hard_rows import RowClock
 from fastsearch._core.puzzles.ladder import Footing, ladder_for
 from fastsearch._core.puzzles.shortest import Shortest, Team
 from fastsearch._core.threads import run_on_threads, worker_count
 from fastsearch.engine import Boards, Ending, Outcome, Outcomes
+from fastsearch.interrupts import holding_interrupt, is_interrupted
 from fastsearch.options import Options
-from fastsearch.outcomes import filled_in, gather
+from fastsearch.outcomes import UNFINISHED, filled_in, gather, rows_put_off
+from fastsearch.patience import Patience
 from fastsearch.progress import Progress
 
 ADVICE = "try timeout or quick"
@@ -24,6 +30,7 @@ ADVICE = "try timeout or quick"
 _PUT_OFF = Ending.MAX_EXPANSIONS  # the user cannot set that limit on `auto`
 _EXPANSIONS_ALONE = 50_000  # before one board is worth starting threads for
 _FEWEST_SHARED_OUT = 16  # boards; with fewer, the hardest would keep the other threads waiting
+_TABLES_AT_HAND = "tables at hand"  # a method: the search does not stop for better ones
 
 
 class LargeBoards:
@@ -39,12 +46,13 @@ class LargeBoards:
             self._current = current = footing, pool
         return current
 
-    def solve(self, board: bytes, options: Options) -> Outcome:
+    def solve(self, board: bytes, options: Options, in_batch: bool = False) -> Outcome:
+        """Tables get at most half of the time that is left, but in a batch their time is free."""
+        deadline = time.monotonic() + options.timeout
         expanded = generated = 0
         attempt, threads = options._replace(max_expansions=_EXPANSIONS_ALONE), 1
         while True:
             _, pool = self._prepare()
-            began = time.monotonic()
             if threads == 1:
                 outcome = pool.solve(board, (0,), attempt)
             else:
@@ -55,29 +63,59 @@ class LargeBoards:
             generated += outcome.generated
             if outcome.ending != _PUT_OFF:
                 return outcome._replace(expanded=expanded, generated=generated)
-            timeout = max(attempt.timeout - (time.monotonic() - began), 0)
-            attempt, threads = options._replace(timeout=timeout), worker_count(options)
-            self._ladder.climb_if_due(options)
+            now = time.monotonic()
+            has_climbed = self._ladder.climb_if_due(
+                options, math.inf if in_batch else (now + deadline) / 2
+            )
+            timeout = max(deadline - (now if in_batch else time.monotonic()), 0)
+            deadline = time.monotonic() + timeout
+            attempt = options._replace(
+                timeout=timeout, method="" if has_climbed else _TABLES_AT_HAND
+            )
+            threads = worker_count(options)
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
+        patience = Patience(options, boards)
+        outcomes = self._share_out(boards, np.arange(len(boards)), options, patience)
+        if not len(rows := rows_put_off(outcomes)):
+            return outcomes
+        # These are the hard ones. Each has all the threads in turn, the likeliest to end first.
+        later = [UNFINISHED] * len(rows)
+        with holding_interrupt():
+            estimates = KernelTiles(self._layout, "linear-conflict").measure_all(boards[rows])
+            for place in np.argsort(estimates, kind="stable").tolist():
+                row = rows.item(place)
+                rest = options._replace(timeout=max(options.timeout - outcomes.cost.item(row), 0))
+                with patience.watching(row):
+                    later[place] = self.solve(boards[row].tobytes(), rest, in_batch=True)
+        return filled_in(outcomes, rows, gather(later, np.uint8, options.paths))
+
+    def _share_out(
+        self, boards: Boards, rows: NDArray[np.intp], options: Options, patience: Patience
+    ) -> Outcomes:
+        """A thread to each board. One left unfinished has as its cost the timeout that it used."""
         threads = worker_count(options)
-        if threads > 1 and len(boards) < max(threads, _FEWEST_SHARED_OUT):
-            return self._solve_in_turn(boards, options)
         footing, pool = self._prepare()
+        if threads > 1 and len(boards) < max(threads, _FEWEST_SHARED_OUT):
+            brief = options._replace(max_expansions=_EXPANSIONS_ALONE, workers=1)
+            outcomes = pool.solve_batch(boards, brief)
+            outcomes.ending[outcomes.ending == _PUT_OFF] = Ending.INTERRUPTED
+            return outcomes
         footing.meter.waiting = len(boards)
         try:
-            outcomes = pool.solve_batch(boards, options)
-            if len(rows := np.flatnonzero(outcomes.ending == _PUT_OFF)):
-                self._ladder.climb_if_due(options)  # while the forecast counts the boards left
+            outcomes = pool.solve_batch(boards, options, RowClock(patience, rows).put_off_or_warn)
+            stopped = np.flatnonzero(outcomes.ending == _PUT_OFF)
+            outcomes.ending[stopped] = Ending.INTERRUPTED
+            if len(stopped) and not is_interrupted():
+                with holding_interrupt():
+                    self._ladder.climb_if_due(options)  # while the forecast counts the boards left
         finally:
             footing.meter.waiting = 0
-        if not len(rows):
+        again = stopped[outcomes.cost[stopped] == 0]
+        if not len(again) or is_interrupted():
             return outcomes
-        return filled_in(outcomes, rows, self.solve_batch(boards[rows], options))
-
-    def _solve_in_turn(self, boards: Boards, options: Options) -> Outcomes:
-        outcomes = [self.solve(board.tobytes(), options) for board in boards]
-        return gather(outcomes, np.uint8, options.paths)
+        later = self._share_out(boards[again], rows[again], options, patience)
+        return filled_in(outcomes, again, later)
 
 
 def _solve_together(pool: Pool, board: bytes, options: Options, threads: int) -> Outcome:

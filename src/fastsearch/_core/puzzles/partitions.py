@@ -54,6 +54,11 @@ def largest_group(cells: int) -> int:
     return min(8, cells - 3)
 
 
+def is_outdone(rows: int, columns: int, size: int) -> bool:
+    """Whether searches are slower with groups of this size than with the next smaller."""
+    return (rows, columns, size) == (5, 5, 7)
+
+
 @lru_cache(maxsize=256)
 def partition(rows: int, columns: int, blank: int, size: int) -> Partition:
     """Groups of up to `size` tiles, for a goal with the blank in this cell."""

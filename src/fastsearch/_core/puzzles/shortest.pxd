@@ -42,6 +42,7 @@ cdef class Shortest(Searcher):
     cdef readonly int64_t ticket  # the shared node that this thread has claimed
     cdef int64_t passed  # how many shared nodes it has come to, in all iterations
     cdef int64_t max_expansions
+    cdef bint stops_for_tables
     cdef int64_t next_poll, charged  # in the nodes that this search has generated
     cdef int64_t unpaid_nodes, unpaid_searches
 

@@ -113,6 +113,7 @@ cdef class Shortest(Searcher):
     def configure(self, options):
         Searcher.configure(self, options)
         self.max_expansions = options.max_expansions
+        self.stops_for_tables = options.method != "tables at hand"
 
     def finish(self):
         Searcher.finish(self)
@@ -136,12 +137,14 @@ cdef class Shortest(Searcher):
         cdef int ending = self.deepen(query.board, tally)
         if self.team is not None:
             self.team.end_at(self.ticket)
+        if ending == MAX_EXPANSIONS and tally.generated:
+            tally.cost = self.watch.spent()  # so that it does not get that time again
         self.settle_up(tally)
         return ending
 
     cdef int deepen(self, Tiles board, Tally* tally) except -1 nogil:
         # A lone board goes on to its first poll, so that an easy one never waits for tables.
-        if self.meter.is_due and self.meter.waiting:
+        if self.meter.is_due and self.meter.waiting and self.stops_for_tables:
             return MAX_EXPANSIONS
         self.unpaid_searches += 1
         cdef int ending, bound = self.begin(board)
@@ -166,7 +169,7 @@ cdef class Shortest(Searcher):
         self.settle_up(tally)
         self.watch.work = tally.generated
         self.watch.poll()
-        if self.meter.is_due or tally.expanded >= self.max_expansions:
+        if self.meter.is_due and self.stops_for_tables or tally.expanded >= self.max_expansions:
             return MAX_EXPANSIONS
         return 0 if self.team is None or self.team.wants(self.ticket) else MAX_EXPANSIONS
 

@@ -1,5 +1,8 @@
 """Picks the way to solve a sliding puzzle."""
 
+import math
+import time
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,10 +10,12 @@ from fastsearch import engine
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.pool import Pool
+from fastsearch._core.puzzles.hard_rows import solve_hard_rows_last
 from fastsearch._core.puzzles.heuristics import DOMAINS, Heuristic
 from fastsearch._core.puzzles.large import LargeBoards
 from fastsearch._core.puzzles.small import SmallBoards
-from fastsearch.engine import MAX_TABLE_CELLS, Boards, Outcome, Outcomes
+from fastsearch._core.watch import OutOfTime
+from fastsearch.engine import MAX_TABLE_CELLS, Boards, Ending, Outcome, Outcomes
 from fastsearch.locks import cached_property
 from fastsearch.options import Options
 
@@ -36,12 +41,20 @@ class PuzzleSolver(engine.PuzzleSolver):
     def solve(self, board: bytes, options: Options) -> Outcome:
         if options.algorithm == "auto":
             return self._auto.solve(board, options)
+        if options.heuristic == "pdb" and "pdb" not in self._heuristics:
+            deadline = time.monotonic() + options.timeout
+            try:
+                self._heuristic("pdb", options, deadline)
+            except OutOfTime:
+                is_solvable = self.is_solvable(np.frombuffer(board, np.uint8)[None]).item()
+                return Outcome(Ending.TIMEOUT if is_solvable else Ending.RULED_OUT)
+            options = options._replace(timeout=max(deadline - time.monotonic(), 0))
         return self._pool(options).solve(board, (0,), options)
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
         if options.algorithm == "auto":
             return self._auto.solve_batch(boards, options)
-        return self._pool(options).solve_batch(boards, options)
+        return solve_hard_rows_last(self._pool(options), boards, options)
 
     def first_invalid(self, boards: Boards) -> int | None:
         return self._layout.first_invalid(boards)
@@ -58,15 +71,17 @@ class PuzzleSolver(engine.PuzzleSolver):
         name = options.heuristic if isinstance(options.heuristic, str) else None
         return self._heuristic(name, options).pool(LOOPS[options.algorithm])
 
-    def _heuristic(self, name: str | None, options: Options) -> Heuristic:
+    def _heuristic(
+        self, name: str | None, options: Options, deadline: float = math.inf
+    ) -> Heuristic:
         if name == "pdb" and self._is_line:
             name = "manhattan"  # which is exact there
         heuristic = self._heuristics.get(name)
-        if heuristic is None or not heuristic.is_intact():
+        if heuristic is None:
             if name == "pdb":
                 from fastsearch._core.puzzles.fixed_tables import FixedTables
 
-                heuristic = FixedTables(self._layout, self._goal, options)
+                heuristic = FixedTables(self._layout, self._goal, options, deadline)
             else:
                 heuristic = Heuristic(self._layout, name, DOMAINS[name])
             self._heuristics[name] = heuristic

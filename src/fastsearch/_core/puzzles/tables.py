@@ -1,11 +1,11 @@
 """Gets pattern databases from wherever is cheapest: this process, the cache, or the builder."""
 
 import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import count
 from weakref import WeakValueDictionary
 
 from fastsearch._core.puzzles import cache
@@ -13,9 +13,8 @@ from fastsearch._core.puzzles.builder import Builder
 from fastsearch._core.puzzles.partitions import Partition, Pattern, patterns_of
 from fastsearch._core.puzzles.patterns import Patterns
 from fastsearch._core.puzzles.zones import Zones
-from fastsearch._core.threads import popped, run_on_threads, worker_count
-from fastsearch._core.watch import Halt, Watch
-from fastsearch.locks import lock_for
+from fastsearch._core.threads import locked_by, popped, run_on_threads, worker_count
+from fastsearch._core.watch import Halt, OutOfTime, Watch
 from fastsearch.options import Options
 from fastsearch.progress import Progress
 from fastsearch.resources import usable_memory
@@ -36,25 +35,28 @@ _WORDS_PER_TASK = 1 << 16
 class Table:
     zones: Zones
     words: cache.Words
-    file: cache.Mapped | None = None
-
-    def is_intact(self) -> bool:
-        return self.file is None or self.file.is_intact()
 
 
 _tables: WeakValueDictionary[Pattern, Table] = WeakValueDictionary()
 _damaged: set[Pattern] = set()  # their files are there, but count as missing
 
+# What a deadline has cut short.
+_unfinished_sets: dict[Partition, dict[Pattern, Table]] = {}
+_unfinished_builds: dict[Pattern, "_Build"] = {}
+
 
 class TableSet:
     """The tables of one partition. Raises MemoryError if there is no room for them."""
 
-    def __init__(self, views: Partition, options: Options) -> None:
-        self._tables = {pattern: table_for(pattern, options) for pattern in patterns_of(views)}
+    def __init__(self, views: Partition, options: Options, deadline: float = math.inf) -> None:
+        self._tables = _unfinished_sets.pop(views, {})
+        try:
+            for pattern in patterns_of(views):
+                self._tables[pattern] = table_for(pattern, options, deadline)
+        except OutOfTime:
+            _unfinished_sets[views] = self._tables
+            raise
         self.patterns = Patterns(views, self._tables)
-
-    def is_intact(self) -> bool:
-        return all(map(Table.is_intact, self._tables.values()))
 
 
 def may_get(views: Partition) -> bool:
@@ -130,31 +132,34 @@ def _placements(pattern: Pattern) -> int:
     return math.perm(pattern.rows * pattern.columns, pattern.tiles)
 
 
-def table_for(pattern: Pattern, options: Options) -> Table:
-    with lock_for(pattern):
+def table_for(pattern: Pattern, options: Options, deadline: float = math.inf) -> Table:
+    with locked_by(deadline, pattern):
         table = _tables.get(pattern)
-        if table is None or not table.is_intact():
+        if table is None:
             if is_worth_storing(pattern):
-                table = stored_table(pattern, options)
+                table = stored_table(pattern, options, deadline=deadline)
             else:
-                table = Table(zones_for(pattern), _build(pattern, options._replace(workers=1)))
+                alone = options._replace(workers=1)
+                table = Table(zones_for(pattern), _build(pattern, alone, deadline))
             _tables[pattern] = table
         return table
 
 
-def stored_table(pattern: Pattern, options: Options, must_store: bool = False) -> Table:
+def stored_table(
+    pattern: Pattern, options: Options, must_store: bool = False, deadline: float = math.inf
+) -> Table:
     """Read a table from the cache, or build it and put it there if the disk allows."""
-    zones = zones_for(pattern)
     if table := _read(pattern):
         return table
-    with cache.turn_to_build(pattern, 10 + 10 * _placements(pattern) * _SECONDS_PER_PLACEMENT):
+    patience = 10 + 10 * _placements(pattern) * _SECONDS_PER_PLACEMENT
+    with cache.turn_to_build(pattern, min(patience, max(deadline - time.monotonic(), 0))):
         if table := _read(pattern):
             return table
-        words = _build(pattern, options)
+        words = _build(pattern, options, deadline)
         with suppress(*() if must_store else (OSError,)):
             cache.save(pattern, words)
-    # Mapped, the memory is shared with other processes.
-    return _read(pattern) or Table(zones, words)
+            _damaged.discard(pattern)
+    return Table(zones_for(pattern), words)
 
 
 def _read(pattern: Pattern) -> Table | None:
@@ -162,28 +167,48 @@ def _read(pattern: Pattern) -> Table | None:
     if file is None or len(file.words) != zones.table_words:
         return None
     _damaged.discard(pattern)
-    return Table(zones, file.words, file)
+    _unfinished_builds.pop(pattern, None)
+    return Table(zones, file.words)
 
 
-def _build(pattern: Pattern, options: Options) -> cache.Words:
-    zones = zones_for(pattern)
-    builder = Builder(zones, pattern.homes, pattern.region)
-    size = max(1, _WORDS_PER_TASK * zones.count // zones.table_words)
-    begins = range(0, zones.count, size)
-    threads = min(worker_count(options), len(begins))
-    grown: list[int] = []
-
-    def advance(distance: int, waiting: list[int], check: Callable[..., object]) -> None:
-        for begin in popped(waiting):
-            check()
-            grown.append(builder.advance(distance, begin, begin + size))
-
-    title = f"building a table of {pattern.tiles} tiles"
+def _build(pattern: Pattern, options: Options, deadline: float = math.inf) -> cache.Words:
+    build = _unfinished_builds.pop(pattern, None) or _Build(pattern)
+    zones, title = zones_for(pattern), f"building a table of {pattern.tiles} tiles"
+    threads = min(worker_count(options), len(build.begins))
+    work = partial(build.advance, deadline)
     with Progress(options.progress, title, zones.count * zones.orders, "entries") as progress:
-        for distance in count(1):
-            before = len(grown)
-            work = partial(advance, distance, list(begins[::-1]))
-            run_on_threads(work, threads, lambda: progress.reach(sum(grown)))
-            if not any(grown[before:]):
-                break
-    return builder.table
+        while True:
+            run_on_threads(work, threads, lambda: progress.reach(sum(build.grown)))
+            if not build.waiting and not build.begin_layer():
+                return build.builder.table
+            if time.monotonic() >= deadline:
+                _unfinished_builds[pattern] = build
+                raise OutOfTime
+
+
+class _Build:
+    """A table under way. Each layer is a list of tasks, and work may pause between any two."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        zones = zones_for(pattern)
+        self.builder = Builder(zones, pattern.homes, pattern.region)
+        self.begins = range(
+            0, zones.count, max(1, _WORDS_PER_TASK * zones.count // zones.table_words)
+        )
+        self.waiting = list(self.begins[::-1])
+        self.grown: list[int] = []
+        self._distance = 1
+
+    def advance(self, deadline: float, check: Callable[..., object]) -> None:
+        """Does at least one task, so that even the shortest timeouts add up to a table."""
+        for begin in popped(self.waiting):
+            check()
+            self.grown.append(self.builder.advance(self._distance, begin, begin + self.begins.step))
+            if time.monotonic() >= deadline:
+                return
+
+    def begin_layer(self) -> bool:
+        """False if the last one found nothing, so that the table is full."""
+        self._distance += 1
+        self.waiting = list(self.begins[::-1])
+        return any(self.grown[-len(self.begins) :])
