@@ -46,7 +46,7 @@ def through_backend(function, graph, pairs, **arguments):
 
 def without_backends(function, graph, pairs, **arguments):
     """As if none were installed: any that is slows the dispatch of every call, even when unused."""
-    dispatcher = type(nx.shortest_path)
+    dispatcher = nx.utils.backends._dispatchable
     with mock.patch.object(dispatcher, "__call__", dispatcher._call_if_no_backends_installed):
         return [function(graph, *pair, **arguments) for pair in pairs]
 

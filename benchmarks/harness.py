@@ -99,9 +99,3 @@ def report(work, ours, theirs, peer, *, each=1, detail=""):
 def report_alone(work, ours, *, each=1, detail=""):
     """Print a row that has no peer."""
     print_row(work, duration(ours / each) + detail, "", "")
-
-
-def report_fastest(work, ours, peers, **options):
-    """Print one row, against the fastest in a mapping from peers to their times."""
-    fastest = min(peers, key=peers.get)
-    report(work, ours, peers[fastest], fastest, **options)

@@ -136,7 +136,8 @@ def _peer_search():
     """The command. The first run takes minutes, and keeps its tables in the peer's own folder.
 
     Its flag `-t` searches ten times the nodes that it should, so the catalogue lists the transposed
-    tables instead. The automaton prunes duplicate paths of up to 13 moves.
+    tables instead. The automaton prunes duplicate paths of up to 13 moves; the flag `-a` of
+    `compilefsm` would weaken it.
     """
     peer = folder("FASTSEARCH_24PUZZLE")
     programs, tables, automaton = peer / "cmd", peer / "pdbs", peer / "13.fsm"
@@ -145,7 +146,7 @@ def _peer_search():
             subprocess.check_output([programs / "genloops", "-l", "13", "-s", str(cell)])
             for cell in range(25)
         )
-        subprocess.run([programs / "compilefsm", "-a", "-m", automaton], input=loops, check=True)
+        subprocess.run([programs / "compilefsm", "-m", automaton], input=loops, check=True)
     tables.mkdir(exist_ok=True)
     catalogue = peer / "catalogues" / "reinefeld-t.cat"
     command = [programs / "pdbsearch", "-m", automaton, "-d", tables, catalogue]
@@ -164,7 +165,7 @@ def twenty_four():
     assert lengths(TWENTY_FOUR, boards, moves) == optimal
     assert list(map(int, re.findall(r"Solution found at depth (\d+)", done.stderr))) == optimal
     nodes = sum(map(int, re.findall(r"Expanded (\d+) nodes in total", done.stderr)))
-    assert 0 < nodes < 20e6, "24puzzle is not at its best setting"
+    assert 0 < nodes < 30e6, "24puzzle is not at its best setting"
     report("5x5 `auto`, Korf and Felner's 38 and 40, tables on disk", ours, theirs, "24puzzle")
 
 

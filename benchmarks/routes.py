@@ -17,7 +17,6 @@ from benchmarks.harness import (
     race_calls,
     report,
     report_alone,
-    report_fastest,
     timed,
 )
 
@@ -92,7 +91,7 @@ def problem():
     )
     times, paths = zip(*race_calls(*peers.values(), rounds=2), strict=True)
     assert {len(other) for other in (same, *paths)} == {len(path)}
-    report_fastest("`Problem`, A* with cheap callbacks", ours, dict(zip(peers, times, strict=True)))
+    report("`Problem`, A* with cheap callbacks", ours, *min(zip(times, peers, strict=True)))
     report("the same", ours, plain, "a `heapq` loop")
 
 
