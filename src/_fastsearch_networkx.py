@@ -4,6 +4,8 @@ NetworkX loads this at import, and asks it about every function that it dispatch
 stands outside the package, and neither that nor NumPy is loaded until a search needs them.
 """
 
+import re
+import sys
 from functools import partial
 from typing import Any
 
@@ -18,6 +20,14 @@ FUNCTIONS = (
 )
 
 _NAME = "fastsearch"
+_TINY = 12  # nodes: NetworkX searches so few in less time than it takes to hand the graph over
+
+# NetworkX sets its version before it loads any backend.
+_FOUND = getattr(sys.modules.get("networkx"), "__version__", "3.6")
+_VERSION = tuple(map(int, re.findall(r"[0-9]+", _FOUND)[:2]))
+_TOO_OLD = _VERSION < (3, 6) and (
+    f"the fastsearch backend needs NetworkX 3.6 or later, and this is {_FOUND}"
+)
 
 
 def describe() -> dict[str, Any]:
@@ -30,17 +40,17 @@ def describe() -> dict[str, Any]:
     }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in FUNCTIONS:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return partial(_load_and_call, name)
-
-
 def _load_and_call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    if _TOO_OLD:
+        raise ImportError(_TOO_OLD)
     from fastsearch.integrations import networkx
 
     function = globals()[name] = getattr(networkx, name)
     return function(*args, **kwargs)
+
+
+# A module's `__getattr__` would slow down every function that NetworkX asks for in vain.
+globals().update({name: partial(_load_and_call, name) for name in FUNCTIONS})
 
 
 class _NoCache(dict[Any, Any]):
@@ -61,6 +71,8 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
 
     No other hook comes before NetworkX reads its cache, which another thread may be writing.
     """
+    if _TOO_OLD:
+        return _VERSION >= (3, 3)  # earlier ones do not ask `should_run`
     cache = getattr(args[0] if args else kwargs["G"], "__networkx_cache__", None)
     if cache is not None:
         cache.setdefault("backends", {})[_NAME] = _NO_CACHE
@@ -68,12 +80,23 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
 
 
 def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
-    """Leave the forms that would gain nothing here to the next backend in line."""
+    """Leave the calls that would gain nothing here to the next backend in line."""
+    if _TOO_OLD:
+        return _TOO_OLD
+    nodes = getattr(args[0] if args else kwargs["G"], "_node", None)
+    if type(nodes) is dict and len(nodes) <= _TINY:  # a filtered view is slow to count
+        return "the graph is too small to gain"
     if not name.startswith("shortest_path"):
         return True
-    given = dict(zip(("G", "source", "target", "weight", "method"), args, strict=False), **kwargs)
-    covered = is_covered(given.get("source"), given.get("target"), given.get("method", "dijkstra"))
-    return covered or "only Dijkstra's method between two nodes is faster here"
+    count = len(args)
+    return (
+        is_covered(
+            args[1] if count > 1 else kwargs.get("source"),
+            args[2] if count > 2 else kwargs.get("target"),
+            args[4] if count > 4 else kwargs.get("method", "dijkstra"),
+        )
+        or "only Dijkstra's method between two nodes is faster here"
+    )
 
 
 def is_covered(source: Any, target: Any, method: str) -> bool:

@@ -4,6 +4,7 @@ import copy
 import math
 import os
 import pickle
+import runpy
 import subprocess
 import sys
 import weakref
@@ -19,6 +20,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import _fastsearch_networkx
 from _fastsearch_networkx import FUNCTIONS
 from fastsearch.integrations import networkx as backend
 
@@ -185,8 +187,10 @@ def test_nodes_whose_hashes_collide_stay_apart():
     [{"source": 0}, {"target": 2}, {}, {"source": 0, "target": 2, "method": "bellman-ford"}],
 )
 def test_other_forms_go_to_networkx(name, form):
+    graph = path_graph(2, -1 if "method" in form else 1, *[1] * 20)
+
     def call(**options):
-        found = getattr(nx, name)(G=path_graph(2, -1 if "method" in form else 1), **form, **options)
+        found = getattr(nx, name)(G=graph, **form, **options)
         return found if form else dict(found)
 
     expected = call(weight="weight")
@@ -269,7 +273,7 @@ def test_another_thread_can_interrupt_a_search_that_runs_no_python(ctrl_c):
 def test_numpy_waits_for_the_first_search():
     code = """
 import sys, networkx as nx
-graph = nx.path_graph(3)
+graph = nx.path_graph(30)
 assert "fastsearch" in nx.astar_path.backends
 assert nx.is_connected(graph) and nx.shortest_path(graph, 0)[1] == [0, 1]
 assert "numpy" not in sys.modules and "fastsearch" not in sys.modules
@@ -277,6 +281,46 @@ assert nx.shortest_path(graph, 0, 2) == [0, 1, 2]
 assert "fastsearch.integrations.networkx" in sys.modules
 """
     run_python(code, NETWORKX_BACKEND_PRIORITY="fastsearch")
+
+
+def test_weights_may_be_assigned_during_a_search():
+    """Only free-threaded Python can fail this, and it fails by crashing."""
+    code = """
+import random, threading, networkx as nx
+graph = nx.complete_graph(4)
+edges = [attributes for *_, attributes in graph.edges(data=True)]
+def search():
+    for _ in range(3000):
+        assert 1 <= nx.dijkstra_path_length(graph, 0, 3, backend="fastsearch") <= 2
+threads = [threading.Thread(target=search) for _ in range(4)]
+for thread in threads:
+    thread.start()
+while any(thread.is_alive() for thread in threads):
+    for attributes in edges * 50:
+        attributes.clear()
+        attributes["weight"] = 1 + random.random()
+"""
+    run_python(code)
+
+
+@pytest.mark.parametrize("version", ["3.2.1", "3.3", "3.4.2", "3.5rc0"])
+def test_an_old_networkx_is_left_to_itself(version, monkeypatch):
+    monkeypatch.setattr(nx, "__version__", version)
+    hooks = runpy.run_path(_fastsearch_networkx.__file__)
+    call = "astar_path", (nx.path_graph(30), 0, 29), {}
+    if version == "3.2.1":
+        assert hooks["can_run"](*call) is False
+    assert "3.6 or later" in hooks["should_run"](*call)
+    with pytest.raises(ImportError, match=f"3.6 or later, and this is {version}"):
+        hooks["astar_path"](*call[1])
+
+
+def test_a_tiny_graph_is_not_worth_handing_over(monkeypatch):
+    monkeypatch.setattr(_fastsearch_networkx, "astar_path", lambda *_, **__: "ours")
+    with nx.config.backend_priority(algos=["fastsearch"]):
+        assert nx.astar_path(nx.path_graph(3), 0, 1) == [0, 1]
+        assert nx.astar_path(nx.path_graph(30), 0, 1) == "ours"
+        assert nx.astar_path(nx.path_graph(3), 0, 1, backend="fastsearch") == "ours"
 
 
 def test_networkx_passes_its_own_tests(tmp_path):

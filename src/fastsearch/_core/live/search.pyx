@@ -14,6 +14,7 @@ from libc.stdint cimport uint32_t
 from fastsearch._core.containers.hash_set cimport tag_of
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.live.front cimport Amount, Front, Label
+from fastsearch._core.live.warming cimport HAS_NO_GIL
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.watch cimport Watch
 
@@ -210,7 +211,7 @@ cdef class LiveSearch:
         front.expanded += 1
         if front.is_beyond_cache and front.expanded % BURST == 0:
             front.warm_open(3 if self.is_multigraph else 2)
-        with cython.critical_section(row):
+        with cython.critical_section(row):  # keeps what is borrowed alive until it is owned
             while PyDict_Next(row, &place, &head, &data):
                 neighbor, attributes = <object>head, <object>data
                 self.relax(front, entry, node, neighbor, attributes)
@@ -281,6 +282,7 @@ cdef inline int read_weight(value, Amount* step) except -1:
 
 
 cdef inline object attribute(attributes, name):
-    if type(attributes) is dict:
+    # Cython's own `get` borrows the value, which with no GIL another thread may free meanwhile.
+    if not HAS_NO_GIL and type(attributes) is dict:
         return (<dict>attributes).get(name, 1)
     return attributes.get(name, 1)
