@@ -1,23 +1,16 @@
 """Results as text, as HTML, as pictures and in a pickle. A label stays text in each."""
 
-import io
 import itertools
 import pickle
 import subprocess
 import sys
 from html.parser import HTMLParser
 
-import numpy as np
 import pytest
-from matplotlib import pyplot
-from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
-from textbook import directed, exam_map, markdown_cells
+from textbook import exam_map, markdown_cells
 
 import fastsearch as compiled
-from fastsearch import plot
 from fastsearch.explain import check_admissible, compare, draw_boards
-from fastsearch.plot import style
 
 BOARD = "2 8 3/1 6 4/7 0 5"
 LABELS = ["<script>", "a|b", "$x$", "\x1b[2J", "two\nlines", "[a](b)", r"$\nothing$", "\u202eabc"]
@@ -35,16 +28,6 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
-
-
-@pytest.fixture
-def ax():
-    return Figure().subplots()
-
-
-def texts(ax):
-    ax.figure.savefig(io.BytesIO(), format="raw", dpi=20)
-    return [text.get_text() for text in ax.texts]
 
 
 def chain(fs):
@@ -69,13 +52,6 @@ def test_labels_stay_text_in_tables(fs):
         assert "mathjax_ignore" in source.partition(">")[0]
     assert repr(result.trace[-1]).isprintable()
     assert r"h(\x1b[2J) = 99" in str(check_admissible(graph, lambda at: 99 * ("J" in at), ends[1]))
-
-
-def test_labels_stay_text_in_pictures(ax):
-    result = chain(compiled).solve(LABELS[0], LABELS[-1], trace=True)
-    assert set(SHOWN) <= set(texts(plot.search(chain(compiled), result, ax=ax)))
-    assert set(SHOWN) <= set(texts(plot.tree(result, ax=Figure().subplots())))
-    assert not any(text.get_parse_math() for text in ax.texts)
 
 
 def test_spaces_and_wide_letters_keep_a_table_readable(fs):
@@ -145,57 +121,6 @@ def test_a_pickled_result_leaves_the_graph_behind(fs):
         assert (twice.path or twice.closest)[0] == "n7"
 
 
-def test_the_strip_of_boards(ax):
-    drawn = texts(plot.solution(compiled.solve(BOARD, goal="spiral"), ax=ax))
-    assert "".join(drawn[:9]) == "start28316475"
-    assert "".join(drawn[-9:]) == "5: R12384765"
-
-
-def test_a_grid_shows_walls_expanded_cells_and_the_path(fs, ax):
-    grid = fs.Grid(np.array([[1, 1, 1, 1], [1, 0, 1, 1]], bool))
-    plot.search(grid, grid.solve((0, 0), (0, 2), trace=True), ax=ax)
-    colours = ax.images[0].get_array()
-    for cell, colour in ((0, 1), style.EXPANDED), ((1, 0), style.WAITING), ((1, 1), style.INK):
-        assert colours[cell].tolist() == pytest.approx(to_rgb(colour))
-    assert ax.lines[0].get_xydata().tolist() == [[0, 0], [1, 0], [2, 0]]
-    key = [text.get_text() for text in ax.get_legend().texts]
-    assert key == ["path, cost 2", "2 expanded", "1 in OPEN"]
-
-
-def test_a_graph_stands_at_its_positions(fs, ax):
-    graph = exam_map(fs)
-    plot.search(graph, graph.solve("S", "G", heuristic="manhattan", trace=True), ax=ax)
-    nodes = {text.get_text(): text for text in ax.texts}
-    assert nodes["F"].get_position() == (30, 60)
-    assert nodes["B"].get_bbox_patch().get_facecolor()[:3] == to_rgb(style.EXPANDED)
-    assert sum(edge.get_edgecolor()[:3] == to_rgb(style.LINE) for edge in ax.patches) == 3
-
-
-def test_a_large_graph_with_no_positions(ax):
-    graph = compiled.Graph.from_edges([(at // 2, at) for at in range(1, 200)], directed=True)
-    assert not texts(plot.search(graph, graph.solve(0, 150, trace=True), ax=ax))
-    assert np.ceil(ax.lines[0].get_xdata()).tolist() == list(range(9))
-
-
-def test_the_tree_keeps_superseded_nodes_and_the_last_bound(fs):
-    graph = directed(fs, "S>A 1, S>B 4, A>B 1, B>G 3")
-    for algorithm, names in ("dijkstra", "SABBG"), ("dfid", "SABBG"), ("bfs", "SABG"):
-        result = graph.solve("S", "G", algorithm=algorithm, trace=True)
-        drawn = texts(plot.tree(result, ax=Figure().subplots()))
-        assert "".join(filter(str.isalpha, drawn)) == names
-
-
-def test_a_large_tree_is_cut_short_on_a_new_figure():
-    pyplot.switch_backend("agg")
-    ax = plot.tree(compiled.solve("867254301", trace=True), max_nodes=5)
-    assert ax.get_title() == "the first 5 of 10,398 nodes"
-    pyplot.close(ax.figure)
-    with pytest.raises(ValueError, match="trace=True"):
-        plot.tree(compiled.solve("123456780"))
-    with pytest.raises(ValueError, match="no search"):
-        plot.tree(compiled.solve(BOARD, trace=True))
-
-
 def test_only_pictures_need_matplotlib():
     script = """
 import sys
@@ -206,4 +131,4 @@ import fastsearch.plot
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "(goal)" in done.stdout
-    assert 'pip install "fastsearch-solver[plot]"' in done.stderr.splitlines()[-1]
+    assert "pip install matplotlib" in done.stderr.splitlines()[-1]

@@ -1,4 +1,4 @@
-"""Pictures of a search. They need Matplotlib: `pip install "fastsearch-solver[plot]"`.
+"""Pictures of a search. They need Matplotlib: `pip install matplotlib`.
 
 Each function draws on `ax`, or else on a new figure, and returns the axes.
 """
@@ -6,7 +6,7 @@ Each function draws on `ax`, or else on a new figure, and returns the axes.
 try:
     import matplotlib  # noqa: F401
 except ModuleNotFoundError as error:
-    advice = 'pictures need Matplotlib: pip install "fastsearch-solver[plot]"'
+    advice = "pictures need Matplotlib: pip install matplotlib"
     raise ModuleNotFoundError(advice, name="matplotlib") from error
 
 from fastsearch.plot.boards import solution
