@@ -90,6 +90,39 @@ def test_a_trace_stays_out_of_records(run):
     assert done.column("cost") == ["1"]
 
 
+def test_a_long_trace_is_shortened_unless_all_is_asked_for(run):
+    board = "4 1 3/7 2 6/5 8 0"
+    trace, words = fs.solve(board, algorithm="bfs", trace=True).trace, ["--algorithm", "bfs"]
+    assert run("solve", board, *words, "--trace").out.startswith(f"{trace}\n")
+    whole = run("solve", board, *words, "--full-trace").out
+    assert "more" not in whole
+    steps = re.findall(r"^ {0,3}([0-9]+)  ", whole.partition("board ")[0], re.MULTILINE)
+    assert list(map(int, steps)) == list(range(len(trace) + 1))
+    assert len(trace) > 60
+
+
+def test_a_full_trace_is_streamed():
+    command = [*COMMAND, "solve", "867254301", "--algorithm", "bfs", "--full-trace"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"step")
+        process.stdout.close()
+        assert process.wait() == 141
+
+
+def test_a_closed_pipe_as_windows_reports_it():
+    code = f"""
+import errno, sys
+from fastsearch.cli import main, output, solve
+def write(*_):
+    sys.platform = "win32"
+    raise OSError(errno.EINVAL, "Invalid argument")
+output.Output.write = write
+sys.exit(main(["solve", "{EASY}"]))
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
 @pytest.mark.parametrize(
     "options",
     [
@@ -379,7 +412,7 @@ def test_resuming_with_another_kind_of_search_is_refused(run, name, rough, words
     for first, second in (rough, []), ([], rough):
         assert run(*words, *first, "-o", name, "--overwrite").code == 0
         before = Path(name).read_text()
-        assert "proved shortest" in run(*words, *second, "-o", name, "--resume").err
+        assert "cannot resume" in run(*words, *second, "-o", name, "--resume").err
         assert run(*words, *first, "-o", name, "--resume").code == 0
         assert Path(name).read_text() == before
 

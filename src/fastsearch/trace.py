@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple, overload
 
-from fastsearch.explain.tables import Table, Tabular
+from fastsearch.explain.tables import MAX_ROWS, TEXT_WIDTH, Table, Tabular
 from fastsearch.explain.trace_table import trace_table
 from fastsearch.history import History
-from fastsearch.options import checked_flag
+from fastsearch.options import checked_flag, checked_integer
 from fastsearch.values import show
 
 MAX_LISTED = 20_000_000
@@ -201,6 +201,17 @@ class Trace(Tabular, Sequence[Step]):
             for row, step in zip(rows, self, strict=True):
                 row.update(step._lists())
         return rows
+
+    def pages(self, rows: int = MAX_ROWS) -> Iterator[str]:
+        """The whole trace as tables of text, each made only when it is asked for.
+
+        >>> import fastsearch as fs
+        >>> len(list(fs.solve("123456078", trace=True).trace.pages(rows=2)))
+        2
+        """
+        steps = range(len(self))
+        for begin in range(0, len(self) or 1, checked_integer("rows", rows, 1)):
+            yield self._table(steps[begin : begin + rows], None).text(TEXT_WIDTH)
 
     def _table(self, shown: Sequence[int | None], max_entries: int | None) -> Table:
         return trace_table(self._history, shown, max_entries)

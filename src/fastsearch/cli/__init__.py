@@ -1,6 +1,7 @@
 """The `fastsearch` command. Each subcommand is a module with `configure` and `run`."""
 
 import argparse
+import errno
 import importlib
 import os
 import sys
@@ -22,20 +23,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again as it exits, and would report the same error.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return CLOSED_PIPE
     except KeyboardInterrupt:
         say("interrupted")
         return INTERRUPTED
     except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes again as it exits, and would report the same error.
+            for stream in sys.stdout, sys.stderr:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            return CLOSED_PIPE
         say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         return BAD_INPUT
     except (ValueError, TypeError, MemoryError) as error:
         say(f"error: {str(error) or 'out of memory'}")
         return BAD_INPUT
     return code
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad name for a file."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 
 
 def _dispatch(words: list[str]) -> int:

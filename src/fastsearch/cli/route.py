@@ -7,8 +7,9 @@ from typing import Any
 from fastsearch.cli.arguments import add_output_options, add_search_options
 from fastsearch.cli.console import say
 from fastsearch.cli.output import refuse_loss
-from fastsearch.cli.session import Rows, Session, Work
+from fastsearch.cli.session import Session
 from fastsearch.cli.trips import Trip, located, read_trips
+from fastsearch.cli.work import Rows, Work
 from fastsearch.formats.graph_parts import AUTO
 from fastsearch.result import Status
 
@@ -55,17 +56,18 @@ def run(arguments: argparse.Namespace) -> int:
     file, ends = located(arguments.file, arguments.ends, arguments.encoding)
     refuse_loss(arguments, [file, *ends[: len(ends) == 1]])
     with Session(arguments, "path", ("route", "routes")) as session:
-        space, trips, setting = read_trips(file, ends, arguments)
+        space, trips, origin = read_trips(file, ends, arguments)
         is_auto = session.is_auto(space)
+        described = f"{origin.reading} (checksum {origin.checksum:08x})"
+        session.begin(["start", "goal"], type(space), has_ids=False, file=described)
         first = list(islice(trips, _WORTH_PREPARING))
         if is_auto and len(first) == _WORTH_PREPARING:
             space = space.prepared(workers=arguments.workers, progress=arguments.progress)
-        session.begin(["start", "goal"], has_ids=False)
         while first:
             for is_faulty, group in groupby(first, lambda trip: trip.fault is not None):
                 _answer(session, space, list(group), is_faulty, is_auto)
             first = list(islice(trips, 16 * _CHUNK))
-        code = session.finish(f"on {setting}")
+        code = session.finish(f"on {origin.reading}")
     result = session.last_result
     if session.tally.total() == 1 and result is not None and result.status == Status.UNREACHABLE:
         say(f"unreachable: {result.reason}")
@@ -89,5 +91,5 @@ def _answer(
         return [starts[row] for row in rows], [goals[row] for row in rows]
 
     # Which of several shortest paths `auto` returns may depend on the batch, so not on the clock.
-    work = Work(space, keys, None, inputs, _CHUNK if is_auto and len(trips) > 1 else None)
-    session.answer(work, len(session.kept(space, keys)))
+    chunk = _CHUNK if is_auto and len(trips) > 1 else None
+    session.answer(Work(space, keys, None, inputs, chunk))

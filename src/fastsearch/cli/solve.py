@@ -20,11 +20,14 @@ from fastsearch.cli.arguments import (
 from fastsearch.cli.board_text import board_lines
 from fastsearch.cli.console import counted, say
 from fastsearch.cli.output import refuse_loss
-from fastsearch.cli.session import Session, Work
+from fastsearch.cli.records import Record
+from fastsearch.cli.session import Session
+from fastsearch.cli.work import Work
 from fastsearch.compiled import Puzzle
 from fastsearch.engine import MAX_TABLE_CELLS, Boards
 from fastsearch.formats.source import FormatError
 from fastsearch.formats.tiles import Choices, Fault, Item, Notice, Run, shaped_board
+from fastsearch.options import Options, proves_optimal
 from fastsearch.spaces.boards import Shape, read_board
 from fastsearch.spaces.goals import GOALS, is_goal_name
 
@@ -61,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
             if isinstance(item, Notice):
                 say(item.message)
             elif isinstance(item, Fault):
-                session.begin(["board"], item.id is not None)
+                session.begin(["board"], Puzzle, item.id is not None)
                 session.fail(item.message, {"board": session.style.texts([item.text])}, item.id)
             else:
                 puzzle = puzzle_for(item.shape, arguments.goal)
@@ -131,23 +134,28 @@ def _all_items(inputs: list[str], arguments: argparse.Namespace) -> Iterator[Ite
 
 
 def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
-    session.begin(["board"], run.ids is not None)
+    session.begin(["board"], Puzzle, run.ids is not None)
     texts = board_lines(run.boards, run.shape).split("\n")[:-1]
     could_be_date = run.boards.shape[1] < 4
     keys = {"board": session.style.texts(texts) if could_be_date else session.style.words(texts)}
-    kept = session.kept(puzzle, keys)
-    if kept and not _has_goal(puzzle, run.boards[0], session.records.parse(kept[0])):
-        raise session.records.mismatch("its records are for another goal")
-    is_large = run.boards.shape[1] > MAX_TABLE_CELLS
     work = Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],))
-    session.answer(work._replace(shares_threads=is_large and session.is_auto(puzzle)), len(kept))
+    if run.boards.shape[1] > MAX_TABLE_CELLS:
+        options = session.checked(Puzzle)
+        work = work._replace(
+            shares_threads=session.is_auto(puzzle),
+            confirms=lambda row, record: _is_answer(record, puzzle, run.boards[row], options),
+        )
+    session.answer(work)
 
 
-def _has_goal(puzzle: Puzzle, board: Boards, record: dict[str, object]) -> bool:
-    if record.get("moves") or str(record.get("cost")) == "0":
+def _is_answer(record: Record, puzzle: Puzzle, board: Boards, options: Options) -> bool:
+    """Whether an old record has a proved path that these options could give. It takes no search."""
+    moves = record.get("moves") or ""
+    is_wanted = options.paths and proves_optimal(options, admissible=True, uniform=True)
+    if is_wanted and record.get("optimal") and 0 < len(moves) <= options.max_cost:
         with suppress(ValueError):
-            return puzzle.apply(board, str(record.get("moves") or "")) == puzzle.goal
-    return bool(puzzle.is_solvable(board)) != (record.get("status") == "unreachable")
+            return puzzle.apply(board, moves) == puzzle.goal
+    return False
 
 
 def _reachable_instead(puzzle: Puzzle, boards: Boards) -> Counter[str]:

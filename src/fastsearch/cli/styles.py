@@ -71,6 +71,10 @@ class Csv:
         """How each record begins, if these are its first fields."""
         return [f"{line}," for line in self.lines(columns).split("\n")[:-1]]
 
+    def endings(self, field: str, values: list[str]) -> list[str]:
+        """How each record ends, if this is its last field."""
+        return [f",{value}\n" for value in values]
+
     def parse(self, line: str, fields: Sequence[str]) -> dict[str, Any]:
         csv.field_size_limit(max(csv.field_size_limit(), len(line)))  # a path can be long
         return dict(zip(fields, next(csv.reader([line])), strict=False))
@@ -101,6 +105,9 @@ class JsonLines(Csv):
 
     def openings(self, columns: Columns) -> list[str]:
         return [f"{line[:-1]}," for line in self.lines(columns).split("\n")[:-1]]
+
+    def endings(self, field: str, values: list[str]) -> list[str]:
+        return [f'"{field}": {value}}}\n' for value in values]
 
     def parse(self, line: str, fields: Sequence[str]) -> dict[str, Any]:
         return dict(json.loads(line))

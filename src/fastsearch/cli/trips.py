@@ -30,6 +30,11 @@ class Trip(NamedTuple):
     fault: str | None = None
 
 
+class Origin(NamedTuple):
+    reading: str  # how the file was read, for the summary
+    checksum: int  # of its text
+
+
 def located(file: str, ends: list[str], encoding: str | None) -> tuple[str, list[str]]:
     """A scenario on its own names its map, which is looked for beside it."""
     path = Path(file)
@@ -54,8 +59,8 @@ def is_maze(file: str, encoding: str | None) -> bool:
 
 def read_trips(
     file: str, ends: list[str], arguments: argparse.Namespace
-) -> tuple[Any, Iterator[Trip], str]:
-    """The graph or grid, the queries on it, and how it was read, for the summary."""
+) -> tuple[Any, Iterator[Trip], Origin]:
+    """The graph or grid, the queries on it, and where it came from."""
     if len(ends) > 2:
         raise ValueError("give a start and a goal, or one file of them; write a cell as ROW,COLUMN")
     says_graph = arguments.directed is not None or arguments.edge_weight != AUTO
@@ -81,16 +86,17 @@ def read_trips(
             space = graph_of(network, Graph)
             named = f" with costs from {show(network.cost_name)}" if network.cost_name else ""
             setting = repr(space) + (" where each edge costs 1" if network.costs is None else named)
+    origin = Origin(setting, source.checksum)
     if len(ends) == 1:
-        return space, _listed_trips(space, ends[0], arguments.encoding), setting
+        return space, _listed_trips(space, ends[0], arguments.encoding), origin
     if ends:
         trip = _checked(space, *(_state(space, end) for end in ends))
         if trip.fault:
             raise ValueError(trip.fault)
-        return space, iter([trip]), setting
+        return space, iter([trip]), origin
     if not marked:
         raise ValueError(f"{file} marks no start and goal; give them after it, or a file of them")
-    return space, iter(marked), setting
+    return space, iter(marked), origin
 
 
 def _state(space: Graph | Grid, text: str) -> Any:

@@ -19,7 +19,7 @@ def trace_table(history: History, shown: Sequence[int | None], max_entries: int 
     else:
         headings = ["step", "node", *values, "successors added", "OPEN", "CLOSED"]
         headings += ["changes"] if any(row.get("changes") for row in rows) else []
-        if history.count:
+        if history.count and not any(shown[:1]):
             rows.insert(0, {"step": ["0"], "OPEN": [writer.entry(0)]})
     cells = [[row.get(heading, []) for heading in headings] for row in rows]
     return Table(headings, cells, _NUMERIC, "" if shown else "The search took no node.")

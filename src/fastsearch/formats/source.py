@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -47,6 +48,7 @@ class Source:
         self.buffer = b""
         self.at = 0
         self.number = 1  # of the next line
+        self.checksum = 0  # of the text decoded so far
         self._read = getattr(stream, "read1", stream.read)
         self.first_bytes = b""
         while len(self.first_bytes) < 6 and (piece := self._piece()):
@@ -93,9 +95,11 @@ class Source:
         piece = next(self.pieces, b"")
         self._ended = not piece
         try:
-            return self._decoder.decode(piece, self._ended).encode(errors="surrogateescape")
+            text = self._decoder.decode(piece, self._ended).encode(errors="surrogateescape")
         except UnicodeError:
             raise self.error(f"this is not {self.encoding} text; give {flag('encoding')}") from None
+        self.checksum = zlib.crc32(text, self.checksum)
+        return text
 
     def _fill(self) -> bool:
         if self._ended:
