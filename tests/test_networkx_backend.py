@@ -151,6 +151,7 @@ def test_ties_agree_on_a_graph_that_outgrows_the_first_table(name):
 @pytest.mark.parametrize("one", [1, 1.0, np.float64(1), np.int64(1)], ids=repr)
 def test_the_compiled_search_answers(name, kind, one, only_ours):
     graph = graph_of(kind, [(0, 1, one), (1, 2, one)])
+    graph.add_nodes_from(range(30))  # or it is too small to be handed over
     expected = {"path": [0, 1, 2], "length": 2, "dijkstra": (2, [0, 1, 2])}[name.split("_")[-1]]
     with nx.config.backend_priority(algos=["fastsearch"]):
         assert getattr(nx, name)(graph, 0, 2) == expected

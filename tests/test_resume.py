@@ -2,13 +2,20 @@
 
 import shutil
 import signal
+import threading
+import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from test_command import EASY, HARD, Done, run  # noqa: F401
 
 import fastsearch as fs
+from fastsearch.cli import session, slow_queries
 from fastsearch.cli.styles import Csv
+from fastsearch.formats.boards import stream_boards
+from fastsearch.formats.source import opened
+from fastsearch.formats.tiles import Choices
 
 STORED = Path(__file__).parent / "stored" / "output"
 SOLVE = ["solve", "boards.csv"]
@@ -150,3 +157,58 @@ def test_ctrl_c_during_a_retry_loses_nothing(command, monkeypatch):
         signal.signal(signal.SIGINT, previous)
     assert statuses(out) == ["solved", "solved", "limit", "solved"]
     assert "3 kept from before, 1 solved" in command(*words, "-o", out, "--resume").err
+
+
+def test_ctrl_c_keeps_the_answers_after_a_slow_search(command, monkeypatch):
+    solve_batch, out = fs.Puzzle.solve_batch, Path("out.csv")
+
+    def stalling(puzzle, boards, **options):
+        if "timeout" not in options and [8, 6, 7, 2, 5, 4, 3, 0, 1] in boards.tolist():
+            raise KeyboardInterrupt
+        return solve_batch(puzzle, boards, max_cost=5)
+
+    Path("in.txt").write_text("\n".join([EASY, EASY, HARD, EASY, HARD, ""]))
+    words = "solve", "in.txt", "--workers", 1, "-o", out
+    with monkeypatch.context() as patch:
+        patch.setattr(session, "_CHUNK_SECONDS", 1e9)
+        patch.setattr(fs.Puzzle, "solve_batch", stalling)
+        patch.setattr(fs.BatchResult, "__getitem__", lambda *_: SimpleNamespace(reason="timeout"))
+        assert "3 records are kept" in command(*words).err
+    assert statuses(out) == ["solved", "solved", "interrupted", "solved"]
+    assert "3 kept from before, 2 solved" in command(*words, "--resume").err
+    assert statuses(out) == ["solved"] * 5
+
+
+@pytest.mark.parametrize(("record", "height"), [(f"{EASY}\n", 1), ("\n1 2 3\n4 5 6\n7 0 8\n", 4)])
+def test_each_board_knows_its_line(command, record, height):
+    Path("in.txt").write_text("# boards\n" + record * 99)
+    with opened("in.txt") as source:
+        parts = [part for each in stream_boards(source, Choices()) for part in each.lines]
+    assert [line for part in parts for line in part] == [1 + height * n for n in range(1, 100)]
+
+
+def test_a_slow_board_is_named_by_its_line(command, monkeypatch):
+    solve, solve_batch, said, has_said = (
+        fs.Puzzle.solve,
+        fs.Puzzle.solve_batch,
+        [],
+        threading.Event(),
+    )
+
+    def waiting(*arguments, **options):
+        assert has_said.wait(60)
+        return solve(*arguments, **options)
+
+    def warning(puzzle, boards, **options):
+        slow = RuntimeWarning("row 1 of the batch")
+        slow.rows = range(1, 2)
+        warnings.showwarning(slow, RuntimeWarning, "", 0)
+        return solve_batch(puzzle, boards, **options)
+
+    monkeypatch.setattr(session, "_CHUNK_SECONDS", 1e9)
+    monkeypatch.setattr(slow_queries, "WARNING_SECONDS", 0)
+    monkeypatch.setattr(slow_queries, "say", lambda text: (said.append(text), has_said.set()))
+    monkeypatch.setattr(fs.Puzzle, "solve", waiting)
+    monkeypatch.setattr(fs.Puzzle, "solve_batch", warning)
+    command("solve", stdin=f"# boards\n{EASY}\n{EASY}\n{HARD}\n")
+    assert [text.partition(" is ")[0] for text in said] == [f"line 2: {EASY}", f"line 4: {HARD}"]

@@ -92,4 +92,6 @@ def _answer(
 
     # Which of several shortest paths `auto` returns may depend on the batch, so not on the clock.
     chunk = _CHUNK if is_auto and len(trips) > 1 else None
-    session.answer(Work(space, keys, None, inputs, chunk))
+    session.answer(
+        Work(space, keys, None, inputs, lambda row: f"{starts[row]} to {shown[row]}", chunk)
+    )

@@ -16,6 +16,7 @@ from fastsearch.cli.arguments import search_options
 from fastsearch.cli.checkpoint import Checkpoint
 from fastsearch.cli.console import BAD_RECORDS, counted, say
 from fastsearch.cli.records import Records
+from fastsearch.cli.slow_queries import naming_slow
 from fastsearch.cli.styles import Columns, Table
 from fastsearch.cli.work import STATUSES, UNFINISHED, Answers, Rows, Work
 from fastsearch.options import Options, checked_options
@@ -114,7 +115,8 @@ class Session:
     def _solve_one(self, work: Work, row: int) -> Answers:
         options = {name: value for name, value in self.options.items() if name != "paths"}
         inputs = (part[0] for part in work.inputs([row]))
-        result = work.space.solve(*inputs, trace=self._trace, **options)
+        with naming_slow(work.name, [row], is_lone="timeout" not in options):
+            result = work.space.solve(*inputs, trace=self._trace, **options)
         if result.trace is not None:
             for page in result.trace.pages() if self._arguments.full_trace else [result.trace]:
                 self.records.show(f"{page}\n")
@@ -150,13 +152,15 @@ class Session:
         if options.get("progress"):
             del options["progress"]  # or every chunk would flash a bar of its own
         inputs = work.inputs(rows)
+        places = range(rows.start, rows.stop) if isinstance(rows, slice) else rows
         batch: BatchResult | None
         try:
-            batch = work.space.solve_batch(*inputs, **options)
+            with naming_slow(work.name, places, is_lone=False):
+                batch = work.space.solve_batch(*inputs, **options)
         except KeyboardInterrupt as interrupt:
             batch, self._is_interrupted = getattr(interrupt, "partial", None), True
         if batch is None:
-            return Answers.unfinished(len(inputs[0]))
+            return Answers.unfinished(len(places))
         status = batch.status.copy()
         cut_off = ("interrupted",) if patience is None else ("interrupted", "timeout")
         for row in np.flatnonzero(status >= Status.LIMIT).tolist():

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain, islice
 
 import numpy as np
 
@@ -138,7 +139,13 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
     texts = board_lines(run.boards, run.shape).split("\n")[:-1]
     could_be_date = run.boards.shape[1] < 4
     keys = {"board": session.style.texts(texts) if could_be_date else session.style.words(texts)}
-    work = Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],))
+
+    def name(row: int) -> str:
+        line = next(islice(chain(*run.lines), row, None), None)
+        place = f"line {line}: " if line else ""
+        return place + texts[row] + (f" ({run.ids[row]})" if run.ids else "")
+
+    work = Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],), name)
     if run.boards.shape[1] > MAX_TABLE_CELLS:
         options = session.checked(Puzzle)
         work = work._replace(

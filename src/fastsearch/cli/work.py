@@ -23,6 +23,7 @@ class Work(NamedTuple):
     keys: Columns  # the fields that say what was asked
     ids: list[str] | None
     inputs: Callable[[Rows], tuple[Any, ...]]  # the arguments of `solve_batch` for some of them
+    name: Callable[[int], str]  # of one, for a message
     chunk: int | None = None  # where the answers would change with the size of a chunk
     shares_threads: bool = False  # one hard search can keep every thread busy
     confirms: Callable[[int, Record], bool] | None = None  # an old record, without a search
@@ -39,6 +40,7 @@ class Work(NamedTuple):
             keys={field: [values[row] for row in rows] for field, values in self.keys.items()},
             ids=self.ids and [self.ids[row] for row in rows],
             inputs=inputs,
+            name=lambda row: self.name(rows[row]),
             old_lines=list(old_lines.values()),
         )
 

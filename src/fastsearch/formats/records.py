@@ -160,6 +160,7 @@ class _Gatherer:
         self.shape: Shape = (0, 0)
         self.tiles = bytearray()
         self.ids: list[str] = []
+        self.lines: list[range] = []
 
     def add(self, tiles: bytes, shape: Shape, id: str | None) -> Iterator[Run]:
         if shape != self.shape or len(self.tiles) >= RUN_CELLS:
@@ -172,8 +173,8 @@ class _Gatherer:
     def flush(self) -> Iterator[Run]:
         if self.tiles:
             boards = np.frombuffer(self.tiles, np.uint8).reshape(-1, self.shape[0] * self.shape[1])
-            run = Run(self.shape, boards, self.ids or None)
-            self.tiles, self.ids = bytearray(), []
+            run = Run(self.shape, boards, self.ids or None, self.lines)
+            self.tiles, self.ids, self.lines = bytearray(), [], []
             yield run
 
 
@@ -203,11 +204,15 @@ def read_records(layout: Layout) -> Iterator[Item]:
         if not source.has_more():
             return
         if scanner is not None:
+            first = source.number
             tiles, ids = scanner.read()
             if tiles:
                 gathered.tiles += tiles
                 gathered.ids += ids
-                streak += len(tiles) // math.prod(gathered.shape)
+                count = len(tiles) // math.prod(gathered.shape)
+                height = (source.number - first) // count
+                gathered.lines.append(range(first + height - 1, source.number, height))
+                streak += count
                 continue
             if streak == 1:
                 scanner = None  # its model may lack the lines that lie between the records
@@ -218,6 +223,7 @@ def read_records(layout: Layout) -> Iterator[Item]:
                 scanner = None
             name = item.id and _GUARDED.sub("", source.checked_text(item.id, line))
             yield from gathered.add(item.tiles, item.shape, name)
+            gathered.lines.append(range(source.number - 1, source.number))
             misses += 1
             # Where no two records are alike, ever fewer of them are tried as a model.
             if misses.bit_count() == 1 and source.has_line():

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Run(NamedTuple):
     shape: Shape
     boards: Boards
     ids: list[str] | None = None
+    lines: Sequence[range] = ()  # in turn, the line on which each board ends, if that is known
 
 
 class Fault(NamedTuple):
