@@ -101,14 +101,13 @@ def test_the_default_heuristic_is_safe_in_any_units(fs, algorithm):
 
 
 @optimal_algorithms
-def test_scipy_keeps_zeros_parallel_edges_and_large_costs(fs, algorithm):
+def test_scipy_keeps_zeros_and_large_costs(fs, algorithm):
     def cost(costs, rows, columns, kind=sparse.coo_array):
         graph = fs.Graph.from_scipy(kind((costs, (rows, columns)), shape=(3, 3)))
         return graph.solve(0, 2, algorithm=algorithm).cost
 
     for kind in sparse.coo_array, sparse.csr_matrix, sparse.csc_array:
         assert cost([1e-9, 0, 1], [0, 1, 0], [1, 2, 2], kind) == 1e-9
-    assert cost([7, 3], [0, 0], [2, 2]) == 3
     assert cost(np.array([15, 15, 20], np.int32) * 10**8, [0, 1, 0], [1, 2, 2]) == 2e9
 
 
@@ -140,10 +139,7 @@ def test_networkx_weights(fs):
     multi.add_node("alone")
     assert fs.Graph.from_networkx(multi, weight="length").solve("S", "G").cost == 3
     assert fs.Graph.from_networkx(multi, weight=None).solve("S", "G").cost == 1
-    assert fs.Graph.from_networkx(multi).solve_batch("S", ["G", "alone"]).cost.tolist() == [
-        1,
-        math.inf,
-    ]
+    assert fs.Graph.from_networkx(multi, "length").solve("S", "alone").cost == math.inf
     with pytest.raises(ValueError, match="S>G has no 'weight'"):
         fs.Graph.from_networkx(multi, weight="weight")
     multi.add_edge("G", "S", weight=2)

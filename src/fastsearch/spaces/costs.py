@@ -1,13 +1,16 @@
 """Checks whole arrays of costs by the rules of `fastsearch.values`."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch.values import EXACT_INTEGERS, LARGEST_COST, checked_cost
+from fastsearch.values import EXACT_INTEGERS, LARGEST_COST, checked_cost, checked_number
+
+_DURATIONS = np.timedelta64, timedelta  # the first passes for an integer, whatever its unit
 
 
 def checked_costs(
@@ -15,9 +18,15 @@ def checked_costs(
 ) -> tuple[NDArray[np.float64], bool]:
     """A flat float64 copy, and whether the costs were integers. `name(i)` names cost `i`."""
     if not isinstance(costs, list) and costs.dtype.kind not in "biuf":
-        costs = costs.ravel().tolist()
+        costs = list(costs.flat) if costs.dtype.kind in "Mm" else costs.ravel().tolist()
     if isinstance(costs, list):
         kinds = set(map(type, costs))
+        if any(issubclass(kind, _DURATIONS) for kind in kinds):
+            at = next(at for at, cost in enumerate(costs) if isinstance(cost, _DURATIONS))
+            raise TypeError(
+                f"{name(at)} is a duration, not a number; divide the costs by a unit, such as "
+                "numpy.timedelta64(1, 's')"
+            )
         integers = all(issubclass(kind, Integral) for kind in kinds)
         given: Any = costs
         try:
@@ -38,4 +47,5 @@ def checked_costs(
     if not (only_walls_are_large and floats.min(initial=0) >= 0):
         for at in np.flatnonzero(~(floats >= 0) | (is_large & (floats != np.inf))).tolist():
             checked_cost(given[at], name(at))
+            checked_number(floats[at], name(at))  # another thread may have changed the original
     return floats, integers

@@ -1,24 +1,26 @@
-"""Reads edges from lists, arrays, SciPy and NetworkX into one form."""
+"""Reads edges from lists and arrays into one form."""
 
 from collections.abc import Hashable, Iterable
-from itertools import chain, repeat, takewhile
-from numbers import Real
-from operator import itemgetter, methodcaller
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch.spaces.arrays import as_array
 from fastsearch.spaces.places import HashedLabels, IntegerLabels, Labels
-from fastsearch.values import edge_name, is_masked, show
+from fastsearch.values import show
 
 MAX_NODES = MAX_EDGES = 2**31 - 1
 
-_values = methodcaller("values")
+_ROWS = tuple, list, np.ndarray
+_COST_NAMES = "cost", "weight", "length", "distance"
 
 
 class Edges(NamedTuple):
-    """Edges between node indices, in the order given. The costs are not checked yet."""
+    """Edges between node indices, in the order given.
+
+    The user holds no reference to `tails` or `heads`. The costs are not copied or checked yet.
+    """
 
     labels: Labels
     tails: NDArray[Any]
@@ -27,16 +29,13 @@ class Edges(NamedTuple):
 
 
 def listed_edges(edges: Iterable[Any], nodes: Iterable[Hashable]) -> Edges:
-    if isinstance(edges, dict):
-        raise TypeError("edges must be (from, to, cost) items, and a dict would lose its values")
     index_of: dict[Hashable, int] = {}
     ends: list[int] = []
     costs: list[Any] = []
+    width = None
     for edge in edges:
-        if not isinstance(edge, tuple | list | np.ndarray) or not 2 <= len(edge) <= 3:
-            raise ValueError(
-                f"edge {len(costs)} is {show(edge)}, but must be (from, to) or (from, to, cost)"
-            )
+        if not isinstance(edge, _ROWS) or len(edge) != width:
+            width = _checked_width(edge, len(costs), width)
         try:
             ends.append(index_of.setdefault(edge[0], len(index_of)))
             ends.append(index_of.setdefault(edge[1], len(index_of)))
@@ -44,7 +43,7 @@ def listed_edges(edges: Iterable[Any], nodes: Iterable[Hashable]) -> Edges:
             raise TypeError(
                 f"edge {len(costs)} is {show(edge)}, whose ends are not both hashable"
             ) from None
-        costs.append(edge[2] if len(edge) == 3 else 1)
+        costs.append(edge[2] if width == 3 else 1)
     for node in nodes:
         index_of.setdefault(node, len(index_of))
     for label, index in index_of.items():
@@ -55,18 +54,42 @@ def listed_edges(edges: Iterable[Any], nodes: Iterable[Hashable]) -> Edges:
     return Edges(HashedLabels(index_of), indices[::2], indices[1::2], costs)
 
 
+def _checked_width(edge: Any, row: int, earlier: int | None) -> int:
+    if not isinstance(edge, _ROWS) or not 2 <= len(edge) <= 3:
+        raise ValueError(f"edge {row} is {show(edge)}, but must be (from, to) or (from, to, cost)")
+    if earlier is not None:
+        raise ValueError(
+            f"edge {row} is {show(edge)}, but those before it have {'a' if earlier == 3 else 'no'} "
+            "cost; give a cost for every edge, or for none"
+        )
+    return len(edge)
+
+
 def _is_missing(label: object) -> bool:
     """As tables write it: None, NaN, or pandas' NA and NaT."""
-    is_nan = isinstance(label, float | np.floating) and label != label
+    is_nan = isinstance(label, float | np.floating | np.datetime64) and label != label
     return label is None or is_nan or type(label).__name__ in ("NAType", "NaTType")
 
 
+def table_columns(edges: Any) -> list[Any] | None:
+    """The columns of a DataFrame, which keep their own types, or of a 2-D array."""
+    if hasattr(edges, "itertuples"):
+        columns = [column for _, column in edges.items()]
+        if any(str(name).lower() in _COST_NAMES for name in edges.columns[:2]):
+            raise ValueError(
+                f"the columns are {show(list(edges.columns))}, but must be from, to and then cost"
+            )
+    elif isinstance(edges, np.ndarray) and edges.ndim == 2:
+        columns = list(edges.T)
+    else:
+        return None
+    if not 2 <= len(columns) <= 3:
+        raise ValueError(f"edges must have 2 or 3 columns, not {len(columns)}")
+    return columns
+
+
 def array_edges(tails: Any, heads: Any, costs: Any, nodes: Iterable[Hashable]) -> Edges:
-    columns = [tails, heads] if costs is None else [tails, heads, costs]
-    if any(map(is_masked, columns)):
-        raise ValueError("the edges have masked values")
-    # A list stays one, since NumPy would turn [1, "a"] into two strings.
-    columns = [part if isinstance(part, list) else _column(part) for part in columns]
+    columns = list(map(_column, [tails, heads] if costs is None else [tails, heads, costs]))
     if any(not isinstance(part, list) and part.ndim != 1 for part in columns):
         raise ValueError("tails, heads and costs must each have one dimension")
     if len(set(map(len, columns))) > 1:
@@ -82,20 +105,22 @@ def array_edges(tails: Any, heads: Any, costs: Any, nodes: Iterable[Hashable]) -
     return Edges(IntegerLabels(labels), tails, heads, costs)
 
 
-def _column(values: Any) -> NDArray[Any]:
-    array = np.asarray(values)
-    # Dates keep their type, where `tolist` might make integers of them.
-    return np.fromiter(values, object, len(array)) if array.dtype.kind in "Mm" else array
+def _column(values: Any) -> NDArray[Any] | list[Any]:
+    # A list stays one, since NumPy would turn [1, "a"] into two strings.
+    if isinstance(values, tuple) and set(map(type, values)) != {np.int64}:
+        return list(values)
+    return values if isinstance(values, list) else as_array(values, "edges")
 
 
 def _extra_nodes(nodes: Iterable[Hashable]) -> NDArray[Any] | list[Any]:
     if isinstance(nodes, range):
         check_size(len(nodes), 0)
         return np.arange(nodes.start, nodes.stop, nodes.step)
-    return nodes if isinstance(nodes, np.ndarray) else list(nodes)
+    return as_array(nodes, "nodes") if isinstance(nodes, np.ndarray) else list(nodes)
 
 
 def _as_integers(labels: NDArray[Any] | list[Any]) -> NDArray[Any] | None:
+    """Always a copy, so that no other thread can change a label once it has been checked."""
     if isinstance(labels, list):
         small = set(map(type, labels)) <= {int} and all(abs(end) < 2**63 for end in _range(labels))
         return np.array(labels, np.int64) if small else None
@@ -112,7 +137,7 @@ def _as_integers(labels: NDArray[Any] | list[Any]) -> NDArray[Any] | None:
         return integers if np.array_equal(integers, labels) else None
     if labels.dtype.kind == "u" and labels.max(initial=0) >= 2**63:
         return None
-    return labels.astype(np.int64, copy=False) if labels.dtype.kind in "iu" else None
+    return labels.astype(np.int64) if labels.dtype.kind in "iu" else None
 
 
 def _range(labels: list[int]) -> tuple[int, int]:
@@ -121,89 +146,19 @@ def _range(labels: list[int]) -> tuple[int, int]:
 
 def _numbered(parts: list[Any]) -> tuple[NDArray[np.int64], list[NDArray[Any]]]:
     """The distinct labels in order, and each part as indices into them."""
-    filled = [part for part in parts if len(part)]
-    if filled and min(part.min() for part in filled) >= 0:
-        largest = int(max(part.max() for part in filled))
-        if largest < 4 * sum(map(len, parts)):  # dense enough to mark, which beats sorting
-            present = np.zeros(largest + 1, np.bool_)
-            for part in parts:
-                present[part] = True
-            labels = np.flatnonzero(present)
-            if len(labels) == len(present):
-                return labels, parts
-            index_of = np.cumsum(present, dtype=np.uint32) - np.uint32(1)
-            return labels, [index_of[part] for part in parts]
+    # Read as unsigned, a negative label is a very large one.
+    largest = int(max(part.view(np.uint64).max(initial=0) for part in parts))
+    if largest < 4 * sum(map(len, parts)):  # dense enough to mark, which beats sorting
+        present = np.zeros(largest + 1, np.bool_)
+        for part in parts:
+            present[part] = True
+        labels = np.flatnonzero(present)
+        if len(labels) == len(present):
+            return labels, parts
+        index_of = np.cumsum(present, dtype=np.uint32) - np.uint32(1)
+        return labels, [index_of[part] for part in parts]
     labels, indices = np.unique(np.concatenate(parts), return_inverse=True)
     return labels, np.split(indices, np.cumsum([len(part) for part in parts[:-1]]))
-
-
-def scipy_edges(matrix: Any) -> Edges:
-    if not hasattr(matrix, "tocoo"):
-        raise TypeError(
-            f"from_scipy takes a sparse matrix, not {type(matrix).__name__}; in a dense one a zero "
-            "could be a free edge or none"
-        )
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"the matrix must be square, but has shape {matrix.shape}")
-    check_size(matrix.shape[0], matrix.nnz)
-    entries = matrix.tocoo()  # keeps stored zeros and repeated entries, unlike tocsr
-    labels = IntegerLabels(np.arange(matrix.shape[0], dtype=np.int64))
-    return Edges(labels, entries.row, entries.col, entries.data)
-
-
-def networkx_edges(graph: Any, weight: Hashable, optional: bool) -> Edges:
-    """Each node's edges in NetworkX's own order. An undirected edge comes from both ends."""
-    if not hasattr(graph, "adjacency"):
-        raise TypeError(f"from_networkx takes a NetworkX graph, not {type(graph).__name__}")
-    index_of = {node: index for index, node in enumerate(graph)}
-    rows = dict(graph.adjacency())
-    neighbors = list(map(rows.__getitem__, index_of))
-    # The `len` of a filtered view may count what it hides.
-    listed = [row if type(row) is dict else list(row) for row in neighbors]
-    heads = list(chain.from_iterable(listed))
-    records = list(chain.from_iterable(map(_values, neighbors)))
-    tails = np.arange(len(index_of), dtype=np.uint32).repeat(list(map(len, listed)))
-    if graph.is_multigraph():
-        records = [list(edges.values()) for edges in records]
-        parallel = list(map(len, records))
-        heads, tails = (
-            list(chain.from_iterable(map(repeat, heads, parallel))),
-            tails.repeat(parallel),
-        )
-        records = list(chain.from_iterable(records))
-    labels = HashedLabels(index_of)
-    costs: Any
-    if weight is None or (optional and not any(weight in record for record in records)):
-        costs = np.ones(len(records), np.uint8)
-    else:
-        try:
-            costs = list(map(itemgetter(weight), records))
-        except KeyError:
-            at = next(at for at, record in enumerate(records) if weight not in record)
-            raise ValueError(
-                f"edge {edge_name(labels.state(tails.item(at)), heads[at])} has no {show(weight)}; "
-                "name another attribute, or pass weight=None for a cost of 1 each"
-            ) from None
-    return Edges(labels, tails, labels.indices(heads, "node"), costs)
-
-
-def networkx_positions(graph: Any) -> list[Any] | None:
-    """From `x` and `y` as OSMnx writes them, or from `pos`, if every node has numbers there."""
-    for found in (
-        ((record.get("x"), record.get("y")) for _, record in graph.nodes(data=True)),
-        (record.get("pos") for _, record in graph.nodes(data=True)),
-    ):
-        points = list(takewhile(_is_point, found))
-        if points and len(points) == len(graph):
-            return points
-    return None
-
-
-def _is_point(point: Any) -> bool:
-    is_pair = isinstance(point, tuple | list | np.ndarray) and len(point) == 2
-    return is_pair and all(
-        isinstance(value, float | Real) and value - value == 0 for value in point
-    )
 
 
 def check_size(nodes: int, edges: int) -> None:

@@ -1,6 +1,6 @@
 """Graphs with costs on their edges."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from fastsearch.engine import Adjacency
 from fastsearch.options import Vocabulary, checked_flag
 from fastsearch.spaces import edges as reading
+from fastsearch.spaces import libraries
+from fastsearch.spaces.arrays import refuse_masked
 from fastsearch.spaces.costs import checked_costs
 from fastsearch.spaces.edges import Edges
 from fastsearch.spaces.places import Labels
@@ -34,7 +36,8 @@ class Graph(RoutingSpace):
 
     Parallel edges are kept, and an edge that costs `inf` is left out. Positions are (x, y),
     or (longitude, latitude) in degrees for `haversine`. They are a mapping from the labels, a
-    DataFrame with those as its index, or rows: one for each of `nodes`, else for 0, 1, 2 and so on.
+    DataFrame or Series with those as its index, or rows: one for each of `nodes`, else for 0, 1, 2
+    and so on.
     """
 
     _vocabulary = Vocabulary(
@@ -57,20 +60,15 @@ class Graph(RoutingSpace):
         positions: Positions | None = None,
         nodes: Iterable[Hashable] = (),
     ) -> Self:
-        """From (from, to, cost) items or the rows of an array. (from, to) alone costs 1.
+        """From (from, to, cost) items or the rows of an array. If all are (from, to), each costs 1.
 
         `nodes`, and `positions`, may add nodes that no edge touches.
         """
-        if hasattr(edges, "itertuples"):  # a DataFrame, whose columns keep their own types
-            columns = [column for _, column in edges.items()]  # type: ignore[attr-defined]
-        elif isinstance(edges, np.ndarray) and edges.ndim == 2:
-            columns = list(edges.T)
-        else:
-            nodes, given = _placed_nodes(nodes, positions)
-            return cls._build(reading.listed_edges(edges, nodes), directed, not directed, given)
-        if not 2 <= len(columns) <= 3:
-            raise ValueError(f"edges must have 2 or 3 columns, not {len(columns)}")
-        return cls.from_arrays(*columns, directed=directed, positions=positions, nodes=nodes)
+        if columns := reading.table_columns(edges):
+            return cls.from_arrays(*columns, directed=directed, positions=positions, nodes=nodes)
+        libraries.refuse_mapping(edges)
+        nodes, given = _placed_nodes(nodes, positions)
+        return cls._build(reading.listed_edges(edges, nodes), directed, not directed, given)
 
     @classmethod
     def from_arrays(
@@ -89,25 +87,38 @@ class Graph(RoutingSpace):
         return cls._build(found, directed, not directed, given)
 
     @classmethod
-    def from_scipy(cls, matrix: Any, *, positions: Positions | None = None) -> Self:
-        """From a sparse matrix. It is directed, and a stored zero is an edge."""
-        return cls._build(reading.scipy_edges(matrix), True, False, placed(positions))
+    def from_scipy(
+        cls, matrix: Any, *, directed: bool = True, positions: Positions | None = None
+    ) -> Self:
+        """From a sparse matrix, in which entry (i, j) is the cost of an edge from i to j.
+
+        Repeated entries add up. A stored zero is an edge, except where zeros are padding: in DIA,
+        and in BSR with blocks of several entries. With `directed=False` each edge leads both ways.
+        """
+        return cls._build(libraries.scipy_edges(matrix), directed, not directed, placed(positions))
 
     @classmethod
     def from_networkx(
-        cls, graph: Any, weight: Hashable = _WEIGHT, *, positions: Positions | None = None
+        cls,
+        graph: Any,
+        weight: Hashable | Callable[[Any, Any, Any], float | None] = _WEIGHT,
+        *,
+        positions: Positions | None = None,
     ) -> Self:
         """A copy of a NetworkX graph of any kind.
 
-        Every edge must have the attribute `weight`. Each costs 1 if that is None, or if it is
-        left at its default and no edge has it. Positions default to the nodes' `x` and `y`,
-        or their `pos`.
+        `weight` is an attribute that every edge has, or a function of (from, to, attributes) as in
+        NetworkX, where None hides the edge. Each edge costs 1 if `weight` is None, or if it is left
+        at its default and no edge has a numeric attribute. Positions default to the nodes' `x` and
+        `y`, or their `pos`.
         """
-        found = reading.networkx_edges(graph, weight, optional=weight is _WEIGHT)
+        found = libraries.networkx_edges(graph, weight, optional=weight is _WEIGHT)
+        # A function may price the two ways along an undirected edge differently.
+        directed = graph.is_directed() or (callable(weight) and not libraries.is_symmetric(found))
         given = placed(positions)
-        if given is None and (points := reading.networkx_positions(graph)):
+        if given is None and (points := libraries.networkx_positions(graph)):
             given = Placed(list(graph), points)
-        return cls._build(found, graph.is_directed(), False, given)
+        return cls._build(found, directed, False, given)
 
     @classmethod
     def _build(cls, edges: Edges, directed: bool, mirror: bool, positions: Placed | None) -> Self:
@@ -130,7 +141,8 @@ class Graph(RoutingSpace):
         graph._places = labels
         graph._integer_costs = integers
         graph._uniform = not len(rows[2]) or bool(rows[2].min() == rows[2].max())
-        graph._adjacency = Adjacency(*rows, points, directed, integers or are_whole(rows[2]))
+        whole = integers or (are_whole(rows[2][:16]) and are_whole(rows[2]))  # a few mostly tell
+        graph._adjacency = Adjacency(*rows, points, directed, whole)
         graph._scales = {}
         return graph
 
@@ -178,6 +190,7 @@ class Graph(RoutingSpace):
 def _placed_nodes(nodes: Iterable[Hashable], positions: Any) -> tuple[Any, Placed | None]:
     """The nodes with all that have a position, and those positions."""
     listed: Any = nodes if isinstance(nodes, range | np.ndarray) else list(nodes)
+    refuse_masked(listed, "nodes")
     given = placed(positions, listed)
     if given is None or given.labels is listed:
         return listed, given
@@ -188,9 +201,10 @@ def _usable(
     tails: NDArray[Any], heads: NDArray[Any], costs: NDArray[np.float64], mirror: bool
 ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
     """The arcs that a search may follow, still in the order given."""
-    tails, heads = tails.astype(np.uint32), heads.astype(np.uint32)
+    heads = np.ascontiguousarray(heads, np.uint32)
     usable = costs != np.inf
     if mirror:
+        tails = tails.astype(np.uint32, copy=False)
         pairs = (usable, usable & (tails != heads)), (tails, heads), (heads, tails), (costs, costs)
         usable, tails, heads, costs = (np.column_stack(pair).ravel() for pair in pairs)
     return (tails, heads, costs) if usable.all() else (tails[usable], heads[usable], costs[usable])

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastsearch.engine import Terrain
 from fastsearch.options import Vocabulary, checked_integer, checked_name
+from fastsearch.spaces.arrays import refuse_masked
 from fastsearch.spaces.costs import checked_costs
 from fastsearch.spaces.places import Cells
 from fastsearch.spaces.routing import RoutingSpace
-from fastsearch.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST, is_masked
+from fastsearch.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST
 
 OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
 LEAST_COST = 1 / LARGEST_COST  # much nearer to zero, a float has too few bits to hold √2
@@ -65,12 +66,16 @@ class Grid(RoutingSpace):
             array.dtype.kind in "iuf" and array.itemsize <= 8,
             array.dtype.kind != "f",
         )
-        if is_plain and LEAST_COST <= (least := float(array.min())) < EXACT_INTEGERS:
-            passable = np.not_equal(array, math.inf, order="C")
-            if _are_all(least, array, passable):
-                return passable, None, least, integers
+        if is_plain:
+            if _may_be_equal(array) and _is_moderate(least := float(array.min())):
+                passable = np.not_equal(array, math.inf, order="C")
+                if _are_all(least, array, passable):
+                    return passable, None, least, integers
+            # The copy is what is checked, since another thread may change the original.
             costs = array.astype(np.float64, order="C")
-            if np.count_nonzero(costs < float(EXACT_INTEGERS)) == np.count_nonzero(passable):
+            passable, least = costs != math.inf, float(costs.min())
+            moderate = np.count_nonzero(costs < float(EXACT_INTEGERS))
+            if _is_moderate(least) and moderate == np.count_nonzero(passable):
                 return passable, costs, least, integers
         floats, integers = checked_costs(array, self._name_cost)
         costs, least = floats.reshape(array.shape), float(floats.min())
@@ -125,16 +130,21 @@ class Grid(RoutingSpace):
         return self._terrain.passable.ravel()[indices]
 
 
+def _is_moderate(cost: float) -> bool:
+    return LEAST_COST <= cost < EXACT_INTEGERS
+
+
+def _may_be_equal(costs: NDArray[Any]) -> bool:
+    """A few cells mostly show that the costs differ."""
+    return len({*costs[len(costs) // 2, :16].tolist()} - {math.inf}) <= 1
+
+
 def _are_all(cost: float, costs: NDArray[Any], passable: NDArray[np.bool_]) -> bool:
-    # A few cells mostly show that the costs differ.
-    if {*costs[len(costs) // 2, :16].tolist()} - {cost, math.inf}:
-        return False
     return bool(np.count_nonzero(costs == cost) == np.count_nonzero(passable))
 
 
 def _checked_array(costs: ArrayLike) -> NDArray[Any]:
-    if is_masked(costs):
-        raise ValueError("the costs have masked cells; use costs.filled(numpy.inf) to make walls")
+    refuse_masked(costs, "costs", "use .filled(numpy.inf) on floats to make walls of them")
     try:
         array = np.asarray(costs)
     except ValueError:

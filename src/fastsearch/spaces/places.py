@@ -1,7 +1,7 @@
 """The user's names for the nodes of a graph and the cells of a grid, against their indices."""
 
 import operator
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from contextlib import suppress
 from numbers import Real
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.locks import cached_property
-from fastsearch.values import show
+from fastsearch.values import is_masked, show
 
 _FEW = 8  # fewer states than this are found faster without NumPy
 
@@ -33,6 +33,13 @@ class Places:
     def is_one(self, states: Any) -> bool:
         """Whether this is one state, and not several."""
         raise NotImplementedError
+
+    def are_several(self, states: Any) -> bool:
+        """Whether this is a collection of states that are all here."""
+        if isinstance(states, Collection) and not isinstance(states, str | bytes):
+            with suppress(TypeError, ValueError):
+                return len(self.indices(list(states), "state")) > 0
+        return False
 
     def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
         """A subclass does the usual cases in bulk, and leaves errors to this."""
@@ -96,10 +103,15 @@ class HashedLabels(Labels):
         self._index_of = index_of
 
     def _find(self, label: Any) -> int | None:
-        return self._index_of.get(label)
+        index = self._index_of.get(label)
+        if index is None and isinstance(label, np.datetime64 | np.timedelta64):
+            plain = label.item()  # a date may not hash as its equal in NumPy does
+            return None if isinstance(plain, int) else self._index_of.get(plain)
+        return index
 
     def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
-        states = states.tolist() if isinstance(states, np.ndarray) else states
+        if isinstance(states, np.ndarray) and states.dtype.kind not in "Mm":
+            states = states.tolist()
         with suppress(KeyError, TypeError):
             return np.fromiter(map(self._index_of.__getitem__, states), np.uint32, len(states))
         return super().indices(states, what)
@@ -126,9 +138,9 @@ class IntegerLabels(Labels):
         if len(states) < _FEW:
             return super().indices(states, what)
         with suppress(ValueError):
-            wanted = np.asarray(states)
+            wanted = np.array(states)  # a copy, which no other thread can change once checked
             if wanted.ndim == 1 and np.can_cast(wanted.dtype, np.int64) and len(self.labels):
-                found = wanted.astype(np.int64) - self.labels[0]
+                found = wanted.astype(np.int64, copy=False) - self.labels[0]
                 if self.labels.item(-1) - self.labels.item(0) >= len(self.labels):
                     found = self.labels.searchsorted(wanted)
                 if np.array_equal(self.labels.take(found, mode="clip"), wanted):
@@ -146,14 +158,20 @@ class Cells(Places):
 
     def index(self, state: Any, what: str) -> int:
         try:
+            if type(state) is not tuple and (
+                isinstance(state, set | frozenset) or is_masked(state)
+            ):
+                raise TypeError
             row, column = map(operator.index, state)
         except (TypeError, ValueError):
             raise TypeError(
                 f"{what} is {show(state)}, but a cell is two integers: (row, column)"
             ) from None
         if not (0 <= row < self.rows and 0 <= column < self.columns):
+            fits_swapped = 0 <= column < self.rows and 0 <= row < self.columns
             raise ValueError(
                 f"{what} is ({row}, {column}), which is outside the {self.rows}x{self.columns} grid"
+                + ("; a cell is (row, column), not (x, y)" if fits_swapped else "")
             )
         return row * self.columns + column
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.engine import Adjacency
+from fastsearch.spaces.arrays import refuse_masked
 from fastsearch.spaces.places import Labels
 from fastsearch.values import EARTH_RADIUS, ROOT_TWO, show
 
@@ -27,11 +28,20 @@ def placed(positions: Any, nodes: Collection[Hashable] = ()) -> Placed | None:
     """Plain rows go with `nodes` if there is one for each, and else with the labels 0, 1, ..."""
     if positions is None:
         return None
+    if isinstance(positions, set | frozenset):
+        raise TypeError("positions must be in an order, which a set is not")
     if isinstance(positions, Mapping):
         return Placed(list(positions), list(positions.values()))
-    if hasattr(positions, "itertuples"):  # a DataFrame
-        return Placed(positions.index.tolist(), positions.to_numpy())
-    return Placed(nodes if len(nodes) == len(positions) else range(len(positions)), positions)
+    if hasattr(positions, "iloc"):  # a DataFrame or a Series
+        return Placed(positions.index.tolist(), _rows(positions.to_numpy()))
+    rows = _rows(positions)
+    return Placed(nodes if len(nodes) == len(rows) else range(len(rows)), rows)
+
+
+def _rows(positions: Any) -> Any:
+    """An array stays one, unless it has one dimension, whose items may each be a pair."""
+    is_table = hasattr(positions, "__array__") and getattr(positions, "ndim", 2) > 1
+    return positions if is_table else list(positions)
 
 
 def checked_positions(given: Placed, labels: Labels) -> NDArray[np.float64]:
@@ -50,6 +60,7 @@ def checked_positions(given: Placed, labels: Labels) -> NDArray[np.float64]:
             f"node {show(labels.state(int(row_of.argmin())))} has no position; give a mapping "
             "from the labels, or a row for each of `nodes`"
         )
+    refuse_masked(given.points, "positions")
     points = _as_points(given.points) if len(names) else np.empty((0, 2))
     if points is None:
         name, point = next(

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from fastsearch.batch import BatchResult
 from fastsearch.engine import Ending, Outcome, Outcomes, Routes, RouteSolver
+from fastsearch.interrupts import holding_interrupt, keeps_finished_rows
 from fastsearch.locks import cached_property
 from fastsearch.options import (
     BatchOptions,
@@ -20,6 +22,7 @@ from fastsearch.options import (
 )
 from fastsearch.outcomes import filled_in
 from fastsearch.result import Result
+from fastsearch.spaces.arrays import as_array, refuse_masked
 from fastsearch.spaces.places import Places
 from fastsearch.spaces.space import Space, refuse_inexact_total, refuse_several_goals
 from fastsearch.values import EXACT_INTEGERS, checked_estimate
@@ -72,6 +75,7 @@ class RoutingSpace(Space[RouteSolver]):
             outcome = Outcome(Ending.RULED_OUT)
         return Result(outcome, origin, self._places, plan, proved)
 
+    @keeps_finished_rows
     def solve_batch(self, starts: Any, goals: Any, **options: Unpack[BatchOptions]) -> BatchResult:
         """Find a path for each start and goal, on all cores, in input order.
 
@@ -83,8 +87,9 @@ class RoutingSpace(Space[RouteSolver]):
             spans = set(map(tuple, routes.spans[routes.spans[:, 0] < routes.spans[:, 1]].tolist()))
             if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
                 refuse_several_goals()
-        if plan.algorithm == "auto" and (method := self._solver.choose_method(routes, plan)):
-            plan = plan._replace(method=method)
+        with holding_interrupt():
+            if plan.algorithm == "auto" and (method := self._solver.choose_method(routes, plan)):
+                plan = plan._replace(method=method)
         outcomes = self._solve_batch_within(routes, plan)
         if self._integer_costs and np.count_nonzero(outcomes.cost >= EXACT_INTEGERS):
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
@@ -134,7 +139,12 @@ class RoutingSpace(Space[RouteSolver]):
         if isinstance(goal, set):
             indices = np.unique(self._places.indices(list(goal), f"{what}'s member"))
             return indices[np.broadcast_to(self._is_open(indices), indices.shape)].tolist()  # type: ignore[no-any-return]
-        index = self._places.index(goal, what)
+        try:
+            index = self._places.index(goal, what)
+        except (TypeError, ValueError) as error:
+            if not self._places.are_several(goal):
+                raise
+            raise type(error)(f"{error}; for the nearest of several goals, pass a set") from None
         return [index] if self._is_open(index) else []
 
     def _routes(self, starts: Any, goals: Any) -> Routes:
@@ -158,11 +168,13 @@ class RoutingSpace(Space[RouteSolver]):
     def _goal_spans(self, goals: Any) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         plain = isinstance(goals, np.ndarray) and goals.dtype != object
         if plain or not any(issubclass(kind, set) for kind in set(map(type, goals))):
-            targets = self._places.indices(goals, "goal")
-            spans = np.empty((len(targets), 2), np.int64)
-            spans[:, 0] = rows = np.arange(len(targets))
-            spans[:, 1] = rows + self._is_open(targets)
-            return targets, spans
+            with suppress(TypeError, ValueError):  # the loop below explains a bad goal
+                targets = self._places.indices(goals, "goal")
+                spans = np.empty((len(targets), 2), np.int64)
+                spans[:, 0] = rows = np.arange(len(targets))
+                spans[:, 1] = rows + self._is_open(targets)
+                return targets, spans
+        goals = list(goals)  # keeps each alive, so that no two share an identity
         flat: list[int] = []
         span_of: dict[int, tuple[int, int]] = {}  # by identity, so a shared set is stored once
         for row, goal in enumerate(goals):
@@ -210,8 +222,10 @@ def _as_dijkstra(options: Options) -> Options:
 
 
 def _in_order(states: Any, what: str) -> Sequence[Any] | NDArray[Any]:
-    if isinstance(states, set):
-        raise TypeError(f"{what} must be in an order, which a set is not")
+    if isinstance(states, set | frozenset):
+        raise TypeError(f"{what} must be in an order, which a {type(states).__name__} is not")
     if hasattr(states, "__array__"):
-        return np.asarray(states)
-    return states if isinstance(states, list | tuple) else list(states)
+        return as_array(states, what)
+    listed = states if isinstance(states, list | tuple) else list(states)
+    refuse_masked(listed, what)
+    return listed
