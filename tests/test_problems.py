@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import oracles
@@ -92,6 +93,11 @@ def test_a_search_by_depth_is_optimal_if_its_steps_cost_the_same(fs, algorithm):
     problem = from_table(fs, {"S": [("G", 5), ("A", 1)], "A": [("G", 1)], "B": [("A", 1)]})
     assert problem.solve("B", "G", algorithm=algorithm).optimal
     assert problem.solve("S", "G", algorithm=algorithm).optimal is None
+    with ThreadPoolExecutor(1) as threads:
+        for executor in None, threads:
+            batch = problem.solve_batch([*"BSX"], "G", algorithm=algorithm, executor=executor)
+            assert batch.optimal.tolist() == [True, False, False]
+            assert [(row.solved, row.optimal) for row in batch[1::-1]] == [(1, None), (1, True)]
 
 
 @given(

@@ -93,7 +93,7 @@ class Problem(Space[ProblemSolver]):
         outcomes = self._run_batch(list(zip(starts, chosen, strict=True)), plan)
         proved = outcomes.ending != _SOLVED_UNPROVED
         outcomes.ending[~proved] = Ending.SOLVED
-        return BatchResult(outcomes, STATES, plan, bool(proved.all()))
+        return BatchResult(outcomes, STATES, plan, proved)
 
     def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
         return solve_each(self._search_row, queries, object, options)
