@@ -1,5 +1,6 @@
 """Running out of memory, interrupts, forks and extremes. The library works after each."""
 
+import _thread
 import ast
 import contextlib
 import ctypes
@@ -10,7 +11,7 @@ import json
 import os
 import subprocess
 import sys
-import threading
+import time
 import weakref
 from pathlib import Path
 
@@ -20,6 +21,7 @@ import pytest
 import fastsearch
 from fastsearch._core import problems
 from fastsearch._core.containers.memory import fail_allocation
+from fastsearch._core.threads import run_on_threads
 
 HARDEST = "0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1"
 linux_only = pytest.mark.skipif(
@@ -137,11 +139,34 @@ def long_operations():
 
 @pytest.mark.parametrize("operation", list(long_operations()))
 def test_ctrl_c_stops_it_and_its_threads(ctrl_c, operation):
-    threads = threading.active_count()
+    threads = _thread._count()
     with ctrl_c(0.1):
         operation()
-    assert threading.active_count() <= threads
+    for _ in range(1000):  # each takes a moment to exit
+        if _thread._count() > threads:
+            time.sleep(0.01)
+    assert _thread._count() <= threads
     assert fastsearch.solve("123405786", algorithm="astar").cost == 2
+
+
+def test_ctrl_c_at_any_call_while_threads_start_and_end_is_raised():
+    def interrupt_a_call(frame, event, argument):
+        if event == "call" and next(calls) == fatal:
+            raise KeyboardInterrupt
+
+    for fatal in itertools.count():
+        calls, was_raised = itertools.count(), False
+        sys.setprofile(interrupt_a_call)
+        try:
+            run_on_threads(lambda check: check(), 2, lambda: None)
+        except KeyboardInterrupt:
+            was_raised = True
+        finally:
+            sys.setprofile(None)
+        assert was_raised == (next(calls) > fatal)
+        if not was_raised:
+            break
+    assert fatal > 2
 
 
 def repeatable_work():

@@ -96,7 +96,7 @@ def test_a_board_that_restarts_for_tables_does_not_get_its_time_again(monkeypatc
 
 
 @pytest.mark.parametrize("count", [12, 700])
-@pytest.mark.parametrize("kind", [0, 4])
+@pytest.mark.parametrize("kind", [0, 2, 4])
 def test_every_row_before_ctrl_c_is_kept(fs, kind, count):
     space, *ends = tasks(fs, count)[kind]
     calls, fatal = 0, -1
@@ -118,7 +118,7 @@ def test_every_row_before_ctrl_c_is_kept(fs, kind, count):
     assert list(partial[:done]) == list(whole[:done])
 
 
-@pytest.mark.parametrize("kind", [0])
+@pytest.mark.parametrize("kind", range(4))
 def test_ctrl_c_while_paths_are_joined(monkeypatch, kind):
     space, *ends = tasks(fastsearch, 40_000)[kind]
     whole, real, left = space.solve_batch(*ends, workers=1), collector.PathCollector._append, [1]

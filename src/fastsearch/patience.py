@@ -1,5 +1,6 @@
 """Keeps a hard row from holding up a batch: when to put it off, and when to name it."""
 
+import _thread
 import math
 import threading
 import warnings
@@ -82,13 +83,14 @@ class Patience:
 @contextmanager
 def warning_after(seconds: float, warn: Callable[[], object]) -> Iterator[None]:
     """Call `warn`, on another thread, if the block takes this long."""
-    timer = threading.Timer(seconds, warn)
-    try:
+    running = threading.Lock()
+
+    def wait() -> None:
+        if not running.acquire(timeout=seconds):
+            warn()
+
+    with running:  # not a `Timer`, in whose Python code Ctrl-C can be lost
         if seconds < math.inf:
             with suppress(RuntimeError):  # the system may refuse a thread
-                timer.start()
+                _thread.start_new_thread(wait, ())
         yield
-    finally:
-        timer.cancel()
-        if timer.is_alive():
-            timer.join()

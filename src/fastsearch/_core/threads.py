@@ -1,9 +1,11 @@
 """Runs work on several threads, so that Ctrl-C or an error in one stops them all."""
 
+import _thread
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from fastsearch._core.watch import OutOfTime
@@ -36,49 +38,53 @@ def run_on_threads(
         work(lambda *_: on_tick())
         return
     # OpenMP would hang after a fork, and a pool that is kept would lose its threads in one.
-    stop = threading.Event()
-    errors: list[BaseException] = []
+    # `Thread` and `Event` are Python code, in which Ctrl-C is lost or becomes a RuntimeError.
+    is_stopped = False
+    ends: SimpleQueue[BaseException | None] = SimpleQueue()
+    busy = [threading.Lock() for _ in range(threads)]
 
     def check(*_: object) -> None:
-        if stop.is_set():
+        if is_stopped:
             raise Cancelled
 
-    def run(done: threading.Event) -> None:
-        try:
-            work(check)
-        except BaseException as error:
-            errors.append(error)
-            stop.set()
-        finally:
-            done.set()
+    def run(lock: threading.Lock) -> None:
+        with lock:
+            try:
+                check()
+                work(check)
+            except BaseException as error:
+                ends.put(error)
+            else:
+                ends.put(None)
 
-    made: dict[threading.Thread, threading.Event] = {}
-    started: list[threading.Event] = []
+    running = 0
     try:
         # The system may refuse a thread, as may an interpreter whose main thread has ended.
         with suppress(RuntimeError):
-            for _ in range(threads):
-                done = threading.Event()
-                thread = threading.Thread(target=run, args=[done], name="fastsearch")
-                made[thread] = done  # first, since Ctrl-C may come in `start`
-                thread.start()
-                started.append(done)
-        if not started:
+            for lock in busy:
+                _thread.start_new_thread(run, (lock,))
+                running += 1
+        if not running:
             run_on_threads(work, 1, on_tick)
-        for done in started:
+        while running:
             on_tick()
-            while not done.wait(_TICK):  # Ctrl-C in `join` would mark a running thread as ended
-                on_tick()
+            try:
+                error = ends.get(timeout=_TICK)
+            except Empty:
+                continue
+            if error is not None:
+                raise error
+            running -= 1
     finally:
-        stop.set()
-        for thread, done in made.items():
-            while thread.ident is not None and not done.is_set():
-                with suppress(KeyboardInterrupt):  # a second one: the caller may read the results
-                    done.wait()
-            if done.is_set():
-                thread.join()
-    if errors:
-        raise errors[0]
+        is_stopped, interrupt = True, None
+        while busy:  # even through Ctrl-C, since the caller may read what the threads write
+            try:
+                with busy[-1]:
+                    del busy[-1]
+            except KeyboardInterrupt as late:
+                interrupt = late
+        if interrupt is not None:
+            raise interrupt
 
 
 @contextmanager
