@@ -3,6 +3,7 @@
 import concurrent.futures
 import queue
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch.engine import Outcomes, Routes
+from fastsearch.interrupts import holding_interrupt
 from fastsearch.locks import Lock
 from fastsearch.options import Options
+from fastsearch.outcomes import assembled
+from fastsearch.patience import Patience
 from fastsearch.pickling import aligned
 from fastsearch.progress import Progress
 
@@ -89,7 +93,17 @@ def _spread(
         in_flight[future] = chunk
         future.add_done_callback(finished.put)
 
-    with Progress(options.progress, "solving", count, "searches") as progress:
+    patience, oldest, since = Patience(options, queries), None, 0.0
+
+    def warn_if_slow() -> None:
+        """Times a chunk from when it is the oldest, since until then it may be in a queue."""
+        nonlocal oldest, since
+        if (chunk := next(iter(in_flight.values()))) is not oldest:
+            oldest, since = chunk, time.monotonic()
+        if group_ends is None:  # otherwise the rows are not in the user's order
+            patience.warn_if_slow(range(chunk.begin, chunk.end), time.monotonic() - since)
+
+    with holding_interrupt(), Progress(options.progress, "solving", count, "searches") as progress:
         try:
             while done < count:
                 window = min(FIRST_IN_FLIGHT + len(parts), MOST_IN_FLIGHT)
@@ -99,7 +113,7 @@ def _spread(
                         end = int(group_ends[group_ends.searchsorted(end)])
                     submit(Chunk(token, sent, end, _rows(queries, sent, end), plan), not parts)
                     sent = end
-                chunk = in_flight.pop(future := _next(finished))
+                chunk = in_flight.pop(future := _next(finished, warn_if_slow))
                 if (answer := future.result()) is None:
                     submit(chunk, with_space=True)
                     continue
@@ -110,11 +124,12 @@ def _spread(
         finally:
             for future in in_flight:
                 future.cancel()
-    return _joined([parts[begin] for begin in sorted(parts)])
+    return assembled(parts, queries, options.paths)
 
 
-def _next(finished: "queue.SimpleQueue[Any]") -> Any:
+def _next(finished: "queue.SimpleQueue[Any]", on_tick: Callable[[], None]) -> Any:
     while True:
+        on_tick()
         try:
             return finished.get(timeout=0.1)  # on Windows, Ctrl-C does not end a wait
         except queue.Empty:
@@ -138,12 +153,3 @@ def _rows(queries: Any, begin: int, end: int) -> Any:
     goals = queries.goals[np.arange(ends[-1]) + np.repeat(old_ends - ends, lengths[firsts])]
     spans = np.column_stack([ends[kinds] - lengths, ends[kinds]])
     return Routes(queries.starts[begin:end], goals, spans)
-
-
-def _joined(parts: list[Any]) -> Outcomes:
-    ending, cost, expanded, generated, offsets, steps = zip(*parts, strict=True)
-    columns: Any = map(np.concatenate, (ending, cost, expanded, generated))
-    if steps[0] is None:
-        return Outcomes._make([*columns, None, None])
-    lengths = np.concatenate([[0], *map(np.diff, offsets)])
-    return Outcomes._make([*columns, np.cumsum(lengths), np.concatenate(steps)])
