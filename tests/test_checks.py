@@ -196,3 +196,11 @@ def test_bad_input_is_named(fs):
     ]:
         with pytest.raises(error, match=words):
             check_admissible(*arguments, **options)
+
+
+def test_a_check_refuses_what_a_search_would(fs):
+    problem = fs.Problem(lambda cell: {(0, 0): [(0, 1)]}.get(cell, []))
+    with pytest.raises(TypeError, match="bare"):
+        check_admissible(problem, "zero", goal=(0, 1), start=(0, 0))
+    with pytest.raises(TypeError, match="set"):
+        check_admissible(fs.Problem(lambda _: []), "zero", goal=range(3), start=0)

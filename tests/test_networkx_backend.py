@@ -287,19 +287,20 @@ assert "fastsearch.integrations.networkx" in sys.modules
 def test_weights_may_be_assigned_during_a_search():
     """Only free-threaded Python can fail this, and it fails by crashing."""
     code = """
-import random, threading, networkx as nx
-graph = nx.complete_graph(4)
+import random, networkx as nx
+from concurrent.futures import ThreadPoolExecutor
+graph = nx.complete_graph(14)
 edges = [attributes for *_, attributes in graph.edges(data=True)]
 def search():
-    for _ in range(3000):
+    for _ in range(2000):
         assert 1 <= nx.dijkstra_path_length(graph, 0, 3, backend="fastsearch") <= 2
-threads = [threading.Thread(target=search) for _ in range(4)]
-for thread in threads:
-    thread.start()
-while any(thread.is_alive() for thread in threads):
-    for attributes in edges * 50:
-        attributes.clear()
-        attributes["weight"] = 1 + random.random()
+with ThreadPoolExecutor(3) as threads:
+    searches = [threads.submit(search) for _ in range(3)]
+    while not all(each.done() for each in searches):
+        for attributes in edges:
+            attributes["weight"] = 1 + random.random()
+for each in searches:
+    each.result()
 """
     run_python(code)
 

@@ -14,10 +14,10 @@ from fastsearch.result import Result
 from fastsearch.spaces import Grid, Problem, insides
 from fastsearch.spaces.boards import Shape
 from fastsearch.spaces.insides import Floats, Indices
-from fastsearch.spaces.problem import goal_test
+from fastsearch.spaces.problem import checked_test, goal_test, refuse_bare_states
 from fastsearch.spaces.routing import RoutingSpace
 from fastsearch.spaces.space import Space
-from fastsearch.values import refuse_unhashable
+from fastsearch.values import may_be_bare, refuse_unhashable
 
 WHOLE_STATES = 2_000_000
 """By default a puzzle or a grid with no more states than this is checked whole."""
@@ -136,6 +136,7 @@ class ProblemSurvey(Survey[Problem]):
     ) -> None:
         super().__init__(problem, progress)
         refuse_unhashable(start, "the start")
+        checked_test(goal, "the goal", [type(start)])
         self._goal, self._is_goal = goal, goal_test(goal)
         self._limit = max_states or SAMPLED_STATES
         self._states = [start]
@@ -145,6 +146,8 @@ class ProblemSurvey(Survey[Problem]):
         self.exhaustive = self._explore()
         self.count = len(self._states)
         self.goals = np.flatnonzero([bool(self._is_goal(state)) for state in self._states])
+        if self.exhaustive and self.count > 1 and may_be_bare(start, self._states[-1]):
+            refuse_bare_states(problem.successors, start, self._is_goal)
 
     def _domain(self, heuristic: Heuristic | None) -> Callbacks:
         """It checks what the user's functions give, as a search would."""
