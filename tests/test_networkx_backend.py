@@ -7,6 +7,7 @@ import pickle
 import runpy
 import subprocess
 import sys
+import sysconfig
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -284,23 +285,23 @@ assert "fastsearch.integrations.networkx" in sys.modules
     run_python(code, NETWORKX_BACKEND_PRIORITY="fastsearch")
 
 
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs no GIL")
 def test_weights_may_be_assigned_during_a_search():
-    """Only free-threaded Python can fail this, and it fails by crashing."""
     code = """
 import random, networkx as nx
 from concurrent.futures import ThreadPoolExecutor
-graph = nx.complete_graph(14)
-edges = [attributes for *_, attributes in graph.edges(data=True)]
+graph, shared = nx.complete_graph(60), {}
+for row in graph._adj.values():
+    row.update(dict.fromkeys(row, shared))  # so that every read meets the writer
 def search():
-    for _ in range(2000):
-        assert 1 <= nx.dijkstra_path_length(graph, 0, 3, backend="fastsearch") <= 2
-with ThreadPoolExecutor(3) as threads:
-    searches = [threads.submit(search) for _ in range(3)]
-    while not all(each.done() for each in searches):
-        for attributes in edges:
-            attributes["weight"] = 1 + random.random()
-for each in searches:
-    each.result()
+    for _ in range(4000):
+        assert nx.dijkstra_path_length(graph, 0, 59, backend="fastsearch") >= 1
+with ThreadPoolExecutor(1) as threads:
+    searching = threads.submit(search)
+    while not searching.done():
+        for _ in range(100):
+            shared["weight"] = 1 + random.random()
+searching.result()
 """
     run_python(code)
 
