@@ -193,7 +193,9 @@ def test_the_same_work_succeeds_after_ctrl_c(ctrl_c, work):
     expected = work()
     for delay in 0.005, 0.01, 0.02:
         with ctrl_c(delay):
-            for _ in range(2000):
+            # Not a count of calls: work that keeps releasing the GIL can starve the timer.
+            deadline = time.monotonic() + 60
+            while time.monotonic() < deadline:
                 work()
     assert work() == expected
 
