@@ -13,14 +13,19 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["fastsearch.formats"]):
-    from fastsearch.formats import plain_rows
+    from fastsearch.formats import _plain_rows as plain_rows
 
     plain_rows.FEWEST = 2  # so that short inputs are read in bulk too
 
-    from fastsearch.formats import boards, graphml, graphs, grids, records, scenarios  # noqa: F401
-    from fastsearch.formats.pairs import numbered_rows, settle_pairs
-    from fastsearch.formats.source import opened
-    from fastsearch.formats.tiles import Choices, Fault, Run
+    from fastsearch.formats import _boards as boards
+    from fastsearch.formats import _graphml as graphml  # noqa: F401
+    from fastsearch.formats import _graphs as graphs
+    from fastsearch.formats import _grids as grids
+    from fastsearch.formats import _records as records
+    from fastsearch.formats import _scenarios as scenarios
+    from fastsearch.formats._pairs import numbered_rows, settle_pairs
+    from fastsearch.formats._source import opened
+    from fastsearch.formats._tiles import Choices, Fault, Run
 
 
 def contents(data):

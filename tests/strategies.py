@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 from oracles import SHIFTS, slide
 
-from fastsearch.algorithms import TRAITS
+from fastsearch._model.algorithms import TRAITS
 
 NAMED = [name for name in TRAITS if name not in ("auto", "quick")]
 CORNERS = ["avoid", "cut", "squeeze"]

@@ -10,9 +10,9 @@
 from typing import TYPE_CHECKING
 
 from fastsearch import _lazy
-from fastsearch.batch import BatchResult
-from fastsearch.compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
-from fastsearch.result import Result, Status
+from fastsearch._compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
+from fastsearch._results.batch import BatchResult
+from fastsearch._results.result import Result, Status
 
 if TYPE_CHECKING:
     from fastsearch.explain import check_admissible, check_consistent, check_dominates, compare

@@ -8,8 +8,8 @@ from fastsearch._core import searcher as searcher  # fail at import if the engin
 
 SOLVERS = {
     "puzzle": "puzzles.solver.PuzzleSolver",
-    "graph": "routes.graph_solver.GraphSolver",
-    "grid": "routes.grid_solver.GridSolver",
+    "graph": "graphs.solver.GraphSolver",
+    "grid": "grids.solver.GridSolver",
     "problem": "problems.ProblemSolver",
 }
 """For each kind of space, its solver or, if the named algorithms are enough, just its domain."""
@@ -21,6 +21,6 @@ def solver_for(space: str) -> Any:
     found = getattr(import_module(f"{__name__}.{module}"), name)
     if hasattr(found, "solve"):
         return found
-    from fastsearch._core.routes.solver import for_domain
+    from fastsearch._core.routing import for_domain
 
     return partial(for_domain, found)

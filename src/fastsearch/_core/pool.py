@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._core.collector import PathCollector
+from fastsearch._core.monitor import Monitor
 from fastsearch._core.searcher import Batch, Searcher
 from fastsearch._core.threads import popped, run_on_threads, worker_count
-from fastsearch._core.watch import Watch
-from fastsearch.engine import Boards, Ending, Outcome, Outcomes, Routes
-from fastsearch.interrupts import holding_interrupt
-from fastsearch.options import Options
-from fastsearch.progress import Progress
+from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, Routes
+from fastsearch._model.options import Options
+from fastsearch._runtime.interrupts import holding_interrupt
+from fastsearch._runtime.progress import Progress
 
 Chunk = tuple[int, int]
-Tick = Callable[[Watch], object]
+Tick = Callable[[Monitor], object]
 
 IDLE_BYTES = 32 << 20
 """A searcher that has grown past this, and past its space's own size, is not kept."""
@@ -77,12 +77,12 @@ class Pool:
     ) -> NDArray[np.uint8]:
         """For a few queries, sharing them out would take longer than they do."""
 
-        def tick(watch: Watch) -> None:
+        def tick(monitor: Monitor) -> None:
             progress.reach(0)
-            on_tick(watch)
+            on_tick(monitor)
 
         searcher = self.borrow(options)
-        searcher.watch.on_tick = tick
+        searcher.monitor.on_tick = tick
         progress.reach(0)
         paths = searcher.solve_rows(batch, 0, batch.count)
         self.give_back(searcher)
@@ -126,7 +126,7 @@ class Pool:
 
         def work(check: Callable[..., object]) -> None:
             searcher, slot = self.borrow(share), slots.pop()
-            searcher.watch.on_tick = lambda watch: (check(), on_tick(watch))
+            searcher.monitor.on_tick = lambda monitor: (check(), on_tick(monitor))
             for begin, end in popped(waiting):
                 check()
                 steps = searcher.solve_rows(batch, begin, end)
@@ -163,9 +163,9 @@ def solve_with_progress(
     advice: str = _ADVICE,
 ) -> Outcome:
     with Progress(options.progress, "searching", None, "nodes") as progress:
-        searcher.watch.on_tick = partial(_report, progress, advice)
+        searcher.monitor.on_tick = partial(_report, progress, advice)
         return searcher.solve(start, goals)
 
 
-def _report(progress: Progress, advice: str, watch: Watch) -> None:
-    progress.reach(watch.work, f"bound {watch.bound:g}; {advice}" if watch.bound else advice)
+def _report(progress: Progress, advice: str, monitor: Monitor) -> None:
+    progress.reach(monitor.work, f"bound {monitor.bound:g}; {advice}" if monitor.bound else advice)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from fastsearch import engine
 from fastsearch._core.domains.callbacks import Callbacks
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.loops.loop import Loop
 from fastsearch._core.pool import Pool, solve_with_progress
-from fastsearch.engine import Met, Outcome, Successors
-from fastsearch.options import Options
-from fastsearch.values import note_bare_states, refuse_unhashable
+from fastsearch._model import engine
+from fastsearch._model.engine import Met, Outcome, Successors
+from fastsearch._model.options import Options
+from fastsearch._model.values import note_bare_states, refuse_unhashable
 
 
 def _searcher(loop: type[Loop]) -> Loop:

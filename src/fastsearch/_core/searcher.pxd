@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.memory cimport Buffer, Owner
 from fastsearch._core.containers.steps cimport Steps
-from fastsearch._core.watch cimport Watch
+from fastsearch._core.monitor cimport Monitor
 
 
 cdef struct Query:
@@ -41,7 +41,7 @@ cdef class Batch:
 
 cdef class Searcher(Owner):
     cdef char padding[64]  # keeps two threads' searchers out of one cache line
-    cdef readonly Watch watch
+    cdef readonly Monitor monitor
     cdef Steps steps
     cdef Buffer goals
     cdef bint calls_python  # if so, the GIL is kept

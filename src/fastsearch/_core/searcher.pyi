@@ -3,9 +3,9 @@ from collections.abc import Sequence
 from typing_extensions import disjoint_base
 
 from fastsearch._core.containers.memory import Owner
-from fastsearch._core.watch import Watch
-from fastsearch.engine import Boards, Outcome, Outcomes, Routes
-from fastsearch.options import Options
+from fastsearch._core.monitor import Monitor
+from fastsearch._model.engine import Boards, Outcome, Outcomes, Routes
+from fastsearch._model.options import Options
 
 @disjoint_base
 class Batch:
@@ -25,7 +25,7 @@ class Batch:
 @disjoint_base
 class Searcher(Owner):
     @property
-    def watch(self) -> Watch: ...
+    def monitor(self) -> Monitor: ...
     def configure(self, options: Options) -> None: ...
     def finish(self) -> None: ...
     def solve(self, start: bytes | int, goals: Sequence[int] = ...) -> Outcome: ...

@@ -4,12 +4,12 @@ from libc.string cimport memchr, memset
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.containers.steps cimport as_bytes
-from fastsearch._core.watch cimport INTERRUPTED, RULED_OUT, SOLVED
+from fastsearch._core.monitor cimport INTERRUPTED, RULED_OUT, SOLVED
 
 import numpy as np
 
-from fastsearch._core.watch import Halt
-from fastsearch.engine import Outcome, Outcomes
+from fastsearch._core.monitor import Halt
+from fastsearch._model.engine import Outcome, Outcomes
 
 cdef object make_tuple = tuple.__new__  # skips the Python code of a named tuple
 
@@ -94,20 +94,20 @@ cdef class Searcher(Owner):
     """
 
     def __cinit__(self):
-        self.watch = Watch()
+        self.monitor = Monitor()
         self.own(&self.steps.buffer)
         self.own(&self.goals)
 
     def configure(self, options):
         """Take the options for the searches that follow."""
-        self.watch.timeout = options.timeout
+        self.monitor.timeout = options.timeout
         self.wants_path = options.paths
         self.max_cost = options.max_cost
         self.max_memory = options.max_memory
 
     def finish(self):
         """Let go of the user's objects before lying idle."""
-        self.watch.on_tick = None
+        self.monitor.on_tick = None
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
         """Return an ending. If it is SOLVED, set the cost and add the path to `steps`."""
@@ -129,7 +129,7 @@ cdef class Searcher(Owner):
         cdef size_t index
         cdef int ending
         self.steps.count = 0
-        self.watch.start()
+        self.monitor.start()
         query.goal_count = len(goals)
         if isinstance(start, bytes):
             query.board = <bytes>start
@@ -165,7 +165,7 @@ cdef class Searcher(Owner):
                     with nogil:
                         self.search_rows(batch, &row, end, &tally)
             except Halt as halt:
-                tally.cost = self.watch.spent()  # for a row that is put off
+                tally.cost = self.monitor.spent()  # for a row that is put off
                 batch.write(row, halt.ending, &tally, 0)
                 row += 1
                 self.steps.count = batch.total_length(begin, row)  # drops any half-written path
@@ -184,8 +184,8 @@ cdef class Searcher(Owner):
             batch.read(row[0], &query)
             memset(tally, 0, sizeof(Tally))
             before = self.steps.count
-            self.watch.start()
-            self.watch.row = row[0]
+            self.monitor.start()
+            self.monitor.row = row[0]
             ending = self.search(&query, tally) if query.goal_count else RULED_OUT
             if ending != SOLVED or not self.wants_path:
                 self.steps.count = before

@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from fastsearch._core.watch import OutOfTime
-from fastsearch.locks import lock_for
-from fastsearch.options import Options
-from fastsearch.resources import usable_cores
+from fastsearch._core.monitor import OutOfTime
+from fastsearch._model.options import Options
+from fastsearch._runtime.locks import lock_for
+from fastsearch._runtime.resources import usable_cores
 
 _TICK = 0.05
 _Work = TypeVar("_Work")

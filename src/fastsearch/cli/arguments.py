@@ -6,12 +6,12 @@ import sys
 from contextlib import AbstractContextManager
 from typing import Any
 
-from fastsearch.algorithms import TRAITS
-from fastsearch.formats.source import Source, opened
-from fastsearch.options import NO_LIMIT, BatchOptions, checked_integer
-from fastsearch.spaces import Graph, Grid, Puzzle
-from fastsearch.spaces.boards import Shape, checked_shape
-from fastsearch.values import show
+from fastsearch._model.algorithms import TRAITS
+from fastsearch._model.options import NO_LIMIT, BatchOptions, checked_integer
+from fastsearch._model.values import show
+from fastsearch._spaces import Graph, Grid, Puzzle
+from fastsearch._spaces.boards import Shape, checked_shape
+from fastsearch.formats._source import Source, opened
 
 
 def count(text: str) -> int:

@@ -3,18 +3,19 @@
 import argparse
 
 from fastsearch import Puzzle
-from fastsearch._core.puzzles import cache, tables
-from fastsearch._core.puzzles.partitions import (
+from fastsearch._core.puzzles.patterns import cache
+from fastsearch._core.puzzles.patterns import store as tables
+from fastsearch._core.puzzles.patterns.partitions import (
     Partition,
     is_outdone,
     largest_group,
     partition,
     patterns_of,
 )
+from fastsearch._model.engine import MAX_PATTERN_CELLS
+from fastsearch._model.options import Options, checked_integer
+from fastsearch._runtime.resources import usable_memory
 from fastsearch.cli.arguments import shape
-from fastsearch.engine import MAX_PATTERN_CELLS
-from fastsearch.options import Options, checked_integer
-from fastsearch.resources import usable_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from fastsearch.options import Options, proves_optimal
+from fastsearch._model.options import Options, proves_optimal
 
 _LIMITS = ("timeout", "max_memory", "max_expansions")
 _NEUTRAL = {

@@ -9,7 +9,7 @@ from fastsearch.cli.arguments import add_puzzle_options, add_search_options, sea
 from fastsearch.cli.console import say
 from fastsearch.cli.trips import is_maze, read_trips
 from fastsearch.explain import compare
-from fastsearch.formats.tiles import Fault, Notice
+from fastsearch.formats._tiles import Fault, Notice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ CLOSED_PIPE = 141
 
 def say(message: str) -> None:
     if not message.isprintable():
-        from fastsearch.explain.text import printable
+        from fastsearch._results.text import printable
 
         message = printable(message)
     if "tqdm" in sys.modules and sys.stderr.isatty():

@@ -2,12 +2,12 @@
 
 import argparse
 
+from fastsearch._compiled import Puzzle
+from fastsearch._spaces.boards import read_board, square_shape
+from fastsearch._spaces.goals import is_goal_name
 from fastsearch.cli.arguments import add_output_options, add_puzzle_options, count
 from fastsearch.cli.board_text import board_lines
 from fastsearch.cli.output import Output, refuse_loss
-from fastsearch.compiled import Puzzle
-from fastsearch.spaces.boards import read_board, square_shape
-from fastsearch.spaces.goals import is_goal_name
 
 _BLOCK = 1 << 15
 

@@ -4,14 +4,14 @@ import argparse
 from itertools import groupby, islice
 from typing import Any
 
+from fastsearch._results.result import Status
 from fastsearch.cli.arguments import add_output_options, add_search_options
 from fastsearch.cli.console import say
 from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.session import Session
 from fastsearch.cli.trips import Trip, located, read_trips
 from fastsearch.cli.work import Rows, Work
-from fastsearch.formats.graph_parts import AUTO
-from fastsearch.result import Status
+from fastsearch.formats._graph_parts import AUTO
 
 _CHUNK = 256
 _WORTH_PREPARING = 1000  # queries

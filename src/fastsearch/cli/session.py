@@ -11,7 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from fastsearch.batch import BatchResult
+from fastsearch._model.options import Options, checked_options
+from fastsearch._results.batch import BatchResult
+from fastsearch._results.result import Result, Status
+from fastsearch._runtime.progress import Progress
+from fastsearch._runtime.resources import usable_cores
 from fastsearch.cli.arguments import search_options
 from fastsearch.cli.checkpoint import Checkpoint
 from fastsearch.cli.console import BAD_RECORDS, counted, say
@@ -19,10 +23,6 @@ from fastsearch.cli.records import Records
 from fastsearch.cli.slow_queries import naming_slow
 from fastsearch.cli.styles import Columns, Table
 from fastsearch.cli.work import STATUSES, UNFINISHED, Answers, Rows, Work
-from fastsearch.options import Options, checked_options
-from fastsearch.progress import Progress
-from fastsearch.resources import usable_cores
-from fastsearch.result import Result, Status
 
 _CHUNK_SECONDS = 0.25
 _LARGEST_CHUNK = 1 << 14

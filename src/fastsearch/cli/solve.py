@@ -12,6 +12,11 @@ from itertools import chain, islice
 
 import numpy as np
 
+from fastsearch._compiled import Puzzle
+from fastsearch._model.engine import MAX_TABLE_CELLS, Boards
+from fastsearch._model.options import Options, proves_optimal
+from fastsearch._spaces.boards import Shape, read_board
+from fastsearch._spaces.goals import GOALS, is_goal_name
 from fastsearch.cli.arguments import (
     add_output_options,
     add_puzzle_options,
@@ -24,13 +29,8 @@ from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.records import Record
 from fastsearch.cli.session import Session
 from fastsearch.cli.work import Work
-from fastsearch.compiled import Puzzle
-from fastsearch.engine import MAX_TABLE_CELLS, Boards
-from fastsearch.formats.source import FormatError
-from fastsearch.formats.tiles import Choices, Fault, Item, Notice, Run, shaped_board
-from fastsearch.options import Options, proves_optimal
-from fastsearch.spaces.boards import Shape, read_board
-from fastsearch.spaces.goals import GOALS, is_goal_name
+from fastsearch.formats._source import FormatError
+from fastsearch.formats._tiles import Choices, Fault, Item, Notice, Run, shaped_board
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -109,7 +109,7 @@ def items_of(name: str, arguments: argparse.Namespace) -> Iterator[Item]:
             raise FormatError(str(error).replace("a shape", "--shape")) from None
         yield Run(shape, np.frombuffer(tiles, np.uint8)[None])
         return
-    from fastsearch.formats.boards import stream_boards
+    from fastsearch.formats._boards import stream_boards
 
     with open_input(name, arguments.encoding) as source:
         yield from stream_boards(source, Choices(shape, arguments.column, arguments.header))

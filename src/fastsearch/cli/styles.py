@@ -27,7 +27,7 @@ _NOT_TEXT = re.compile(
 def _printable(text: str) -> str:
     if text.isprintable():
         return text
-    from fastsearch.explain.text import printable
+    from fastsearch._results.text import printable
 
     # A no-break space or a joiner is harmless, and belongs to the text.
     acting = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+"
@@ -122,7 +122,7 @@ class Table(Csv):
 
     def make_room(self, columns: Columns) -> None:
         """For values that are yet to be written."""
-        from fastsearch.explain.text import screen_width
+        from fastsearch._results.text import screen_width
 
         for field, values in columns.items():
             self._widths[field] = max([self._widths.get(field, 0), *map(screen_width, values)])
@@ -134,7 +134,7 @@ class Table(Csv):
         return ""
 
     def lines(self, columns: Columns) -> str:
-        from fastsearch.explain.text import screen_width
+        from fastsearch._results.text import screen_width
 
         order = sorted(columns, key=lambda field: (field != "id", field in ("moves", "path")))
         if not self._has_header:

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fastsearch._compiled import Graph, Grid
+from fastsearch._model.values import show
+from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
-from fastsearch.compiled import Graph, Grid
-from fastsearch.formats.columns import id_rank
-from fastsearch.formats.graph_parts import AUTO, label_of, names_costs
-from fastsearch.formats.graphs import graph_of, is_xml, network_from
-from fastsearch.formats.grids import is_grid, maze_from
-from fastsearch.formats.pairs import Pairs, numbered_rows, settle_pairs
-from fastsearch.formats.scenarios import Queries, stream_queries
-from fastsearch.formats.source import FormatError, Source
-from fastsearch.spaces import insides
-from fastsearch.values import show
+from fastsearch.formats._columns import id_rank
+from fastsearch.formats._graph_parts import AUTO, label_of, names_costs
+from fastsearch.formats._graphs import graph_of, is_xml, network_from
+from fastsearch.formats._grids import is_grid, maze_from
+from fastsearch.formats._pairs import Pairs, numbered_rows, settle_pairs
+from fastsearch.formats._scenarios import Queries, stream_queries
+from fastsearch.formats._source import FormatError, Source
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
 
@@ -110,8 +110,8 @@ def _state(space: Graph | Grid, text: str) -> Any:
 
 def _checked(space: Graph | Grid, start: Any, goal: Any, place: str = "") -> Trip:
     try:
-        insides.index_of(space, start, "the start")
-        insides.index_of(space, goal, "the goal")
+        inspection.index_of(space, start, "the start")
+        inspection.index_of(space, goal, "the goal")
     except ValueError as reason:
         return Trip(start, goal, f"{place}{reason}")
     return Trip(start, goal)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._results.result import Status
 from fastsearch.cli.records import Record
 from fastsearch.cli.styles import Columns, Csv
-from fastsearch.result import Status
 
 STATUSES = [*(status.name.lower() for status in Status), "interrupted"]
 UNFINISHED = STATUSES.index("interrupted")

@@ -1,6 +1,7 @@
 """Explaining a search: comparisons, checks of heuristics, and boards as text."""
 
-from fastsearch.explain.checks import (
+from fastsearch._results.display import draw_boards
+from fastsearch.explain._checks import (
     Inconsistency,
     Overestimate,
     Shortfall,
@@ -9,8 +10,7 @@ from fastsearch.explain.checks import (
     check_consistent,
     check_dominates,
 )
-from fastsearch.explain.comparison import Comparison, Run, compare
-from fastsearch.explain.display import draw_boards
+from fastsearch.explain._comparison import Comparison, Run, compare
 
 __all__ = [
     "Comparison",

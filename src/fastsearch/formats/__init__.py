@@ -4,10 +4,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fastsearch.formats.boards import read_boards
-    from fastsearch.formats.graphs import read_graph
-    from fastsearch.formats.grids import read_grid, read_maze
-    from fastsearch.formats.scenarios import read_scenarios
+    from fastsearch.formats._boards import read_boards
+    from fastsearch.formats._graphs import read_graph
+    from fastsearch.formats._grids import read_grid, read_maze
+    from fastsearch.formats._scenarios import read_scenarios
 
 __all__ = ["read_boards", "read_graph", "read_grid", "read_maze", "read_scenarios"]
 
@@ -18,4 +18,4 @@ def __getattr__(name: str) -> object:
     """Each reader loads when it is first used, which keeps the command quick to start."""
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return getattr(importlib.import_module(f"{__name__}._{_MODULES[name]}"), name)

@@ -15,7 +15,7 @@ from operator import attrgetter
 from typing import Any
 
 from fastsearch import Problem, Status
-from fastsearch.values import refuse_unhashable
+from fastsearch._model.values import refuse_unhashable
 
 __all__ = [
     "Node",

@@ -13,9 +13,9 @@ from networkx.algorithms.shortest_paths.weighted import _weight_function
 from networkx.classes.coreviews import AdjacencyView, MultiAdjacencyView
 
 from _fastsearch_networkx import is_covered
-from fastsearch._core.live.search import Inexact, LiveSearch
+from fastsearch._core.monitor import Halt
+from fastsearch._core.networkx.search import Inexact, LiveSearch
 from fastsearch._core.pool import IDLE_BYTES
-from fastsearch._core.watch import Halt
 
 Heuristic = Callable[[Any, Any], Any] | None
 

@@ -9,8 +9,8 @@ except ModuleNotFoundError as error:
     advice = "pictures need Matplotlib: pip install matplotlib"
     raise ModuleNotFoundError(advice, name="matplotlib") from error
 
-from fastsearch.plot.boards import solution
-from fastsearch.plot.maps import search
-from fastsearch.plot.trees import tree
+from fastsearch.plot._boards import solution
+from fastsearch.plot._maps import search
+from fastsearch.plot._trees import tree
 
 __all__ = ["search", "solution", "tree"]

@@ -9,10 +9,10 @@ Start with `best_first.py`. The tests hold the compiled engine to this one's ans
 
 from typing import TYPE_CHECKING
 
-from fastsearch import _lazy, spaces
-from fastsearch.batch import BatchResult
+from fastsearch import _lazy, _spaces
+from fastsearch._results.batch import BatchResult
+from fastsearch._results.result import Result, Status
 from fastsearch.reference import solvers
-from fastsearch.result import Result, Status
 
 if TYPE_CHECKING:
     from fastsearch.explain import check_admissible, check_consistent, check_dominates, compare
@@ -45,23 +45,23 @@ __all__ = [
 ]
 
 
-class Puzzle(spaces.Puzzle):
-    __doc__ = spaces.Puzzle.__doc__
+class Puzzle(_spaces.Puzzle):
+    __doc__ = _spaces.Puzzle.__doc__
     _engine = solvers
 
 
-class Graph(spaces.Graph):
-    __doc__ = spaces.Graph.__doc__
+class Graph(_spaces.Graph):
+    __doc__ = _spaces.Graph.__doc__
     _engine = solvers
 
 
-class Grid(spaces.Grid):
-    __doc__ = spaces.Grid.__doc__
+class Grid(_spaces.Grid):
+    __doc__ = _spaces.Grid.__doc__
     _engine = solvers
 
 
-class Problem(spaces.Problem):
-    __doc__ = spaces.Problem.__doc__
+class Problem(_spaces.Problem):
+    __doc__ = _spaces.Problem.__doc__
     _engine = solvers
 
 

@@ -12,8 +12,8 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fastsearch.engine import Ending
-from fastsearch.options import defers_cheaper
+from fastsearch._model.engine import Ending
+from fastsearch._model.options import defers_cheaper
 from fastsearch.reference.domain import Node
 from fastsearch.reference.search import Search
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from fastsearch.engine import Ending
+from fastsearch._model.engine import Ending
 from fastsearch.reference.domain import Node
 from fastsearch.reference.search import Search
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from fastsearch.options import Options
-from fastsearch.values import checked_estimate
+from fastsearch._model.options import Options
+from fastsearch._model.values import checked_estimate
 
 
 @dataclass(slots=True, eq=False)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from fastsearch.engine import Adjacency
-from fastsearch.options import Options
+from fastsearch._model.engine import Adjacency
+from fastsearch._model.options import Options
+from fastsearch._model.values import EARTH_RADIUS, ROOT_TWO
 from fastsearch.reference.domain import Domain, Node
-from fastsearch.values import EARTH_RADIUS, ROOT_TWO
 
 Point = Sequence[float]
 

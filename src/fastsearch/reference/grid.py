@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from fastsearch.engine import Terrain
-from fastsearch.options import Options
+from fastsearch._model.engine import Terrain
+from fastsearch._model.options import Options
+from fastsearch._model.values import ROOT_TWO, rounding_offset
 from fastsearch.reference.domain import Domain, Node
 from fastsearch.reference.graph import distance
-from fastsearch.values import ROOT_TWO, rounding_offset
 
 DIRECTIONS = (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from fastsearch.engine import Successors
-from fastsearch.options import Options
-from fastsearch.reference.domain import Domain, Node
-from fastsearch.values import (
+from fastsearch._model.engine import Successors
+from fastsearch._model.options import Options
+from fastsearch._model.values import (
     checked_iterator,
     checked_step,
     checked_successor,
     is_integer,
     refuse_unhashable,
 )
+from fastsearch.reference.domain import Domain, Node
 
 
 class Callbacks(Domain):

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 
-from fastsearch.engine import Ending
+from fastsearch._model.engine import Ending
 from fastsearch.reference.domain import Node
 from fastsearch.reference.rules import Board, Rules
 from fastsearch.reference.search import Search

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from fastsearch.algorithms import TRAITS
-from fastsearch.engine import Ending, Outcome, Record
-from fastsearch.options import Options
-from fastsearch.progress import Progress
+from fastsearch._model.algorithms import TRAITS
+from fastsearch._model.engine import Ending, Outcome, Record
+from fastsearch._model.options import Options
+from fastsearch._runtime.progress import Progress
+from fastsearch._runtime.sizing import first_sample, sample
 from fastsearch.reference.domain import Domain, Node
-from fastsearch.sizing import first_sample, sample
 
 NODE_BYTES = 400
 """About what Python needs for a node and its places in OPEN and CLOSED."""

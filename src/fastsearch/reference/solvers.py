@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch import engine
-from fastsearch.engine import (
+from fastsearch._model import engine
+from fastsearch._model.engine import (
     Arcs,
     Boards,
     Ending,
@@ -19,8 +19,9 @@ from fastsearch.engine import (
     States,
     Successors,
 )
-from fastsearch.options import Options
-from fastsearch.outcomes import solve_each
+from fastsearch._model.options import Options
+from fastsearch._model.outcomes import solve_each
+from fastsearch._model.values import note_bare_states
 from fastsearch.reference.beam import beam
 from fastsearch.reference.best_first import SETTINGS, best_first
 from fastsearch.reference.deepening import deepening
@@ -33,7 +34,6 @@ from fastsearch.reference.rules import Board, Rules
 from fastsearch.reference.search import Search
 from fastsearch.reference.tile_heuristics import HEURISTICS
 from fastsearch.reference.tiles import Tiles
-from fastsearch.values import note_bare_states
 
 MAX_GUIDING_GOALS = 32
 """A heuristic measures to every goal. With more than this, `auto` does without."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from fastsearch.options import Options
+from fastsearch._model.options import Options
 from fastsearch.reference.domain import Domain, Node
 from fastsearch.reference.rules import Board, Rules
 from fastsearch.reference.tile_heuristics import HEURISTICS

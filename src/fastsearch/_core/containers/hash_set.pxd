@@ -7,7 +7,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from fastsearch._core.containers.memory cimport Buffer, release, resize_zeroed
 from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.watch cimport Watch
+from fastsearch._core.monitor cimport Monitor
 
 cdef enum:
     FIRST_BITS = 16  # stays in the second-level cache
@@ -83,7 +83,7 @@ cdef inline int empty_set(HashSet* table, uint32_t used) except -1 nogil:
     return resize_zeroed(&table.slots, sizeof(Slot) << FIRST_BITS)
 
 
-cdef inline int grow_set(HashSet* table, uint32_t used, Watch watch) except -1 nogil:
+cdef inline int grow_set(HashSet* table, uint32_t used, Monitor monitor) except -1 nogil:
     """Double the slots. Tags keep their order, so both arrays are walked from end to end."""
     cdef Slot moving[BLOCK]
     cdef size_t block, index, live, count = <size_t>table.mask + 1
@@ -99,7 +99,7 @@ cdef inline int grow_set(HashSet* table, uint32_t used, Watch watch) except -1 n
     grown.mask = 2 * table.mask + 1
     for block in range(count // BLOCK):
         if block % 1024 == 1023:
-            watch.poll()
+            monitor.poll()
         live = 0  # the slots in use are gathered first, since a branch would mispredict
         for index in range(block * BLOCK, (block + 1) * BLOCK):
             moving[live] = old[index]

@@ -3,7 +3,7 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memset
 
 from fastsearch._core.machine cimport ask_for_huge_pages
-from fastsearch._core.watch cimport MAX_MEMORY, halt
+from fastsearch._core.monitor cimport MAX_MEMORY, halt
 
 cdef size_t HUGE = 4 << 20
 cdef size_t until_failure = 0

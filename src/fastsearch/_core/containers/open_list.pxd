@@ -8,7 +8,7 @@ from libc.stdint cimport uint64_t
 
 from fastsearch._core.containers.heap cimport HeapKey, exchange, precedes, rise
 from fastsearch._core.machine cimport rarely
-from fastsearch._core.watch cimport Watch
+from fastsearch._core.monitor cimport Monitor
 
 
 cdef struct OpenList:
@@ -49,13 +49,13 @@ cdef inline void put(OpenList* queue, HeapKey* held, HeapKey key, bint in_layers
         rise(<HeapKey*>queue.heap, queue.heap_size, key)
 
 
-cdef inline int take(OpenList* queue, HeapKey* held, HeapKey* least, Watch watch) except -1 nogil:
+cdef inline int take(OpenList* queue, HeapKey* held, HeapKey* least, Monitor monitor) except -1 nogil:
     cdef HeapKey* heap = <HeapKey*>queue.heap
     least[0] = held[0]
     if is_clear(held[0]):
         if HeapKey is uint64_t and queue.later_size:
             if rarely(not queue.heap_size or heap[1] > queue.last_of_layer):
-                admit(heap, queue.heap_size, queue.later, queue.later_size, watch)
+                admit(heap, queue.heap_size, queue.later, queue.later_size, monitor)
                 queue.heap_size += queue.later_size
                 queue.later_size, queue.last_of_layer = 0, heap[1] | queue.layer_mask
         queue.heap_size -= 1
@@ -67,11 +67,11 @@ cdef inline int take(OpenList* queue, HeapKey* held, HeapKey* least, Watch watch
 
 
 cdef inline int admit(
-    uint64_t* heap, size_t size, const uint64_t* keys, size_t count, Watch watch
+    uint64_t* heap, size_t size, const uint64_t* keys, size_t count, Monitor monitor
 ) except -1 nogil:
     cdef size_t index
     for index in range(count):
         if index % 0x40000 == 0x3FFFF:
-            watch.poll()
+            monitor.poll()
         rise(heap, size + index + 1, keys[index])
     return 0

@@ -2,7 +2,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, final
 
 from fastsearch._core.domains.domain import Domain
-from fastsearch.engine import Successors
+from fastsearch._model.engine import Successors
 
 @final
 class Callbacks(Domain):

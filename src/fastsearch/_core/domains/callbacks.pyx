@@ -27,13 +27,13 @@ from fastsearch._core.containers.memory cimport Buffer, reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport Domain, Node, checked_float
 from fastsearch._core.searcher cimport Query
-from fastsearch._core.watch cimport MAX_MEMORY, halt
+from fastsearch._core.monitor cimport MAX_MEMORY, halt
 
 from types import GeneratorType
 
-from fastsearch.options import defers_cheaper
-from fastsearch.sizing import first_sample, sample
-from fastsearch.values import checked_iterator, checked_step, checked_successor, is_integer
+from fastsearch._model.options import defers_cheaper
+from fastsearch._runtime.sizing import first_sample, sample
+from fastsearch._model.values import checked_iterator, checked_step, checked_successor, is_integer
 
 cdef object FINISHED = object()
 
@@ -113,7 +113,7 @@ cdef class Callbacks(Domain):
                 return 0
             self.unpolled += 1
             if self.unpolled % 64 == 0:  # one state may have successors without end
-                self.watch.poll()
+                self.monitor.poll()
             if type(item) is not tuple or len(<tuple>item) != 2:
                 item = checked_successor(item, self.states[parent.state])
             state, cost = (<tuple>item)[0], (<tuple>item)[1]
@@ -162,7 +162,7 @@ cdef class Callbacks(Domain):
         cdef Py_hash_t hashed = hash(state)  # Cython's PyObject_Hash has 32 bits on Windows
         cdef uint32_t number, tag = tag_of(hashed)
         if self.count >= room_in(&self.known):
-            grow_set(&self.known, self.count, self.watch)
+            grow_set(&self.known, self.count, self.monitor)
         cdef Slot* slot = first_slot(&self.known, tag)
         while (number := number_in(&self.known, slot)) < ABSENT:
             if slot.tag == tag and (<Py_hash_t*>self.hashes.data)[number] == hashed:

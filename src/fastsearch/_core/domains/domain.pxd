@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from fastsearch._core.containers.memory cimport Owner
 from fastsearch._core.searcher cimport Query
-from fastsearch._core.watch cimport Watch
+from fastsearch._core.monitor cimport Monitor
 
 
 cdef struct Node:
@@ -40,7 +40,7 @@ cdef class Domain(Owner):
     cdef Query query  # where states are indices
 
     # The loop sets these before `begin`.
-    cdef Watch watch
+    cdef Monitor monitor
     cdef size_t state_limit
     cdef bint keeps_only_path
 

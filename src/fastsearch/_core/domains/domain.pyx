@@ -5,7 +5,7 @@ from fastsearch._core.domains.targets cimport is_target
 
 import numpy as np
 
-from fastsearch.values import EXACT_INTEGERS, checked_estimate
+from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
 
 cdef extern from "Python.h":
     # It gives -1 for a number that is too long, and sets no error.
@@ -103,7 +103,7 @@ cdef class Domain(Owner):
 
 
 cdef double checked_float(object value) noexcept:
-    """A cost or h of the usual kind, or -1 to leave it to `fastsearch.values`."""
+    """A cost or h of the usual kind, or -1 to leave it to `fastsearch._model.values`."""
     cdef double number = -1
     cdef int overflow
     if type(value) is float:

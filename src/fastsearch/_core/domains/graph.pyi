@@ -1,7 +1,7 @@
 from typing import final
 
 from fastsearch._core.domains.domain import Domain
-from fastsearch.engine import Adjacency
+from fastsearch._model.engine import Adjacency
 
 @final
 class GraphDomain(Domain):

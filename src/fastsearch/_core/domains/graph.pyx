@@ -5,7 +5,7 @@ from fastsearch._core.containers.memory cimport address
 from fastsearch._core.domains.domain cimport GRAPH
 from fastsearch._core.domains.targets cimport HAVERSINE, arc_between, metric_named, plane_distance
 
-from fastsearch import values
+from fastsearch._model import values
 
 cdef double EARTH_DIAMETER = 2 * values.EARTH_RADIUS, ROOT_TWO = values.ROOT_TWO
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._core.domains.domain import Domain
-from fastsearch.engine import Terrain
+from fastsearch._model.engine import Terrain
 
 DIRECTIONS: tuple[tuple[int, int], ...]
 

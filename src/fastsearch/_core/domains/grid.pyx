@@ -8,7 +8,7 @@ from fastsearch._core.searcher cimport Query
 
 import numpy as np
 
-from fastsearch.values import ROOT_TWO, rounding_offset
+from fastsearch._model.values import ROOT_TWO, rounding_offset
 
 DIRECTIONS = (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)
 

@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch.engine import Boards
+from fastsearch._model.engine import Boards
 
 KERNELS: dict[str, int]
 

@@ -6,18 +6,18 @@ from fastsearch._core.containers.memory cimport address
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport Domain, Node
 from fastsearch._core.searcher cimport Query
-from fastsearch._core.watch cimport Watch
+from fastsearch._core.monitor cimport Monitor
 
 import numpy as np
 
-from fastsearch.engine import Arcs
-from fastsearch.options import Options
+from fastsearch._model.engine import Arcs
+from fastsearch._model.options import Options
 
 
 cdef inline int visit(Domain domain, Query* query, uint32_t state, Node* node) except -1:
     """A search that starts from a state makes its node."""
     if state % 1024 == 0:
-        domain.watch.poll()
+        domain.monitor.poll()
     query.start = state
     node[0] = Node(0, 0, 0, 0, 0)
     return domain.begin(query, node)
@@ -30,7 +30,7 @@ def list_estimates(Domain domain not None, states, goals, options):
     cdef Node node
     estimates = np.empty(count)
     cdef double* out = <double*>address(estimates, 8)
-    domain.watch = Watch()
+    domain.monitor = Monitor()
     domain.configure(options)
     for place in range(count):
         visit(domain, &query, indices[place], &node)
@@ -45,7 +45,7 @@ def list_arcs(Domain domain not None, states):
     cdef int64_t found = 0, most = 0
     cdef uint32_t index
     cdef Node node, child
-    domain.watch = Watch()
+    domain.monitor = Monitor()
     domain.configure(Options(max_memory=0))
     places = np.full(domain.size, ABSENT, np.uint32)
     cdef uint32_t* place_of = <uint32_t*>address(places, 4)

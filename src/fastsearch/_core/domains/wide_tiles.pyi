@@ -4,7 +4,7 @@ from typing_extensions import disjoint_base
 
 from fastsearch._core.domains.domain import Domain
 from fastsearch._core.domains.layout import Layout
-from fastsearch.engine import Boards
+from fastsearch._model.engine import Boards
 
 @disjoint_base
 class WideTiles(Domain):

@@ -24,7 +24,7 @@ from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport Domain, Node
 from fastsearch._core.domains.layout cimport NO_CELL, NO_MOVE, Layout, Tiles, find_blank
 from fastsearch._core.searcher cimport Query
-from fastsearch._core.watch cimport MAX_MEMORY, Watch, halt
+from fastsearch._core.monitor cimport MAX_MEMORY, Monitor, halt
 
 import numpy as np
 
@@ -66,7 +66,7 @@ cdef class WideTiles(Domain):
 
     def measure_all(self, boards):
         values = np.empty(len(boards), np.int64)
-        cdef Watch watch = Watch()
+        cdef Monitor monitor = Monitor()
         cdef Tiles tiles = <Tiles>address(boards, 1)
         cdef int64_t* out = <int64_t*>address(values, 8)
         cdef size_t row, count = len(boards)
@@ -74,7 +74,7 @@ cdef class WideTiles(Domain):
             for row in range(count):
                 out[row] = self.measure(tiles + row * self.layout.cells)
                 if row % 64 == 63:
-                    watch.poll()
+                    monitor.poll()
         return values
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
@@ -117,7 +117,7 @@ cdef class WideTiles(Domain):
         cdef Slot* slot
         if not self.keeps_only_path:
             if self.count >= room_in(&self.known):
-                grow_set(&self.known, self.count, self.watch)
+                grow_set(&self.known, self.count, self.monitor)
             tag = tag_of_board(board, self.stride)
             slot = first_slot(&self.known, tag)
             while (number := number_in(&self.known, slot)) < ABSENT:

@@ -21,7 +21,7 @@ from fastsearch._core.loops.tree cimport (
     remember,
 )
 from fastsearch._core.searcher cimport Query, Tally
-from fastsearch._core.watch cimport MAX_COST, RULED_OUT, STUCK
+from fastsearch._core.monitor cimport MAX_COST, RULED_OUT, STUCK
 
 
 @cython.final
@@ -60,7 +60,7 @@ cdef class Beam(Tree):
         reserve(&self.layer, size * sizeof(uint32_t))
         for place in range(size):
             if place % 0x4000 == 0x3FFF:
-                self.watch.poll()
+                self.monitor.poll()
             self.candidates -= 1
             number = number_of(
                 &self.order, exchange(heap, self.candidates, heap[self.candidates + 1])

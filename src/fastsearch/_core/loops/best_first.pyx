@@ -27,11 +27,11 @@ from fastsearch._core.loops.tree cimport (
 )
 from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.searcher cimport Query, Tally
-from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, RULED_OUT
+from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, RULED_OUT
 
 from collections import namedtuple
 
-from fastsearch.options import defers_cheaper
+from fastsearch._model.options import defers_cheaper
 
 Setting = namedtuple(
     "Setting",
@@ -154,7 +154,7 @@ cdef int run(
     nodes = loop.attach(&queue)
 
     while open_size:
-        take(&queue, &held, &key, loop.watch)
+        take(&queue, &held, &key, loop.monitor)
         number = number_of(&order, key)
         parent = nodes[number]
         if rarely(parent.parent & SETTLED):

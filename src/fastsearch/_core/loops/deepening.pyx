@@ -18,9 +18,9 @@ from fastsearch._core.domains.packed_tiles cimport FAR, H_SHIFT, PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, Loop, begin_expansion
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.searcher cimport Query, Tally
-from fastsearch._core.watch cimport EXHAUSTED, MAX_COST, MAX_MEMORY, RULED_OUT, SOLVED, halt
+from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_MEMORY, RULED_OUT, SOLVED, halt
 
-from fastsearch.engine import Record
+from fastsearch._model.engine import Record
 
 # Under an integer bound, packed boards are pushed in bursts. All else goes one at a time.
 ctypedef fused Bound:
@@ -127,7 +127,7 @@ cdef int deepen(Deepening loop, AnyDomain domain, const Query* query, Tally* tal
     loop.reach(0, tally)
     loop.next_bound = INFINITY if root.h == INFINITY else loop.weight * root.h
     while loop.next_bound < INFINITY:
-        bound = loop.watch.bound = loop.next_bound
+        bound = loop.monitor.bound = loop.next_bound
         loop.next_bound = INFINITY
         if AnyDomain is PackedTiles and loop.bursts and bound < min(loop.max_cost - 1, 1000):
             ending = search_within(loop, domain, &root, tally, <int>bound)

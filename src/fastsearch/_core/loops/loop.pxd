@@ -9,7 +9,7 @@ from fastsearch._core.domains.grid cimport GridDomain
 from fastsearch._core.domains.packed_tiles cimport PackedTiles
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.searcher cimport Query, Searcher, Tally
-from fastsearch._core.watch cimport MAX_EXPANSIONS
+from fastsearch._core.monitor cimport MAX_EXPANSIONS
 
 ctypedef fused AnyDomain:
     PackedTiles

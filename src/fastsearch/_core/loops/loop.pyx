@@ -3,7 +3,7 @@ from libc.math cimport INFINITY
 from fastsearch._core.containers.hash_set cimport MAX_ITEMS
 from fastsearch._core.containers.steps cimport append
 
-from fastsearch.algorithms import TRAITS
+from fastsearch._model.algorithms import TRAITS
 
 cdef double CHECK_SECONDS = 0.001
 cdef size_t RECORD_BYTES = 200  # the Python objects for one node of a trace, its state aside
@@ -13,7 +13,7 @@ cdef class Loop(Searcher):
     def __init__(self, Domain domain not None):
         self.domain = domain
         self.steps.width = 1 if domain.has_moves else 4
-        domain.watch = self.watch
+        domain.monitor = self.monitor
 
     def configure(self, options):
         Searcher.configure(self, options)
@@ -52,19 +52,19 @@ cdef class Loop(Searcher):
         return 1
 
     cdef int check_limits(self, const Tally* tally) except -1 nogil:
-        """Poll the watch, and return whether `max_expansions` is reached."""
+        """Poll the monitor, and return whether `max_expansions` is reached."""
         if tally.expanded >= self.max_expansions:
             return True
-        self.watch.work = tally.generated
-        self.watch.poll()
+        self.monitor.work = tally.generated
+        self.monitor.poll()
         # An expansion takes from nanoseconds to milliseconds, so the pace follows the clock.
         # Any callback may be the slow one, though, that a timeout should follow.
-        if tally.expanded and not (self.calls_python and self.watch.timeout < INFINITY):
-            if self.watch.now - self.last_check < CHECK_SECONDS:
+        if tally.expanded and not (self.calls_python and self.monitor.timeout < INFINITY):
+            if self.monitor.now - self.last_check < CHECK_SECONDS:
                 self.check_interval = min(4 * self.check_interval, 4096)
             else:
                 self.check_interval = max(self.check_interval // 4, 1)
-        self.last_check = self.watch.now
+        self.last_check = self.monitor.now
         self.next_check = min(tally.expanded + self.check_interval, self.max_expansions)
         return False
 

@@ -5,12 +5,12 @@ from fastsearch._core.containers.heap cimport unsortable
 from fastsearch._core.containers.memory cimport address, reserve, resize
 from fastsearch._core.containers.stamped_array cimport empty_array
 from fastsearch._core.domains.domain cimport PACKED_TILES
-from fastsearch._core.watch cimport EXHAUSTED, MAX_MEMORY, SOLVED, halt
+from fastsearch._core.monitor cimport EXHAUSTED, MAX_MEMORY, SOLVED, halt
 
 import numpy as np
 
-from fastsearch._core.watch import Halt
-from fastsearch.engine import Record
+from fastsearch._core.monitor import Halt
+from fastsearch._model.engine import Record
 
 
 cdef class Tree(Loop):
@@ -57,7 +57,7 @@ cdef class Tree(Loop):
             resize(&self.nodes, room * sizeof(Node))
         if self.domain.kind == PACKED_TILES:
             if self.count >= room_in(&self.hashed):
-                grow_set(&self.hashed, self.count, self.watch)
+                grow_set(&self.hashed, self.count, self.monitor)
             room = min(room, room_in(&self.hashed))
         self.room = room
         return 0

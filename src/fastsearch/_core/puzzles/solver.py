@@ -6,18 +6,18 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch import engine
 from fastsearch._core.domains.layout import Layout
 from fastsearch._core.loops.choice import LOOPS
+from fastsearch._core.monitor import OutOfTime
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.hard_rows import solve_hard_rows_last
 from fastsearch._core.puzzles.heuristics import DOMAINS, Heuristic
-from fastsearch._core.puzzles.large import LargeBoards
-from fastsearch._core.puzzles.small import SmallBoards
-from fastsearch._core.watch import OutOfTime
-from fastsearch.engine import MAX_TABLE_CELLS, Boards, Ending, Outcome, Outcomes
-from fastsearch.locks import cached_property
-from fastsearch.options import Options
+from fastsearch._core.puzzles.optimal.hard_rows import solve_hard_rows_last
+from fastsearch._core.puzzles.optimal.solver import LargeBoards
+from fastsearch._core.puzzles.small.solver import SmallBoards
+from fastsearch._model import engine
+from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Ending, Outcome, Outcomes
+from fastsearch._model.options import Options
+from fastsearch._runtime.locks import cached_property
 
 
 class PuzzleSolver(engine.PuzzleSolver):
@@ -34,7 +34,7 @@ class PuzzleSolver(engine.PuzzleSolver):
 
     @cached_property
     def _quick(self) -> Pool:
-        from fastsearch._core.puzzles.quick import quick_pool
+        from fastsearch._core.puzzles.quick.solver import quick_pool
 
         return quick_pool(self._layout, self._goal)
 
@@ -79,7 +79,7 @@ class PuzzleSolver(engine.PuzzleSolver):
         heuristic = self._heuristics.get(name)
         if heuristic is None:
             if name == "pdb":
-                from fastsearch._core.puzzles.fixed_tables import FixedTables
+                from fastsearch._core.puzzles.patterns.fixed_tables import FixedTables
 
                 heuristic = FixedTables(self._layout, self._goal, options, deadline)
             else:

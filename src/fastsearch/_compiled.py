@@ -1,0 +1,27 @@
+"""The spaces, bound to the Cython engine."""
+
+from fastsearch import _core, _spaces
+
+
+class Puzzle(_spaces.Puzzle):
+    __doc__ = _spaces.Puzzle.__doc__
+    _engine = _core
+
+
+class Graph(_spaces.Graph):
+    __doc__ = _spaces.Graph.__doc__
+    _engine = _core
+
+
+class Grid(_spaces.Grid):
+    __doc__ = _spaces.Grid.__doc__
+    _engine = _core
+
+
+class Problem(_spaces.Problem):
+    __doc__ = _spaces.Problem.__doc__
+    _engine = _core
+
+
+solve = Puzzle._solve_any
+solve_batch = Puzzle._solve_any_batch

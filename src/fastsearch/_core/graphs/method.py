@@ -1,0 +1,85 @@
+"""Chooses how to solve a batch. It counts work, never time, so the choice is the same each run."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fastsearch._core.graphs.hierarchy import NODE_WORK
+from fastsearch._core.sharing import best_end, repeated_goals, roots_of
+from fastsearch._model.engine import Routes
+from fastsearch._model.options import NO_LIMIT
+
+# Budgets for contraction, in searches of the whole graph.
+LEAST_BUDGET = 24  # a smaller one would go on copying the graph
+FULL_BUDGET = 2048  # a road network uses about 40
+
+_LEAST_WORK = 200_000  # below this, choosing would cost more than the best method saves
+_LEAST_SAMPLED = 4
+_SAMPLE = 16
+
+
+class Method(NamedTuple):
+    budget: int = 0  # for contraction; 0 to search the graph as it is
+    from_goals: bool = False  # which end the queries share
+    largest_core: int = -1  # past this size, a search for each query beats one for each group
+
+    def __str__(self) -> str:
+        return "" if self == _PLAIN else json.dumps(self)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(*json.loads(text)) if text else cls()
+
+
+_PLAIN = Method()
+
+
+Trial = Callable[[Routes, Method, int], int]
+"""Solves some queries by a method, and returns the work. It gives up at about the limit given."""
+
+
+def by_sharing(routes: Routes) -> tuple[Method, int]:
+    """The method for a graph that is contracted already, and how many groups share an end."""
+    count = len(routes.starts)
+    if count < 2:
+        return Method(), count
+    from_goals, groups = best_end(routes)
+    # At its best, a search from both ends meets a few times the square root of the core.
+    largest_core = int(8 * (count / groups - 2)) ** 2 if count >= 2 * groups else -1
+    if repeated := repeated_goals(routes):
+        largest_core = max(largest_core, NODE_WORK * repeated // groups)
+    return Method(0, from_goals, largest_core), groups
+
+
+def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
+    """The method for a graph that is not prepared, and takes `size` work to search in full."""
+    count = len(routes.starts)
+    if count * size < _LEAST_WORK:
+        return Method()
+    method, groups = by_sharing(routes)
+    shares = method.largest_core >= 0
+    shared = method._replace(largest_core=NO_LIMIT)
+    if method.largest_core >= size and groups < LEAST_BUDGET:
+        return shared
+    if count < (_LEAST_SAMPLED if shares else LEAST_BUDGET):
+        return Method()
+
+    # Steps of the golden ratio fall in time with no pattern in the batch.
+    rows = (np.arange(min(count // 8 or 1, _SAMPLE)) * 0.6180339887 % 1 * count).astype(np.int64)
+    apart = trial(routes.at(rows), Method(), NO_LIMIT) * count // len(rows)
+    together = groups * size if shares else apart
+    if shares and together >= apart:
+        # Near queries share a search that covers little of the graph.
+        roots = roots_of(routes, method.from_goals)
+        group = np.flatnonzero(roots == roots[0])
+        limit = 1 + apart * len(group) // count // 4
+        if (work := trial(routes.at(group), shared, limit)) < limit:
+            together = work * count // len(group)
+    work = min(apart, together)
+    if work < LEAST_BUDGET * size:
+        return shared if together < apart else Method()
+    method = shared if together < apart else method
+    # In powers of two, so that batches of about one size can use one hierarchy.
+    return method._replace(budget=min(1 << (work.bit_length() - 1), FULL_BUDGET * size))

@@ -1,0 +1,78 @@
+"""What can be worked out from a grid alone. Each part is built when it is first needed."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._core.domains.grid import find_exits
+from fastsearch._core.grids.bitmaps import make_bitmaps, pack_rows
+from fastsearch._core.grids.components import find_runs
+from fastsearch._core.grids.landmarks import LANDMARK_COUNT, find_landmarks
+from fastsearch._core.monitor import Monitor
+from fastsearch._model.engine import Terrain
+from fastsearch._model.values import are_whole
+from fastsearch._runtime.locks import cached_property
+from fastsearch._runtime.progress import Progress
+
+FORMAT = 1
+"""Of what `Tables.export` gives, which users store. Raise it when any table changes its meaning."""
+
+MAX_LANDMARK_CELLS = 2**24
+"""Landmarks take 32 bytes a cell, so a larger grid does without."""
+
+Landmarks = tuple[NDArray[np.int32], float]
+
+
+class Tables:
+    """Two threads may both build a part, and then get equal ones."""
+
+    def __init__(self, terrain: Terrain, stored: dict[str, Any] | None) -> None:
+        self.terrain = terrain
+        self._runs: NDArray[np.uint32] | None = None
+        self._landmarks: Landmarks | None = None
+        # Tables of another format are built again, as if the grid had only just been prepared.
+        if stored is not None and stored["format"] == FORMAT:
+            self._runs, self._landmarks = stored["runs"], stored["landmarks"]
+            if terrain.costs is None:
+                self.bitmaps = stored["bitmaps"]
+            else:
+                self.exits = stored["exits"]
+
+    def export(self, progress: bool | None) -> dict[str, Any]:
+        """Every table, in built-in types and arrays, so that any later version can load it."""
+        moves = {"bitmaps": self.bitmaps} if self.terrain.costs is None else {"exits": self.exits}
+        found = {"landmarks": self.landmarks(progress), "runs": self.runs(Monitor())}
+        return {"format": FORMAT, **moves, **found}
+
+    @cached_property
+    def open_count(self) -> int:
+        return int(np.count_nonzero(self.terrain.passable))
+
+    @cached_property
+    def has_whole_steps(self) -> bool:
+        terrain = self.terrain
+        may_have = terrain.neighbors == 4 and terrain.least_cost.is_integer()
+        return may_have and (terrain.costs is None or are_whole(terrain.costs))
+
+    @cached_property
+    def exits(self) -> NDArray[np.uint8]:
+        return find_exits(self.terrain)
+
+    @cached_property
+    def bitmaps(self) -> NDArray[np.uint64]:
+        return make_bitmaps(self.terrain)
+
+    def runs(self, monitor: Monitor) -> NDArray[np.uint32]:
+        if self._runs is None:
+            self._runs = find_runs(self.terrain, pack_rows(self.terrain), monitor)
+        return self._runs
+
+    def landmarks(self, progress: bool | None) -> Landmarks | None:
+        if self._landmarks is None and self.terrain.passable.size <= MAX_LANDMARK_CELLS:
+            with Progress(progress, "preparing", LANDMARK_COUNT, "landmarks") as bar:
+                monitor = Monitor(lambda monitor: bar.reach(monitor.work))
+                self._landmarks = find_landmarks(
+                    self.terrain, self.exits, self.runs(monitor), monitor
+                )
+        return self._landmarks

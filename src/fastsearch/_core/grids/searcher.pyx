@@ -1,0 +1,39 @@
+"""What the searches behind `auto` on a grid share."""
+
+from fastsearch._core.containers.memory cimport address
+from fastsearch._core.machine cimport seconds
+from fastsearch._core.containers.goal_components cimport add_component, close_list, last_up_to
+from fastsearch._core.grids.components cimport component_of
+from fastsearch._core.monitor cimport Monitor
+
+
+cdef class GridSearcher(Searcher):
+    def __init__(self, tables):
+        self.own(&self.goal_components.numbers)
+        self.steps.width = 4
+        self.tables, terrain = tables, tables.terrain
+        self.size, self.columns = terrain.passable.size, terrain.passable.shape[1]
+        self.costs, self.least_cost = <double*>address(terrain.costs, 8), terrain.least_cost
+
+    def configure(self, options):
+        Searcher.configure(self, options)
+        self.goal_components.goals = NULL
+
+    cdef int is_joined(self, const Query* query) except -1 nogil:
+        """Whether any goal is in the start's component."""
+        cdef GoalComponents* listed = &self.goal_components
+        cdef double began
+        cdef size_t index
+        if self.runs == NULL:
+            began = seconds()
+            with gil:
+                self.run_array = self.tables.runs(Monitor(self.monitor.on_tick))
+                self.runs, self.run_count = <Run*>address(self.run_array, 4), len(self.run_array)
+            self.monitor.deadline += seconds() - began  # a timeout leaves table builds aside
+        if listed.goals != query.goals:
+            listed.goals, listed.count = NULL, 0
+            for index in range(query.goal_count):
+                add_component(listed, component_of(self.runs, self.run_count, query.goals[index]))
+            close_list(listed, query)
+        cdef uint32_t home = component_of(self.runs, self.run_count, query.start)
+        return last_up_to(listed, home) == home

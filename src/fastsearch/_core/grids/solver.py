@@ -1,0 +1,114 @@
+"""Finding routes on a grid, and deciding when a batch repays landmarks or shared searches."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fastsearch._core.domains.grid import GridDomain
+from fastsearch._core.grids.landmarks import LANDMARK_COUNT
+from fastsearch._core.grids.one_to_many import CELL_BYTES, OneToMany
+from fastsearch._core.grids.preparation import MAX_LANDMARK_CELLS, Tables
+from fastsearch._core.grids.search import GridSearch
+from fastsearch._core.pool import Pool
+from fastsearch._core.routing import RouteSolver
+from fastsearch._core.sharing import Rows, best_end, group_grain, in_groups, repeated_goals
+from fastsearch._model.engine import Outcome, Outcomes, Routes, Terrain
+from fastsearch._model.options import Options
+
+_DIRECT, _LANDMARKS = "direct", "landmarks"
+_FROM_STARTS, _FROM_GOALS = "from-starts", "from-goals"
+
+# What each takes, in A*'s expansions for each open cell.
+_LANDMARKS_WORK = 1.5
+_SHARED_SEARCH_WORK = 0.4
+
+_SMALLEST_SAMPLED_BATCH = 16
+_LARGEST_SAMPLE = 32
+_SHORT_SEARCH = 8  # expansions; no table saves these
+_OUTLIER = 4  # times the work that breaks even; a sampled search is cut short there
+
+
+class GridSolver(RouteSolver):
+    def __init__(self, terrain: Terrain, prepared: dict[str, Any] | None) -> None:
+        self._tables = tables = Tables(terrain, prepared)
+        self._method = _DIRECT if prepared is None else _LANDMARKS
+        self._auto_pools: dict[str, Pool] = {}
+        self._grain = 1 + 1_000_000 // (terrain.passable.size + 1000)
+        super().__init__(
+            lambda: GridDomain(terrain, tables.exits, tables.has_whole_steps), terrain.passable.size
+        )
+
+    def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
+        if options.algorithm != "auto":
+            return super().solve(start, goals, options)
+        return self._auto_pool(self._method, options).solve(start, goals, options)
+
+    def solve_batch(self, routes: Routes, options: Options) -> Outcomes:
+        if options.algorithm != "auto":
+            return super().solve_batch(routes, options)
+        if (from_goals := self._shares_goals(options.method)) is not None:
+            return in_groups(partial(self._solve_shared, from_goals, options), routes, from_goals)
+        pool = self._auto_pool(options.method or self._method, options)
+        if len(routes.starts) >= _SMALLEST_SAMPLED_BATCH and repeated_goals(routes):
+            # A searcher takes time over each set of goals that is not its last one.
+            return in_groups(lambda grouped, _: pool.solve_batch(grouped, options), routes, True)
+        return pool.solve_batch(routes, options)
+
+    def prepare(self, options: Options) -> dict[str, Any]:
+        return self._tables.export(options.progress)
+
+    def choose_method(self, routes: Routes, options: Options) -> str:
+        count = len(routes.starts)
+        if count < _SMALLEST_SAMPLED_BATCH:
+            return ""
+        takes_more = partial(self._takes_more, routes, options)
+        from_goals, groups = best_end(routes)
+        shared = _FROM_GOALS if from_goals else _FROM_STARTS
+        shared_work = groups * _SHARED_SEARCH_WORK
+        may_share = count >= 2 * groups and CELL_BYTES * self._size <= options.max_memory
+        shares = may_share and takes_more(self._method, shared_work)
+        if shares and groups <= LANDMARK_COUNT:  # each landmark takes such a search too
+            return shared
+        may_add_landmarks = self._method == _DIRECT and self._size <= MAX_LANDMARK_CELLS
+        if may_add_landmarks and takes_more(_DIRECT, _LANDMARKS_WORK):
+            return shared if shares and takes_more(_LANDMARKS, shared_work) else _LANDMARKS
+        return shared if shares else ""
+
+    def _shares_goals(self, method: str) -> bool | None:
+        return {_FROM_STARTS: False, _FROM_GOALS: True}.get(method)
+
+    def _solve_shared(
+        self, from_goals: bool, options: Options, routes: Routes, ends: Rows
+    ) -> Outcomes:
+        make = partial(OneToMany, self._tables, from_goals)
+        return Pool(make, max(group_grain(ends), self._grain)).solve_batch(routes, options)
+
+    def _takes_more(self, routes: Routes, options: Options, method: str, work: float) -> bool:
+        """Whether a search for each query takes more than `work` expansions for each open cell.
+
+        It goes by a sample, which owes nothing to the clock or to earlier calls.
+        """
+        count = len(routes.starts)
+        break_even = _SHORT_SEARCH + work * self._tables.open_count / count
+        size = min(count // 4, _LARGEST_SAMPLE)
+        rows = (2 * np.arange(size) + 1) * count // (2 * size)
+        sample = routes.at(rows)
+        trial = options._replace(
+            max_expansions=int(_OUTLIER * break_even),
+            timeout=math.inf,
+            paths=False,
+            workers=1,
+            progress=False,
+        )
+        expanded = self._auto_pool(method, options).solve_batch(sample, trial).expanded
+        return int(expanded.sum()) > size * break_even
+
+    def _auto_pool(self, method: str, options: Options) -> Pool:
+        if method not in self._auto_pools:
+            landmarks = self._tables.landmarks(options.progress) if method == _LANDMARKS else None
+            make = partial(GridSearch, self._tables, landmarks)
+            self._auto_pools[method] = Pool(make, self._grain, self._size)
+        return self._auto_pools[method]

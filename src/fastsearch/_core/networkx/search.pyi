@@ -1,0 +1,30 @@
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, final
+
+class Inexact(Exception): ...
+
+def let_others_run(monitor: object) -> None: ...
+
+@final
+class LiveSearch:
+    def finish(self) -> int: ...
+    def one_way(
+        self,
+        graph: Any,
+        source: Any,
+        target: Any,
+        weight: Any,
+        heuristic: Callable[[Any, Any], Any] | None = None,
+        cutoff: Any = None,
+    ) -> tuple[Any, list[Any]] | None: ...
+    def two_way(
+        self, graph: Any, source: Any, target: Any, weight: Any
+    ) -> tuple[Any, list[Any]] | None: ...
+    def by_layers(
+        self,
+        graph: Any,
+        source: Any,
+        target: Any,
+        successors: Mapping[Any, Iterable[Any]],
+        predecessors: Mapping[Any, Iterable[Any]],
+    ) -> tuple[int, list[Any]] | None: ...

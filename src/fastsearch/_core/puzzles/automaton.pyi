@@ -1,9 +1,0 @@
-from typing import final
-
-from fastsearch._core.containers.memory import Owner
-from fastsearch._core.domains.layout import Layout
-from fastsearch._core.watch import Watch
-
-@final
-class Automaton(Owner):
-    def __init__(self, layout: Layout, effort: int, watch: Watch) -> None: ...

@@ -1,0 +1,1 @@
+"""Shortest solutions of larger boards: IDA* with ever stronger heuristics."""

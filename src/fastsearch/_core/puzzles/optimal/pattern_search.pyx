@@ -1,0 +1,98 @@
+"""IDA* with pattern databases, depth first over bundles of nodes.
+
+Each level of the path holds the children of one bundle, in move order. Every solution lies at the
+depth of the bound, so the first node to get there is the one that a plain search would find.
+"""
+
+cimport cython
+from libc.stdint cimport uint8_t
+
+from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.containers.steps cimport extend
+from fastsearch._core.domains.layout cimport Tiles
+from fastsearch._core.machine cimport rarely
+from fastsearch._core.puzzles.optimal.automaton cimport move_between
+from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, Entry, Expander, Padded
+from fastsearch._core.puzzles.optimal.shortest cimport SHARED_DEPTH, Shortest
+from fastsearch._core.searcher cimport Tally
+from fastsearch._core.monitor cimport EXHAUSTED, SOLVED
+
+
+cdef struct Level:
+    Entry* bundle  # the nodes whose children the next level holds
+    Entry* waiting
+    size_t count  # of those waiting
+
+
+@cython.final
+cdef class PatternSearch(Shortest):
+    cdef Expander expander
+    cdef Padded root
+    cdef Buffer levels, entries
+
+    def __init__(self, layout, meter, Expander expander not None):
+        Shortest.__init__(self, layout, meter)
+        self.own(&self.levels)
+        self.own(&self.entries)
+        self.expander = expander
+
+    cdef int begin(self, Tiles board) except -1 nogil:
+        return self.expander.make_root(self.layout, board, &self.root.entry)
+
+    cdef int search_within(self, int bound, Tally* tally) except -1 nogil:
+        cdef size_t stride = self.expander.stride, taken, count
+        cdef size_t level_bytes = stride * sizeof(Entry) * (bound + 1)
+        cdef size_t widest = min(<size_t>MOST_PARENTS, self.max_memory // (4 * level_bytes))
+        cdef int view, ending, depth = 0, shared_depth = -1 if self.team is None else SHARED_DEPTH
+        widest = max(widest, <size_t>1)
+        reserve(&self.levels, (bound + 1) * sizeof(Level))
+        reserve(&self.entries, (3 * widest + 1) * level_bytes)
+        cdef Level* level = <Level*>self.levels.data
+        cdef Entry* children
+        for view in range(self.expander.patterns.views):
+            self.root.entry.slack[view] = (
+                bound - self.expander.patterns.total(self.root.places, view)
+            ) // 2
+        level.waiting, level.count = &self.root.entry, 1
+
+        while depth < bound:
+            if level.count == 0:
+                if depth == 0:
+                    return EXHAUSTED
+                depth, level = depth - 1, level - 1
+                continue
+            if rarely(tally.generated >= self.next_poll) and (ending := self.poll(tally)):
+                return ending
+            # The last iteration overshoots by a bundle a level, so a short search keeps them small.
+            taken = even_share(level.count, min(widest, <size_t>(16 + tally.generated // 512)))
+            if depth == shared_depth:
+                taken = 1
+            children = level.waiting + level.count * stride if depth else <Entry*>self.entries.data
+            level.bundle = level.waiting
+            level.waiting += taken * stride
+            level.count -= taken
+            if depth == shared_depth and not self.takes_next():
+                continue
+            if count := self.expander.expand(level.bundle, taken, children, tally):
+                depth, level = depth + 1, level + 1
+                level.waiting, level.count = children, count
+        return self.write_moves(bound)
+
+    cdef int write_moves(self, int length) except -1 nogil:
+        cdef const Level* levels = <Level*>self.levels.data
+        cdef const Entry* child = levels[length].waiting
+        cdef const Entry* parent
+        cdef uint8_t* moves = <uint8_t*>extend(&self.steps, length)
+        cdef int depth
+        for depth in range(length - 1, -1, -1):
+            parent = levels[depth].bundle + child.parent * self.expander.stride
+            moves[depth] = move_between(
+                self.layout.columns, parent.situation & 0xFF, child.situation & 0xFF
+            )
+            child = parent
+        return SOLVED
+
+
+cdef inline size_t even_share(size_t count, size_t most) noexcept nogil:
+    """How many to take, so that no small remainder is left."""
+    return count if count <= most else count // 2 if count <= 2 * most else most

@@ -1,0 +1,1 @@
+"""Additive pattern databases: choosing, building, storing and reading them."""

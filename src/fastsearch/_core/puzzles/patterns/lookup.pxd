@@ -1,0 +1,80 @@
+# Looking boards up in additive pattern databases.
+#
+# A view splits the tiles into groups, whose distances add up. The heuristic is the greater sum of
+# up to two views. A tile goes by its home cell here, so that the names in the goal do not matter.
+
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from fastsearch._core.domains.layout cimport Layout, Tiles
+from fastsearch._core.puzzles.patterns.zones cimport (
+    MOST_CELLS,
+    Index,
+    Footprint,
+    footprint_of,
+    reorder_into,
+    zone_in,
+)
+
+cdef enum:
+    MOST_VIEWS = 2
+    MOST_LENSES = 16
+
+
+cdef struct Place:
+    # Of one group, on its table's own board.
+    uint32_t occupied
+    uint16_t order
+    uint16_t distance
+
+
+cdef struct Lens:
+    # One group, and the symmetry that turns it into the group that a table was built for.
+    const Index* index
+    const uint64_t* table
+    size_t words
+    size_t number  # of its place
+    uint32_t homes
+    uint8_t cells[MOST_CELLS]  # by the board's cell: the table's
+    uint32_t bits[MOST_CELLS]  # the same, as a set
+
+
+@cython.final
+cdef class Patterns:
+    cdef readonly int views, count
+    cdef Lens lenses[MOST_LENSES]
+    cdef const Lens* lens_of[MOST_VIEWS][MOST_CELLS]  # by the tile's home
+    cdef int ends[MOST_VIEWS]  # of each view's lenses
+    cdef object tables
+
+    cdef int locate(self, Layout layout, Tiles board, Place* places) except -1 nogil
+
+    cdef inline int total(self, const Place* places, int view) noexcept nogil:
+        cdef int number, distance = 0
+        for number in range(self.ends[view - 1] if view else 0, self.ends[view]):
+            distance += places[number].distance
+        return distance
+
+    cdef inline int estimate(self, const Place* places) noexcept nogil:
+        return max(self.total(places, 0), self.total(places, self.views - 1))
+
+
+cdef inline const uint64_t* slide(
+    const Lens* lens, const Place* before, size_t source, size_t target, Place* after
+) noexcept nogil:
+    """Move a tile, and return the word of the table that `settle` will need."""
+    cdef uint32_t occupied = before.occupied ^ lens.bits[source] ^ lens.bits[target]
+    cdef const Footprint* footprint = footprint_of(lens.index, occupied)
+    source, target = lens.cells[source], lens.cells[target]
+    cdef size_t order = reorder_into(lens.index, footprint, source, target)[before.order]
+    cdef const uint64_t* word = lens.table + zone_in(footprint, source) * lens.words + (order >> 6)
+    after.occupied, after.order, after.distance = occupied, order, before.distance
+    return word
+
+
+cdef inline uint32_t settle(Place* place, const uint64_t* word) noexcept nogil:
+    """Finish a `slide`. Return 1 if the distance rose, and 0 if it fell."""
+    cdef uint32_t lower = place.distance - 1
+    cdef uint32_t rose = (word[0] >> (place.order & 63) ^ lower >> 1) & 1
+    place.distance = lower + 2 * rose
+    return rose

@@ -1,0 +1,16 @@
+from typing import final
+
+from fastsearch._core.containers.memory import Owner
+from fastsearch._core.monitor import Monitor
+
+@final
+class Zones(Owner):
+    def __init__(self, rows: int, columns: int, tiles: int, monitor: Monitor) -> None: ...
+    @property
+    def tiles(self) -> int: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def orders(self) -> int: ...
+    @property
+    def table_words(self) -> int: ...

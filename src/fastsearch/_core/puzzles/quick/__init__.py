@@ -1,0 +1,1 @@
+"""Good solutions, not shortest ones, for boards of any size."""

@@ -1,0 +1,1 @@
+"""Boards of up to 10 cells, solved from a table of every position."""

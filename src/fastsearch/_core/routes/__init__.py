@@ -1,1 +1,0 @@
-"""Finding routes on graphs and grids: the choice of a method, and those behind `auto`."""

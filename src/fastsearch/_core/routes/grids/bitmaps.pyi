@@ -1,7 +1,0 @@
-import numpy as np
-from numpy.typing import NDArray
-
-from fastsearch.engine import Terrain
-
-def pack_rows(terrain: Terrain) -> NDArray[np.uint64]: ...
-def make_bitmaps(terrain: Terrain) -> NDArray[np.uint64]: ...

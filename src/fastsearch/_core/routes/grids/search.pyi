@@ -1,8 +1,0 @@
-from typing import final
-
-from fastsearch._core.routes.grids.tables import Landmarks, Tables
-from fastsearch._core.searcher import Searcher
-
-@final
-class GridSearch(Searcher):
-    def __init__(self, tables: Tables, landmarks: Landmarks | None) -> None: ...

@@ -1,0 +1,181 @@
+"""What a space asks of an engine, and what the engine gives back.
+
+An engine sees only clean input. A board is the bytes of its tiles, and a node of a graph or
+a cell of a grid is its index. Parsing, labels and messages belong to the spaces.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._model.options import Options
+
+Boards = NDArray[np.uint8]
+"""C-contiguous, with shape (boards, cells)."""
+
+States = NDArray[np.uint32]
+"""The indices of some nodes or cells."""
+
+MAX_TABLE_CELLS = 10
+"""The largest board that `auto` may solve from a table of every position."""
+
+MAX_PATTERN_CELLS = 25
+"""The largest board that has pattern databases."""
+
+Successors = Callable[[Any], Iterable[tuple[Any, float]]]
+
+Met = tuple[bool, bool, Any]
+"""Of the steps that a search met: whether all costs were integers, whether all were the same,
+and the last successor, or None."""
+
+
+class Ending(IntEnum):
+    """How a search ended. The limits are named after their options."""
+
+    SOLVED = 0
+    RULED_OUT = 1  # with no search: an unsolvable board, or an end that lies in a wall
+    EXHAUSTED = 2
+    STUCK = 3
+    MAX_EXPANSIONS = 4
+    MAX_COST = 5
+    TIMEOUT = 6
+    MAX_MEMORY = 7
+    INTERRUPTED = 8  # a row of a batch that was left unfinished
+
+
+class Record(NamedTuple):
+    """The events of a search, from which every list in its trace can be derived.
+
+    Each column is a list or an array. All but `taken` have an item for each node that entered
+    OPEN or, when deepening, the path, in the order that they entered.
+    """
+
+    states: Any  # as an array, it has an index or a row of tiles for each
+    parents: Any  # the numbers of nodes; the start is its own parent
+    g: Any
+    h: Any
+    keys: Any  # rows that begin with the priority, the least first; when deepening, the bound
+    taken: Any  # the numbers of nodes
+
+    @classmethod
+    def empty(cls) -> "Record":
+        return cls([], [], [], [], [], [])
+
+    def add(self, state: Any, parent: int, g: float, h: float, key: object) -> None:
+        self.states.append(state)
+        self.parents.append(parent)
+        self.g.append(g)
+        self.h.append(h)
+        self.keys.append(key)
+
+
+class Outcome(NamedTuple):
+    """One search. Steps are move codes on a puzzle, and otherwise the states of the path."""
+
+    ending: int
+    cost: float = 0.0
+    expanded: int = 0
+    generated: int = 0
+    steps: Any = None
+    closest: Any = None
+    largest_open: int = 0
+    record: Record | None = None
+
+
+class Outcomes(NamedTuple):
+    """Many searches. The steps of search `i` are `steps[offsets[i]:offsets[i + 1]]`."""
+
+    ending: NDArray[np.uint8]
+    cost: NDArray[np.float64]
+    expanded: NDArray[np.int64]
+    generated: NDArray[np.int64]
+    offsets: NDArray[np.int64] | None
+    steps: NDArray[Any] | None
+
+
+class Routes(NamedTuple):
+    """A batch on a graph or grid. Query `i` ends at any of `goals[slice(*spans[i])]`.
+
+    The goals of one query are sorted. A query with none is ruled out.
+    """
+
+    starts: NDArray[np.uint32]
+    goals: NDArray[np.uint32]
+    spans: NDArray[np.int64]
+
+    def at(self, rows: NDArray[np.integer[Any]]) -> "Routes":
+        return Routes(self.starts[rows], self.goals, self.spans[rows])
+
+
+class Arcs(NamedTuple):
+    tails: NDArray[np.integer[Any]]
+    heads: NDArray[np.integer[Any]]
+    costs: NDArray[np.float64]
+
+
+class Adjacency(NamedTuple):
+    """A graph in compressed rows: node `i` has the edges `offsets[i]` to `offsets[i + 1]`."""
+
+    offsets: NDArray[np.uint32]
+    heads: NDArray[np.uint32]
+    costs: NDArray[np.float64]  # finite and not negative
+    positions: NDArray[np.float64] | None  # (nodes, 2)
+    directed: bool  # if not, every edge is listed from both ends
+    whole: bool  # every cost is a whole number
+
+
+class Terrain(NamedTuple):
+    """A grid. Cell (row, column) has the index `row * columns + column`."""
+
+    passable: NDArray[np.bool_]
+    costs: NDArray[np.float64] | None  # None if every open cell costs `least_cost`
+    least_cost: float
+    neighbors: int
+    open_sides: int  # how many of the two cells beside a diagonal step must be open
+
+
+class PuzzleSolver(Protocol):
+    def solve(self, board: bytes, options: Options) -> Outcome: ...
+
+    def solve_batch(self, boards: Boards, options: Options) -> Outcomes: ...
+
+    def first_invalid(self, boards: Boards) -> int | None:
+        """The first row that does not hold each tile once. The other methods assume none."""
+
+    def is_solvable(self, boards: Boards) -> NDArray[np.bool_]: ...
+
+    def estimate(self, boards: Boards, heuristic: str) -> NDArray[np.int64]: ...
+
+
+class RouteSolver(Protocol):
+    def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome: ...
+
+    def choose_method(self, routes: Routes, options: Options) -> str:
+        """For `options.method`. With it, a query gets the same path in any part of the batch.
+
+        It is empty for the way that `solve` goes.
+        """
+
+    def solve_batch(self, routes: Routes, options: Options) -> Outcomes: ...
+
+    def prepare(self, options: Options) -> Any:
+        """What `auto` can work out ahead of the queries, in a form that pickles."""
+
+    def arcs(self, states: States) -> Arcs:
+        """The steps among these states, in order. Their ends are places in `states`."""
+
+    def estimate(self, states: States, goals: States, options: Options) -> NDArray[np.float64]: ...
+
+
+class ProblemSolver(Protocol):
+    def solve(
+        self, start: Hashable, is_goal: Callable[[Any], object], options: Options
+    ) -> tuple[Outcome, Met]: ...
+
+
+class Engine(Protocol):
+    def solver_for(self, space: str) -> Callable[..., Any]:
+        """The class that solves on a kind of space. It is made from `Space._description()`."""

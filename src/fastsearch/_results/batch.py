@@ -1,0 +1,212 @@
+"""What many searches found, held in arrays."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._model.engine import Ending, Outcome, Outcomes
+from fastsearch._model.options import Options
+from fastsearch._results.result import COST_OF_STATUS, STATUS_OF_ENDING, Notation, Result, Status
+from fastsearch._runtime.locks import cached_property
+
+_BLOCK = 256  # results made at a time, while iterating
+_make_tuple = tuple.__new__  # skips the Python code of a named tuple
+_STATUSES = np.array(STATUS_OF_ENDING, np.uint8)
+_COSTS = np.array(COST_OF_STATUS)[_STATUSES]
+
+
+class KeptStarts(NamedTuple):
+    """The starts that were ruled out, which their reasons need. The others are not kept."""
+
+    indices: NDArray[np.int64]
+    starts: NDArray[Any]
+
+
+class BatchResult:
+    """The answers to many searches, in input order.
+
+    It has a length, iterates, and takes a slice, a mask or an array of indices.
+    `batch[i]` is a `Result`, made on demand.
+
+    Attributes:
+        cost: float64; `inf` if unreachable, `nan` if undecided.
+        expanded, generated: int64 counts.
+        offsets: Path `i` is `offsets[i]:offsets[i + 1]` of `move_codes` on a puzzle, and of
+            `states` elsewhere. None with `paths=False`.
+    """
+
+    def __init__(
+        self,
+        outcomes: Outcomes,
+        notation: Notation,
+        options: Options,
+        proved: bool | NDArray[np.bool_],
+        starts: NDArray[Any] | None = None,
+    ) -> None:
+        self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = outcomes
+        self._notation = notation
+        self._options = options
+        if (
+            callable(options.heuristic)
+            or options.executor is not None
+            or options.label_ranks is not None
+        ):
+            # These would stop the result from pickling, or keep the user's objects alive.
+            self._options = options._replace(heuristic=None, executor=None, label_ranks=None)
+        self._proved = proved
+        self._kept: KeptStarts | None = None
+        if np.count_nonzero(self._ending):
+            failed = np.flatnonzero(self._ending)
+            self.cost[failed] = _COSTS[self._ending[failed]]
+            if starts is not None:
+                ruled_out = failed[self._ending[failed] == Ending.RULED_OUT]
+                self._kept = KeptStarts(ruled_out, starts[ruled_out])
+
+    @cached_property
+    def status(self) -> NDArray[np.uint8]:
+        """The values of `Status`."""
+        return _STATUSES[self._ending]
+
+    @property
+    def solved(self) -> NDArray[np.bool_]:
+        return np.equal(self._ending, 0)
+
+    @cached_property
+    def optimal(self) -> NDArray[np.bool_]:
+        """True where the path is proved to be a shortest one."""
+        return self.solved & self._proved
+
+    @property
+    def move_codes(self) -> NDArray[np.uint8] | None:
+        """On a puzzle, every move in one array: 0 to 3 for U, L, R, D."""
+        return self._steps if self._has_moves() else None
+
+    @cached_property
+    def moves(self) -> list[str | None] | None:
+        """On a puzzle, each solution as a string, or None where there is none."""
+        if self._steps is None or self.offsets is None or not self._has_moves():
+            return None
+        moves: list[str] = []
+        for begin in range(0, len(self), 16 * _BLOCK):  # which stay in the cache
+            offsets = self.offsets[begin : begin + 16 * _BLOCK + 1]
+            steps, ends = self._steps[offsets[0] : offsets[-1]], offsets[1:-1] - offsets[0]
+            # Splitting one string at marks is faster than slicing it for each board.
+            moves += (self._notation.moves(np.insert(steps, ends, ord(" "))) or "").split(" ")
+        return self._without_failures(moves)
+
+    @cached_property
+    def states(self) -> NDArray[Any] | None:
+        """Except on a puzzle, every path in one array: labels, states or (row, column) rows."""
+        if self._steps is None or self._has_moves():
+            return None
+        return self._notation.states(self._steps)
+
+    @cached_property
+    def paths(self) -> list[list[Any] | None] | None:
+        """Each path as a list of states, or None where there is none."""
+        if self._steps is None or self.offsets is None:
+            return None
+        pieces = [self._steps[begin:end] for begin, end in pairwise(self.offsets.tolist())]
+        return self._without_failures([self._notation.path(None, steps) for steps in pieces])
+
+    def columns(self) -> dict[str, Any]:
+        """For `pandas.DataFrame`: statuses by name, the counts, and any moves or paths."""
+        names = np.array([status.name for status in Status], object)
+        found: dict[str, Any] = {"status": names[self.status], "cost": self.cost}
+        if self._steps is not None:
+            found |= {"moves": self.moves} if self._has_moves() else {"path": self.paths}
+        return found | {name: getattr(self, name) for name in ("optimal", "expanded", "generated")}
+
+    def _has_moves(self) -> bool:
+        return self._steps is not None and self._steps.dtype == np.uint8
+
+    def _without_failures(self, pieces: list[Any]) -> list[Any]:
+        for index in np.flatnonzero(self._ending).tolist():
+            pieces[index] = None
+        return pieces
+
+    def __len__(self) -> int:
+        return len(self._ending)
+
+    def __iter__(self) -> Iterator[Result]:
+        for begin in range(0, len(self), _BLOCK):
+            end = min(begin + _BLOCK, len(self))
+            parts = (column[begin:end].tolist() for column in self._columns())
+            yield from map(self._result, range(begin, end), self._steps_of(begin, end), *parts)
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> "BatchResult": ...
+    def __getitem__(self, index: Any) -> "Result | BatchResult":
+        if isinstance(index, slice):
+            begin, end, step = index.indices(len(self))
+            is_run = step == 1 and begin <= end
+            return self._select(slice(begin, end) if is_run else np.arange(begin, end, step))
+        if not isinstance(index, int | tuple) and np.ndim(index):
+            return self._select(np.arange(len(self))[np.asarray(index) if len(index) else []])
+        position, count = operator.index(index), len(self._ending)
+        if not -count <= position < count:
+            raise IndexError(f"index {position} is outside a batch of {count}")
+        row = position % count
+        fields = [column.item(row) for column in self._columns()]
+        return self._result(row, self._steps_of(row, row + 1)[0], *fields)
+
+    def _result(
+        self, row: int, steps: Any, ending: int, cost: float, expanded: int, generated: int
+    ) -> Result:
+        outcome = _make_tuple(Outcome, (ending, cost, expanded, generated, steps, None, 0, None))
+        start = self._start(row) if ending else None
+        proved = self._proved.item(row) if isinstance(self._proved, np.ndarray) else self._proved
+        return Result(outcome, start, self._notation, self._options, proved)
+
+    def _columns(self) -> tuple[NDArray[Any], ...]:
+        return self._ending, self.cost, self.expanded, self.generated
+
+    def _steps_of(self, begin: int, end: int) -> list[Any]:
+        """As bytes or copies, so that a result does not keep the whole batch alive."""
+        if self._steps is None or self.offsets is None:
+            return [None] * (end - begin)
+        first, *ends = self.offsets[begin : end + 1].tolist()
+        steps = self._steps[first : ends[-1]]
+        whole = steps.tobytes() if steps.itemsize == 1 else steps.copy()
+        return [whole[old - first : new - first] for old, new in pairwise([first, *ends])]
+
+    def _start(self, index: int) -> bytes | None:
+        if self._kept is None or self._ending[index] != Ending.RULED_OUT:
+            return None
+        return bytes(self._kept.starts[self._kept.indices.searchsorted(index)])
+
+    def _select(self, rows: Any) -> "BatchResult":
+        """`rows` is a slice with a step of 1, which shares memory, or an array of indices."""
+        offsets = steps = None
+        if self._steps is not None and self.offsets is not None:
+            if isinstance(rows, slice):
+                offsets = self.offsets[rows.start : rows.stop + 1]
+                offsets, steps = offsets - offsets[0], self._steps[offsets[0] : offsets[-1]]
+            else:
+                begins = self.offsets[rows]
+                lengths = self.offsets[rows + 1] - begins
+                offsets = np.concatenate([[0], np.cumsum(lengths)])
+                shifts = np.repeat(begins - offsets[:-1], lengths)
+                steps = self._steps[shifts + np.arange(offsets[-1])]
+        columns = [column[rows] for column in self._columns()]
+        proved = self._proved[rows] if isinstance(self._proved, np.ndarray) else self._proved
+        part = BatchResult(
+            Outcomes._make([*columns, offsets, steps]), self._notation, self._options, proved
+        )
+        if self._kept is not None:
+            ruled_out = np.flatnonzero(part._ending == Ending.RULED_OUT)
+            before = ruled_out + rows.start if isinstance(rows, slice) else rows[ruled_out]
+            places = self._kept.indices.searchsorted(before)
+            part._kept = KeptStarts(ruled_out, self._kept.starts[places])
+        return part
+
+    def __repr__(self) -> str:
+        counts = np.bincount(self.status, minlength=len(Status)).tolist()
+        parts = [f"{count:,} {Status(code).name}" for code, count in enumerate(counts) if count]
+        return f"BatchResult({', '.join(parts)})"

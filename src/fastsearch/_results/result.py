@@ -1,0 +1,217 @@
+"""What one search found."""
+
+import math
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, Protocol
+
+from numpy.typing import NDArray
+
+from fastsearch._model.engine import Ending, Outcome, Record
+from fastsearch._model.options import Options
+
+if TYPE_CHECKING:
+    from fastsearch._results.trace import Trace
+
+
+class Status(IntEnum):
+    SOLVED = 0
+    UNREACHABLE = 1  # proved
+    LIMIT = 2
+    STUCK = 3  # hill climbing or a beam gave up
+
+
+STATUS_OF_ENDING = (
+    Status.SOLVED,
+    Status.UNREACHABLE,
+    Status.UNREACHABLE,
+    Status.STUCK,
+    *[Status.LIMIT] * 5,
+)
+
+COST_OF_STATUS = (0.0, math.inf, math.nan, math.nan)
+"""The cost of a search that found no path."""
+
+
+class Notation(Protocol):
+    """Turns an engine's steps into the user's states. It is small enough to pickle."""
+
+    def state(self, state: Any) -> Any: ...
+
+    def path(self, start: Any, steps: Any) -> list[Any]:
+        """`start` is None where a batch has not kept it."""
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]: ...
+
+    def moves(self, steps: Any) -> str | None: ...
+
+    def why_ruled_out(self, start: Any) -> str: ...
+
+
+class StateNotation:
+    """For steps that are the user's own states."""
+
+    def state(self, state: Any) -> Any:
+        return state
+
+    def path(self, start: Any, steps: Any) -> list[Any]:
+        return list(steps)
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        return steps
+
+    def moves(self, steps: Any) -> None:
+        return None
+
+    def why_ruled_out(self, start: Any) -> str:
+        return "the set of goals is empty"
+
+
+STATES = StateNotation()
+
+
+def board_shape(notation: Notation) -> tuple[int, int] | None:
+    """(rows, columns) if the states are boards, as they are wherever a path has moves."""
+    return None if notation.moves(b"") is None else notation.shape  # type: ignore[attr-defined]
+
+
+class Result:
+    """The answer to one search.
+
+    Attributes:
+        status: `SOLVED`, `UNREACHABLE`, `LIMIT` or `STUCK`.
+        cost: Summed along the path; `inf` if unreachable; `nan` if undecided.
+        optimal: True if the path is proved to be a shortest one, and otherwise None.
+        expanded: How many nodes had their successors produced.
+        generated: The start, plus every successor produced.
+        largest_open: The most nodes that OPEN held after a step or, when deepening, the
+            longest path. It is 0 in a batch, and where `auto` does without OPEN.
+        reason: Why it is not solved, or None.
+        trace: Every step of the search, if `trace=True` was passed.
+    """
+
+    __slots__ = (
+        "_closest",
+        "_notation",
+        "_path",
+        "_start",
+        "_steps",
+        "cost",
+        "expanded",
+        "generated",
+        "largest_open",
+        "optimal",
+        "reason",
+        "status",
+        "trace",
+    )
+
+    def __init__(
+        self, outcome: Outcome, start: Any, notation: Notation, options: Options, proved: bool
+    ) -> None:
+        ending, cost, expanded, generated, steps, closest, largest_open, record = outcome
+        self.status: Status = STATUS_OF_ENDING[ending]
+        self.expanded: int = expanded
+        self.generated: int = generated
+        self.largest_open: int = largest_open
+        self._notation = notation
+        self._start = start
+        self._path: list[Any] | None = None
+        if not ending:
+            self.cost: float = cost
+            self.optimal: bool | None = True if proved else None
+            self.reason: str | None = None
+            self._steps, self._closest = steps, None
+        else:
+            self.cost, self.optimal = COST_OF_STATUS[self.status], None
+            self.reason = _reason(ending, start, notation, options)
+            self._steps, self._closest = None, closest if ending >= Ending.STUCK else None
+        self.trace: Trace | None = None
+        if options.trace:
+            self.trace = _trace(record, not ending, notation, options)
+
+    @property
+    def solved(self) -> bool:
+        return self.status is Status.SOLVED
+
+    @property
+    def path(self) -> list[Any] | None:
+        """The states from the start to the goal, or None. A board is a flat tuple."""
+        if self._path is None and self._steps is not None:
+            self._path = self._notation.path(self._start, self._steps)
+        return self._path
+
+    @property
+    def moves(self) -> str | None:
+        """On a puzzle, the ways that the blank goes, as letters from `ULRD`. Otherwise None."""
+        return None if self._steps is None else self._notation.moves(self._steps)
+
+    @property
+    def closest(self) -> list[Any] | None:
+        """Where a search with a heuristic gave up: the path to the lowest-h node that it took."""
+        return None if self._closest is None else self._notation.path(self._start, self._closest)
+
+    def _facts(self) -> tuple[object, ...]:
+        cost = self.cost if self.solved else None
+        counts = self.expanded, self.generated
+        return self.status, self.reason, cost, self.optimal, counts, self.path, self.closest
+
+    def __bool__(self) -> bool:
+        return self.solved
+
+    def __eq__(self, other: object) -> bool:
+        return self._facts() == other._facts() if isinstance(other, Result) else NotImplemented
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        slots = {name: getattr(self, name) for name in Result.__slots__} | {"_path": None}
+        if board_shape(self._notation) is None:
+            # A graph's notation holds all its labels, and a result needs only those on its path.
+            slots |= {"_notation": STATES, "_steps": self.path, "_closest": self.closest}
+        return None, slots
+
+    def _repr_html_(self) -> str:
+        from fastsearch._results.display import result_html
+
+        return result_html(self)
+
+    def __repr__(self) -> str:
+        facts: dict[str, object] = {"reason": self.reason}
+        if self.solved:
+            moves = self.moves and shortened(self.moves)
+            facts = {"cost": self.cost, "moves": moves, "optimal": self.optimal}
+        facts |= {"expanded": self.expanded, "generated": self.generated}
+        shown = ", ".join(f"{name}={value!r}" for name, value in facts.items() if value is not None)
+        return f"Result({self.status.name}, {shown})"
+
+
+def shortened(moves: str, most: int = 60) -> str:
+    """Less the middle, if there are more than `most`."""
+    kept = max(most // 3, 1)
+    return moves if len(moves) <= most else f"{moves[:kept]}...{moves[-kept:]}"
+
+
+def _trace(record: Record | None, solved: bool, notation: Notation, options: Options) -> "Trace":
+    from fastsearch._results.history import History
+    from fastsearch._results.trace import Trace
+
+    return Trace(History(record, solved, notation, options))
+
+
+def _reason(ending: int, start: Any, notation: Notation, options: Options) -> str:
+    match ending:
+        case Ending.RULED_OUT:
+            return notation.why_ruled_out(start)
+        case Ending.EXHAUSTED:
+            return "no path leads from the start to the goal"
+        case Ending.STUCK if options.algorithm == "beam":
+            return "the beam has no new state to go to; a wider one may find a path"
+        case Ending.STUCK:
+            return "no successor has a lower h; greedy can leave such a spot"
+        case Ending.MAX_EXPANSIONS:
+            return f"max_expansions={options.max_expansions} was reached"
+        case Ending.MAX_COST:
+            return f"max_cost={options.max_cost:.15g} was passed before a path was found"
+        case Ending.TIMEOUT:
+            return f"timeout={options.timeout:g} ran out"
+        case Ending.INTERRUPTED:
+            return "interrupted before this search had ended"
+    return f"max_memory={options.max_memory} was reached, or the system had no more to give"

@@ -1,0 +1,217 @@
+"""The steps of a search. Only events are stored, and each list is made when it is asked for."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple, overload
+
+from fastsearch._model.options import checked_flag, checked_integer
+from fastsearch._model.values import show
+from fastsearch._results.history import History
+from fastsearch._results.tabular import MAX_ROWS, TEXT_WIDTH, Table, Tabular
+from fastsearch._results.trace_table import trace_table
+
+MAX_LISTED = 20_000_000
+"""The most states that the lists of `Trace.rows` may hold in all."""
+
+
+class Entry(NamedTuple):
+    """A state as it entered OPEN. `f` is what the algorithm goes by: h, g, g + h or the depth."""
+
+    state: Any
+    g: float
+    h: float
+    f: float
+    parent: Any  # a state
+
+
+class Step:
+    """One node taken, and the lists as they stand afterwards. They are plain lists of states.
+
+    `idastar` and `dfid` have a `bound`, and None for whatever concerns OPEN and CLOSED.
+    """
+
+    __slots__ = ("_history", "_node", "number")
+
+    def __init__(self, history: History, number: int) -> None:
+        self._history = history
+        self._node: int = history.taken.item(number - 1)
+        self.number = number
+
+    @property
+    def node(self) -> Any:
+        """The state taken."""
+        return self._history.state(self._node)
+
+    @property
+    def g(self) -> float:
+        return float(self._history.g[self._node])
+
+    @property
+    def h(self) -> float:
+        return float(self._history.h[self._node])
+
+    @property
+    def f(self) -> float:
+        """What the algorithm goes by: h, g, g + weight·h or the depth."""
+        return float(self._history.f[self._node])
+
+    @property
+    def is_goal(self) -> bool:
+        return self._history.solved and self.number == len(self._history.taken)
+
+    @property
+    def path(self) -> list[Any]:
+        """From the start to `node`."""
+        return self._history.states(self._history.path(self.number))
+
+    @property
+    def bound(self) -> float | None:
+        return float(self._history.keys[0, self._node]) if self._history.deepens else None
+
+    @property
+    def successors(self) -> list[Any] | None:
+        """Those that entered OPEN, in the order that they were produced."""
+        return self._states(History.successors)
+
+    @property
+    def open(self) -> list[Any] | None:
+        """In the order that it would be taken."""
+        return self._states(History.open)
+
+    @property
+    def closed(self) -> list[Any] | None:
+        """In the order taken, less any state that has been reopened since."""
+        return self._states(History.closed)
+
+    @property
+    def successor_entries(self) -> list[Entry] | None:
+        """`successors`, each with its g, h, f and parent."""
+        return self._entries(History.successors)
+
+    @property
+    def open_entries(self) -> list[Entry] | None:
+        """`open`, each with its g, h, f and parent."""
+        return self._entries(History.open)
+
+    @property
+    def reparented(self) -> list[Any] | None:
+        """The successors that were in OPEN, and now have a cheaper route through `node`."""
+        return self._states(History.reparented)
+
+    @property
+    def reopened(self) -> list[Any] | None:
+        """The successors that a cheaper route has brought back from CLOSED."""
+        return self._states(History.reopened)
+
+    @property
+    def dropped(self) -> list[Any] | None:
+        """What a beam or a hill climb cut from the next layer, at the last step of this one."""
+        return self._states(History.dropped)
+
+    def _states(self, find: Callable[[History, int], Any]) -> list[Any] | None:
+        history = self._history
+        return None if history.deepens else history.states(find(history, self.number))
+
+    def _entries(self, find: Callable[[History, int], Any]) -> list[Entry] | None:
+        history = self._history
+        if history.deepens:
+            return None
+        nodes = find(history, self.number)
+        values = (column[nodes].tolist() for column in (history.g, history.h, history.f))
+        return list(
+            map(Entry, history.states(nodes), *values, history.states(history.parents[nodes]))
+        )
+
+    def _lists(self) -> dict[str, Any]:
+        if self._history.deepens:
+            return {"path": self.path}
+        return {"successors": self.successors, "open": self.open, "closed": self.closed}
+
+    def _facts(self) -> tuple[object, ...]:
+        return self.number, self.node, self.g, self.h, self.f, self.bound, self._lists()
+
+    def __eq__(self, other: object) -> bool:
+        return self._facts() == other._facts() if isinstance(other, Step) else NotImplemented
+
+    def __repr__(self) -> str:
+        bound = {"bound": self.bound} if self._history.deepens else {}
+        facts = {"node": self.node, **bound, **self._lists()}
+        shown = ", ".join(f"{name}={show(value)}" for name, value in facts.items())
+        return f"Step({self.number}, {shown})"
+
+
+class Trace(Tabular, Sequence[Step]):
+    """A `Step` for each node that a search took, the goal included. Print it for a table.
+
+    `trace[0]` is step 1. Step 0, in which OPEN holds just the start, is only printed.
+    """
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+
+    def __len__(self) -> int:
+        return len(self._history.taken)
+
+    def __iter__(self) -> Iterator[Step]:
+        return (Step(self._history, number) for number in range(1, len(self) + 1))
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [Step(self._history, at + 1) for at in range(len(self))[index]]
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"index {index} is outside a trace of {len(self)} steps")
+        return Step(self._history, operator.index(index) % len(self) + 1)
+
+    def __eq__(self, other: object) -> bool:
+        return self._history == other._history if isinstance(other, Trace) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"Trace({self._history.algorithm}, {len(self):,} steps)"
+
+    def rows(self, lists: bool = True) -> list[dict[str, Any]]:
+        """A dict for each step, as `pandas.DataFrame` takes them.
+
+        Together the lists grow with the square of the steps. `lists=False` leaves them out.
+        """
+        history, taken = self._history, self._history.taken
+        columns: dict[str, Iterable[Any]] = {
+            "step": range(1, len(self) + 1),
+            "node": history.states(taken),
+            **{name: getattr(history, name)[taken].tolist() for name in "ghf"},
+        }
+        if history.deepens:
+            sizes = {"depth": history.depths}
+            columns["bound"] = history.keys.ravel().tolist()
+        else:
+            sizes = dict(zip(("open_size", "closed_size"), history.sizes(), strict=True))
+        listed = sum(int(size.sum()) for size in sizes.values())
+        if checked_flag("lists", lists) and listed > MAX_LISTED:
+            raise ValueError(
+                f"the lists of this trace hold {listed:,} states in all, and the limit is "
+                f"{MAX_LISTED:,}; pass lists=False, or read the steps one at a time"
+            )
+        columns |= {name: size.tolist() for name, size in sizes.items()}
+        rows = list(map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True))))
+        if lists:
+            for row, step in zip(rows, self, strict=True):
+                row.update(step._lists())
+        return rows
+
+    def pages(self, rows: int = MAX_ROWS) -> Iterator[str]:
+        """The whole trace as tables of text, each made only when it is asked for.
+
+        >>> import fastsearch as fs
+        >>> len(list(fs.solve("123456078", trace=True).trace.pages(rows=2)))
+        2
+        """
+        steps = range(len(self))
+        for begin in range(0, len(self) or 1, checked_integer("rows", rows, 1)):
+            yield self._table(steps[begin : begin + rows], None).text(TEXT_WIDTH)
+
+    def _table(self, shown: Sequence[int | None], max_entries: int | None) -> Table:
+        return trace_table(self._history, shown, max_entries)

@@ -1,0 +1,1 @@
+"""What the machine and the interpreter need: locks, resources, progress bars and pickles."""

@@ -1,0 +1,155 @@
+"""Spreads a batch over an executor's workers: other processes, or other machines."""
+
+import concurrent.futures
+import queue
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._model.engine import Outcomes, Routes
+from fastsearch._model.options import Options
+from fastsearch._model.outcomes import assembled
+from fastsearch._model.patience import Patience
+from fastsearch._runtime.interrupts import holding_interrupt
+from fastsearch._runtime.locks import Lock
+from fastsearch._runtime.pickling import aligned
+from fastsearch._runtime.progress import Progress
+
+CHUNK_SECONDS = 0.25
+"""Long beside the cost of sending a chunk, and short beside a wait for the last one."""
+
+FIRST_IN_FLIGHT = 8
+MOST_IN_FLIGHT = 256
+KEPT_SPACES = 2
+
+_spaces: dict[str, Any] = {}  # on a worker: by token, the last used last
+_spaces_lock = Lock()
+
+
+class Chunk:
+    """Some rows of a batch. It is no tuple, which Dask would take apart as a task."""
+
+    def __init__(self, token: str, begin: int, end: int, queries: Any, options: Options) -> None:
+        self.token = token
+        self.begin = begin
+        self.end = end
+        self.queries = queries
+        self.options = options
+
+
+def solve_chunk(chunk: Chunk, space: Any) -> tuple[Outcomes, float] | None:
+    """On a worker: the outcomes and the seconds they took, or None to ask for the space.
+
+    A worker keeps the space, and with it the tables that it has built for earlier chunks.
+    """
+    with _spaces_lock():
+        space = _spaces.pop(chunk.token, space)
+        if space is None:
+            return None
+        _spaces[chunk.token] = space
+        while len(_spaces) > KEPT_SPACES:
+            del _spaces[next(iter(_spaces))]
+    began = time.perf_counter()
+    outcomes = space._solve_here(aligned(chunk.queries), aligned(chunk.options))
+    return outcomes, time.perf_counter() - began
+
+
+def solve_remotely(space: Any, token: str, queries: Any, options: Options) -> Outcomes:
+    if isinstance(options.executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
+        raise TypeError(
+            "an InterpreterPoolExecutor cannot run a batch, since NumPy does not load in a "
+            "subinterpreter; leave out executor to use every core, or pass a ProcessPoolExecutor"
+        )
+    spread = partial(_spread, space, token, options)
+    if isinstance(queries, Routes) and options.algorithm == "auto" and options.method:
+        return space._solver.solve_in_groups(spread, queries, options.method)  # type: ignore[no-any-return]
+    return spread(queries, None)
+
+
+def _spread(
+    space: Any, token: str, options: Options, queries: Any, group_ends: NDArray[np.int64] | None
+) -> Outcomes:
+    """No chunk splits a group of queries that share a search, as each part would repeat it.
+
+    Uses only `submit`, since the rest of Dask's executor differs from the standard one.
+    """
+    executor: Any = options.executor
+    # The executor's workers already share out the cores.
+    plan = options._replace(executor=None, progress=False, workers=options.workers or 1)
+    count = len(queries.starts if isinstance(queries, Routes) else queries)
+    if not count:
+        return space._solve_here(queries, plan)  # type: ignore[no-any-return]
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    in_flight: dict[Any, Chunk] = {}
+    parts: dict[int, Outcomes] = {}
+    sent, done, size = 0, 0, 1
+
+    def submit(chunk: Chunk, with_space: bool) -> None:
+        future = executor.submit(solve_chunk, chunk, space if with_space else None)
+        in_flight[future] = chunk
+        future.add_done_callback(finished.put)
+
+    patience, oldest, since = Patience(options, queries), None, 0.0
+
+    def warn_if_slow() -> None:
+        """Times a chunk from when it is the oldest, since until then it may be in a queue."""
+        nonlocal oldest, since
+        if (chunk := next(iter(in_flight.values()))) is not oldest:
+            oldest, since = chunk, time.monotonic()
+        if group_ends is None:  # otherwise the rows are not in the user's order
+            patience.warn_if_slow(range(chunk.begin, chunk.end), time.monotonic() - since)
+
+    with holding_interrupt(), Progress(options.progress, "solving", count, "searches") as progress:
+        try:
+            while done < count:
+                window = min(FIRST_IN_FLIGHT + len(parts), MOST_IN_FLIGHT)
+                while sent < count and len(in_flight) < window:
+                    end = min(sent + size, count)
+                    if group_ends is not None:
+                        end = int(group_ends[group_ends.searchsorted(end)])
+                    submit(Chunk(token, sent, end, _rows(queries, sent, end), plan), not parts)
+                    sent = end
+                chunk = in_flight.pop(future := _next(finished, warn_if_slow))
+                if (answer := future.result()) is None:
+                    submit(chunk, with_space=True)
+                    continue
+                parts[chunk.begin], seconds = answer
+                done += chunk.end - chunk.begin
+                size = _next_size(chunk.end - chunk.begin, seconds, size, count - sent)
+                progress.reach(done)
+        finally:
+            for future in in_flight:
+                future.cancel()
+    return assembled(parts, queries, options.paths)
+
+
+def _next(finished: "queue.SimpleQueue[Any]", on_tick: Callable[[], None]) -> Any:
+    while True:
+        on_tick()
+        try:
+            return finished.get(timeout=0.1)  # on Windows, Ctrl-C does not end a wait
+        except queue.Empty:
+            continue
+
+
+def _next_size(rows: int, seconds: float, size: int, remaining: int) -> int:
+    """Follow the last chunk's pace, but shrink near the end so that all finish together."""
+    fitting = int(rows * CHUNK_SECONDS / max(seconds, 1e-6))
+    return max(min(fitting, 2 * size, max(remaining // 16, fitting // 16)), 1)
+
+
+def _rows(queries: Any, begin: int, end: int) -> Any:
+    if not isinstance(queries, Routes):
+        return queries[begin:end]
+    # The chunk takes only its own goals, and a shared set once.
+    lengths = np.diff(queries.spans[begin:end]).ravel()
+    old_ends = np.where(lengths, queries.spans[begin:end, 1], 0)
+    old_ends, firsts, kinds = np.unique(old_ends, return_index=True, return_inverse=True)
+    ends = np.cumsum(lengths[firsts])
+    goals = queries.goals[np.arange(ends[-1]) + np.repeat(old_ends - ends, lengths[firsts])]
+    spans = np.column_stack([ends[kinds] - lengths, ends[kinds]])
+    return Routes(queries.starts[begin:end], goals, spans)

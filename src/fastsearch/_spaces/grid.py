@@ -1,0 +1,163 @@
+"""Grids of cells, each with a cost to enter."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastsearch._model.engine import Terrain
+from fastsearch._model.options import Vocabulary, checked_integer, checked_name
+from fastsearch._model.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST
+from fastsearch._spaces.arrays import refuse_masked
+from fastsearch._spaces.costs import checked_costs
+from fastsearch._spaces.numbering import Cells
+from fastsearch._spaces.routing import RoutingSpace
+
+OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
+LEAST_COST = 1 / LARGEST_COST  # much nearer to zero, a float has too few bits to hold √2
+MAX_SIDE = 2**24 - 1
+MAX_GRID_CELLS = 2**31 - 1
+
+
+class Grid(RoutingSpace):
+    """A map of cells, which are written (row, column).
+
+    Args:
+        costs: The cost of entering each cell, times √2 on a diagonal; `inf` is a wall.
+            In a boolean array, True is open and costs 1.
+        neighbors: 4, or 8 to allow diagonal steps.
+        corners: A diagonal step needs both cells beside it open (`"avoid"`), one of them
+            (`"cut"`), or neither (`"squeeze"`).
+    """
+
+    _vocabulary = Vocabulary("grid", ("manhattan", "euclidean", "octile", "zero"))
+    _rounding = 2.0 ** (3 - GRID_BITS)
+
+    def __init__(
+        self,
+        costs: ArrayLike,
+        neighbors: Literal[4, 8] = 4,
+        corners: Literal["avoid", "cut", "squeeze"] = "avoid",
+    ) -> None:
+        if checked_integer("neighbors", neighbors, 4) not in (4, 8):
+            raise ValueError(f"neighbors must be 4 or 8, not {neighbors}")
+        self._corners = checked_name("corners", corners, OPEN_SIDES)
+        array = _checked_array(costs)
+        self._numbering = Cells(*array.shape)
+        if array.dtype == np.bool_:
+            # Any byte but 0 is True to NumPy, and the engine counts on 1.
+            passable = np.not_equal(array.view(np.uint8), 0, order="C")
+            cell_costs, least, integers = None, 1.0, False
+        else:
+            passable, cell_costs, least, integers = self._read_numbers(array)
+        self._terrain = Terrain(passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners])
+        self._integer_costs = integers and neighbors == 4
+        self._uniform = cell_costs is None and neighbors == 4
+
+    def _name_cost(self, index: int) -> str:
+        return f"the cost of cell {self._numbering.state(index)}"
+
+    def _read_numbers(
+        self, array: NDArray[Any]
+    ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float, bool]:
+        """The open cells, their costs unless all are equal, the least, and if they are integers."""
+        is_plain, integers = (
+            array.dtype.kind in "iuf" and array.itemsize <= 8,
+            array.dtype.kind != "f",
+        )
+        if is_plain:
+            if _may_be_equal(array) and _is_moderate(least := float(array.min())):
+                passable = np.not_equal(array, math.inf, order="C")
+                if _are_all(least, array, passable):
+                    return passable, None, least, integers
+            # The copy is what is checked, since another thread may change the original.
+            costs = array.astype(np.float64, order="C")
+            passable, least = costs != math.inf, float(costs.min())
+            moderate = np.count_nonzero(costs < float(EXACT_INTEGERS))
+            if _is_moderate(least) and moderate == np.count_nonzero(passable):
+                return passable, costs, least, integers
+        floats, integers = checked_costs(array, self._name_cost)
+        costs, least = floats.reshape(array.shape), float(floats.min())
+        if least == 0:
+            raise ValueError(
+                f"{self._name_cost(int(costs.argmin()))} is zero, which some tools read as a wall "
+                "and others as free; use inf for a wall, or a boolean array in which True is open"
+            )
+        if least < LEAST_COST:
+            raise ValueError(
+                f"{self._name_cost(int(costs.argmin()))} is below the limit of {LEAST_COST:g}"
+            )
+        passable = costs != math.inf
+        if least == math.inf:
+            return passable, None, 1.0, integers
+        return passable, None if _are_all(least, costs, passable) else costs, least, integers
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._terrain.passable.shape
+
+    @property
+    def neighbors(self) -> int:
+        return self._terrain.neighbors
+
+    @property
+    def corners(self) -> str:
+        return self._corners
+
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """A new array of the costs, with `inf` for the walls."""
+        terrain = self._terrain
+        costs = terrain.least_cost if terrain.costs is None else terrain.costs
+        return np.where(terrain.passable, costs, math.inf)
+
+    def __repr__(self) -> str:
+        rows, columns = self.shape
+        return f"Grid({rows}x{columns}, neighbors={self.neighbors}, corners={self.corners!r})"
+
+    def _description(self) -> tuple[Terrain, Any]:
+        return self._terrain, self._prepared
+
+    def _default_heuristic(self) -> tuple[str, float]:
+        return "manhattan" if self.neighbors == 4 else "octile", self._terrain.least_cost
+
+    def _is_admissible(self, heuristic: str) -> bool:
+        needed = math.sqrt(2) if heuristic == "manhattan" and self.neighbors == 8 else 1
+        return self._terrain.least_cost >= needed
+
+    def _is_open(self, indices: Any) -> Any:
+        return self._terrain.passable.ravel()[indices]
+
+
+def _is_moderate(cost: float) -> bool:
+    return LEAST_COST <= cost < EXACT_INTEGERS
+
+
+def _may_be_equal(costs: NDArray[Any]) -> bool:
+    """A few cells mostly show that the costs differ."""
+    return len({*costs[len(costs) // 2, :16].tolist()} - {math.inf}) <= 1
+
+
+def _are_all(cost: float, costs: NDArray[Any], passable: NDArray[np.bool_]) -> bool:
+    return bool(np.count_nonzero(costs == cost) == np.count_nonzero(passable))
+
+
+def _checked_array(costs: ArrayLike) -> NDArray[Any]:
+    refuse_masked(costs, "costs", "use .filled(numpy.inf) on floats to make walls of them")
+    try:
+        array = np.asarray(costs)
+    except ValueError:
+        raise ValueError("the rows of the grid differ in length") from None
+    if array.ndim != 2 or not array.size:
+        raise ValueError(f"a grid has rows and columns, but these costs have shape {array.shape}")
+    if max(array.shape) > MAX_SIDE or array.size > MAX_GRID_CELLS:
+        raise ValueError(
+            f"a grid of shape {array.shape} is past the limit of {MAX_SIDE:,} cells a side "
+            f"and {MAX_GRID_CELLS:,} in all"
+        )
+    if array.dtype.kind == "f" and isinstance(costs, list | tuple):
+        finite = array[np.isfinite(array)]
+        if finite.max(initial=0) >= 2**53:
+            return np.array(costs, object)  # NumPy may have rounded an integer
+    return array

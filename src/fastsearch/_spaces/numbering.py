@@ -1,0 +1,212 @@
+"""The user's names for the nodes of a graph and the cells of a grid, against their indices."""
+
+import operator
+from collections.abc import Collection, Hashable, Iterable
+from contextlib import suppress
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._model.values import is_masked, show
+from fastsearch._runtime.locks import cached_property
+
+_FEW = 8  # fewer states than this are found faster without NumPy
+
+
+class Numbering:
+    """Numbers the states of a space. It is also the `Notation` of that space's results."""
+
+    count: int
+
+    def index(self, state: Any, what: str) -> int:
+        """`what` names the state in the error if it is not here."""
+        raise NotImplementedError
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        raise NotImplementedError
+
+    def state(self, state: int) -> Any:
+        raise NotImplementedError
+
+    def is_one(self, states: Any) -> bool:
+        """Whether this is one state, and not several."""
+        raise NotImplementedError
+
+    def are_several(self, states: Any) -> bool:
+        """Whether this is a collection of states that are all here."""
+        if isinstance(states, Collection) and not isinstance(states, str | bytes):
+            with suppress(TypeError, ValueError):
+                return len(self.indices(list(states), "state")) > 0
+        return False
+
+    def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
+        """A subclass does the usual cases in bulk, and leaves errors to this."""
+        found = [self.index(state, f"{what} {row}") for row, state in enumerate(states)]
+        return np.array(found, np.uint32)
+
+    def path(self, start: Any, steps: Any) -> list[Any]:
+        return self.states(np.asarray(steps)).tolist()  # type: ignore[no-any-return]
+
+    def moves(self, steps: Any) -> None:
+        return None
+
+    def why_ruled_out(self, start: Any) -> str:
+        return "the set of goals is empty"
+
+
+class Labels(Numbering):
+    """The nodes of a graph, in the order of their indices."""
+
+    def __init__(self, labels: NDArray[Any]) -> None:
+        self.labels = labels
+        self.count = len(labels)
+
+    def _find(self, label: Any) -> int | None:
+        raise NotImplementedError
+
+    def __contains__(self, label: object) -> bool:
+        return _is_hashable(label) and self._find(label) is not None
+
+    def index(self, state: Any, what: str) -> int:
+        try:
+            index = self._find(state)
+        except TypeError:
+            raise TypeError(f"{what} is {show(state)}, which is not hashable") from None
+        if index is None:
+            raise ValueError(f"{what} is {show(state)}, which is not a node of the graph")
+        return index
+
+    def state(self, state: int) -> Any:
+        return self.labels.item(state)
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        return self.labels[steps]  # type: ignore[no-any-return]
+
+    def is_one(self, states: Any) -> bool:
+        return states in self or isinstance(states, str | bytes) or not isinstance(states, Iterable)
+
+    @cached_property
+    def text_ranks(self) -> NDArray[np.uint32]:
+        """Each node's place in the order of `str(label)`."""
+        texts = list(map(str, self.labels.tolist()))
+        rank_of = {text: rank for rank, text in enumerate(sorted(set(texts)))}
+        return np.array([rank_of[text] for text in texts], np.uint32)
+
+
+class HashedLabels(Labels):
+    """Labels of any hashable kind."""
+
+    def __init__(self, index_of: dict[Hashable, int]) -> None:
+        super().__init__(np.fromiter(index_of, object, len(index_of)))
+        self._index_of = index_of
+
+    def _find(self, label: Any) -> int | None:
+        index = self._index_of.get(label)
+        if index is None and isinstance(label, np.datetime64 | np.timedelta64):
+            plain = label.item()  # a date may not hash as its equal in NumPy does
+            return None if isinstance(plain, int) else self._index_of.get(plain)
+        return index
+
+    def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
+        if isinstance(states, np.ndarray) and states.dtype.kind not in "Mm":
+            states = states.tolist()
+        with suppress(KeyError, TypeError):
+            return np.fromiter(map(self._index_of.__getitem__, states), np.uint32, len(states))
+        return super().indices(states, what)
+
+
+class IntegerLabels(Labels):
+    """Sorted int64 labels, which need no Python object for each node."""
+
+    def _find(self, label: Any) -> int | None:
+        if type(label) is not int:
+            hash(label)
+            if not isinstance(label, Real) or label % 1:
+                return None
+            label = int(label)  # type: ignore[call-overload]
+        labels = self.labels
+        if not len(labels) or not labels.item(0) <= label <= labels.item(-1):
+            return None
+        index: int = label - labels.item(0)
+        if index >= len(labels) or labels.item(index) != label:
+            index = int(labels.searchsorted(label))
+        return index if labels.item(index) == label else None
+
+    def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
+        if len(states) < _FEW:
+            return super().indices(states, what)
+        with suppress(ValueError):
+            wanted = np.array(states)  # a copy, which no other thread can change once checked
+            if wanted.ndim == 1 and np.can_cast(wanted.dtype, np.int64) and len(self.labels):
+                found = wanted.astype(np.int64, copy=False) - self.labels[0]
+                if self.labels.item(-1) - self.labels.item(0) >= len(self.labels):
+                    found = self.labels.searchsorted(wanted)
+                if np.array_equal(self.labels.take(found, mode="clip"), wanted):
+                    return np.array(found, np.uint32)
+        return super().indices(states, what)
+
+
+class Cells(Numbering):
+    """The cells of a grid, as (row, column)."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.rows = rows
+        self.columns = columns
+        self.count = rows * columns
+
+    def index(self, state: Any, what: str) -> int:
+        try:
+            if type(state) is not tuple and (
+                isinstance(state, set | frozenset) or is_masked(state)
+            ):
+                raise TypeError
+            row, column = map(operator.index, state)
+        except (TypeError, ValueError):
+            raise TypeError(
+                f"{what} is {show(state)}, but a cell is two integers: (row, column)"
+            ) from None
+        if not (0 <= row < self.rows and 0 <= column < self.columns):
+            fits_swapped = 0 <= column < self.rows and 0 <= row < self.columns
+            raise ValueError(
+                f"{what} is ({row}, {column}), which is outside the {self.rows}x{self.columns} grid"
+                + ("; a cell is (row, column), not (x, y)" if fits_swapped else "")
+            )
+        return row * self.columns + column
+
+    def indices(self, states: Any, what: str) -> NDArray[np.uint32]:
+        if len(states) < _FEW:
+            return super().indices(states, what)
+        with suppress(ValueError):
+            cells = np.asarray(states)
+            if cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
+                rows, columns = cells.T.astype(np.int64)
+                found = np.ravel_multi_index((rows, columns), (self.rows, self.columns))
+                return np.array(found, np.uint32)
+        return super().indices(states, what)
+
+    def state(self, state: int) -> tuple[int, int]:
+        return divmod(state, self.columns)
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        return np.column_stack(np.divmod(steps, self.columns)).astype(np.int64)
+
+    def path(self, start: Any, steps: Any) -> list[Any]:
+        rows, columns = np.divmod(steps, self.columns)
+        return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+    def is_one(self, states: Any) -> bool:
+        is_listed = isinstance(states, tuple | list | np.ndarray) and len(states) > 0
+        return is_listed and not isinstance(states[0], Iterable)
+
+    def why_ruled_out(self, start: Any) -> str:
+        return "the start is in a wall, or no goal is on an open cell"
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True

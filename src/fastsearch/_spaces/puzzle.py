@@ -1,0 +1,247 @@
+"""Sliding-tile puzzles."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._model.algorithms import ALGORITHMS
+from fastsearch._model.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
+from fastsearch._model.options import (
+    BatchOptions,
+    Heuristic,
+    Options,
+    SolveOptions,
+    Vocabulary,
+    checked_heuristic,
+    checked_integer,
+    checked_options,
+    proves_optimal,
+)
+from fastsearch._model.values import checked_estimate
+from fastsearch._results.batch import BatchResult
+from fastsearch._results.result import Result
+from fastsearch._runtime.interrupts import keeps_finished_rows
+from fastsearch._spaces import boards as reading
+from fastsearch._spaces.boards import Board, Shape
+from fastsearch._spaces.goals import is_goal_name, named_goal
+from fastsearch._spaces.moves import MoveNotation, Moves, move_codes, walk
+from fastsearch._spaces.space import Space
+
+ManyBoards = Board | Iterable[Board]
+
+
+class Puzzle(Space[PuzzleSolver]):
+    """A sliding-tile puzzle of up to 256 cells.
+
+    A board is a flat or nested sequence, an array, or text such as `"283164705"` or
+    `"2 8 3/1 6 4/7 0 5"`. 0 is the blank, and a move is the way that the blank goes.
+
+    Args:
+        shape: (rows, columns).
+        goal: `"blank-last"`, `"blank-first"`, `"spiral"` or any board.
+    """
+
+    _vocabulary = Vocabulary(
+        "puzzle",
+        heuristics=("hamming", "manhattan", "linear-conflict", "pdb", "zero"),
+        algorithms=(*ALGORITHMS, "quick"),
+    )
+
+    def __init__(self, shape: Shape | int = (3, 3), goal: Board = "blank-last") -> None:
+        self._shape = reading.checked_shape(shape)
+        if is_goal_name(goal):
+            self._goal = named_goal(str(goal), self._shape)
+        else:
+            self._goal = reading.board_of_shape(goal, self._shape, "the goal")
+        self._notation = MoveNotation(type(self), self._shape, self._goal)
+
+    @property
+    def shape(self) -> Shape:
+        return self._shape
+
+    @property
+    def goal(self) -> tuple[int, ...]:
+        return tuple(self._goal)
+
+    def __repr__(self) -> str:
+        return f"Puzzle({self._shape}, goal={self._notation.goal_name()!r})"
+
+    def _description(self) -> tuple[int, int, bytes]:
+        return *self._shape, self._goal
+
+    def solve(self, board: Board, **options: Unpack[SolveOptions]) -> Result:
+        """Solve one board: by default, with the first shortest solution in U, L, R, D order."""
+        return self._solve(reading.board_of_shape(board, self._shape), options)
+
+    @keeps_finished_rows
+    def solve_batch(self, boards: ManyBoards, **options: Unpack[BatchOptions]) -> BatchResult:
+        """Solve an array of shape (n, cells) or (n, rows, columns), or any iterable of boards."""
+        plan, proved = self._plan(options, batch=True)
+        rows, _ = self._rows(boards)
+        return BatchResult(self._run_batch(rows, plan), self._notation, plan, proved, rows)
+
+    def heuristic(self, boards: ManyBoards, heuristic: Heuristic = "manhattan") -> Any:
+        """A heuristic's value for one board, or an array of them for many."""
+        function: Any = checked_heuristic("heuristic", heuristic, self._vocabulary)
+        self._check_fits(function)
+        rows, single = self._rows(boards)
+        if isinstance(function, str):
+            values: NDArray[Any] = self._solver.estimate(rows, function)
+        else:
+            states = map(tuple, rows.tolist())
+            values = np.array([checked_estimate(function(state), state) for state in states])
+        return values.item() if single else values
+
+    def is_solvable(self, boards: ManyBoards) -> Any:
+        """Whether one board can reach the goal, or an array of answers for many."""
+        rows, single = self._rows(boards)
+        answers = self._solver.is_solvable(rows)
+        return answers.item() if single else answers
+
+    def best_moves(
+        self, boards: ManyBoards, *, workers: int | None = None, progress: bool | None = None
+    ) -> NDArray[np.bool_]:
+        """Which of U, L, R and D begin a shortest solution: shape (4,), or (n, 4) for many.
+
+        All four are false for the goal and for a board that cannot reach it.
+        """
+        from fastsearch._spaces.depths import best_moves
+
+        options, _ = self._plan({"workers": workers, "progress": progress}, batch=True)
+        rows, single = self._rows(boards)
+        answers = best_moves(self._solver, self._shape, rows, options)
+        return answers.reshape(4) if single else answers
+
+    def apply(self, board: Board, moves: Moves) -> tuple[int, ...]:
+        """The board after the moves, as a flat tuple. A move off the board is an error.
+
+        The moves are a string, or a sequence of letters or of codes, as in `move_codes`.
+        """
+        codes = move_codes(moves)
+        return walk(reading.board_of_shape(board, self._shape), self._shape, codes)[-1]
+
+    def random(
+        self,
+        count: int,
+        *,
+        seed: int | None = None,
+        depth: int | None = None,
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> NDArray[np.uint8]:
+        """Solvable boards, drawn uniformly with replacement, as uint8 (count, rows, columns).
+
+        With `depth`, each is exactly that many moves from the goal. The draw is then uniform
+        up to 10 cells. Larger boards take searches, to which `workers` and `progress` apply,
+        and those never repeat: if too few different ones turn up, that is an error.
+        """
+        from fastsearch._spaces.sampling import boards_at_depth, random_boards
+
+        options, _ = self._plan({"workers": workers, "progress": progress}, batch=True)
+        count = checked_integer("count", count, 0)
+        draw = self._solver, self._shape, self._goal, count, np.random.default_rng(seed)
+        if depth is None:
+            boards = random_boards(*draw)
+        else:
+            boards = boards_at_depth(*draw, checked_integer("depth", depth, 0), options)
+        return boards.reshape(count, *self._shape)
+
+    def _check_fits(self, heuristic: object) -> None:
+        if (
+            len(self._goal) > MAX_PATTERN_CELLS
+            and isinstance(heuristic, str)
+            and heuristic == "pdb"
+        ):
+            raise ValueError(
+                f"the heuristic 'pdb' is for boards of up to {MAX_PATTERN_CELLS} cells, and this "
+                f"one has {len(self._goal)}; the next best is 'linear-conflict'"
+            )
+
+    def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
+        """The options for the engine, and whether they prove a solution optimal."""
+        options = checked_options(given, self._vocabulary, batch)
+        if options.heuristic is None:
+            options = options._replace(heuristic="manhattan")
+        elif given:
+            self._check_fits(options.heuristic)
+        return options, proves_optimal(options, isinstance(options.heuristic, str), uniform=True)
+
+    def _solve(self, tiles: bytes, given: SolveOptions) -> Result:
+        options, proved = self._plan(given, batch=False)
+        return Result(self._solver.solve(tiles, options), tiles, self._notation, options, proved)
+
+    def _rows(self, boards: object) -> tuple[Boards, bool]:
+        """Checked boards as an array, and whether just one was given."""
+        boards = reading.listed(boards)
+        if reading.is_one_board(boards, self._shape):
+            tiles = reading.board_of_shape(boards, self._shape)
+            return np.frombuffer(tiles, np.uint8).reshape(1, -1), True
+        rows = reading.board_array(boards, self._shape)
+        if (row := self._solver.first_invalid(rows)) is not None:
+            reading.read_board(rows[row], f"board {row}")
+        return rows, False
+
+    @classmethod
+    def _solve_any(
+        cls,
+        board: Board,
+        goal: Board = "blank-last",
+        *,
+        shape: Shape | None = None,
+        **options: Unpack[SolveOptions],
+    ) -> Result:
+        """Solve one sliding puzzle: by default, with a shortest solution.
+
+        A flat board is square, unless `shape` or a goal written in rows says otherwise.
+        """
+        tiles, written = reading.read_board(board)
+        puzzle = cls._fitting(goal, shape, written, len(tiles))
+        return puzzle._solve(reading.fitted(tiles, written, puzzle._shape, "the board"), options)
+
+    @classmethod
+    def _solve_any_batch(
+        cls,
+        boards: ManyBoards,
+        goal: Board = "blank-last",
+        *,
+        shape: Shape | None = None,
+        **options: Unpack[BatchOptions],
+    ) -> BatchResult:
+        """Solve many sliding puzzles of one shape, on all cores, in input order."""
+        batch = reading.listed(boards)
+        written, cells = None, 9
+        if shape is None:
+            if reading.is_one_board(batch, None):
+                tiles, written = reading.read_board(batch)
+            elif len(batch):
+                tiles, written = reading.read_board(batch[0], "board 0")
+            elif np.ndim(batch) > 1:
+                tiles, written = reading.read_board(
+                    np.arange(np.prod(batch.shape[1:])).reshape(batch.shape[1:])
+                )
+            else:
+                tiles = bytes(cells) if is_goal_name(goal) else reading.read_board(goal)[0]
+            cells = len(tiles)
+        return cls._fitting(goal, shape, written, cells).solve_batch(batch, **options)
+
+    @classmethod
+    def _fitting(
+        cls, goal: Any, shape: Shape | None, written: Shape | None, cells: int
+    ) -> "Puzzle":
+        """The puzzle that a board of `cells` tiles, written in that shape or flat, belongs to."""
+        kind: type = cls
+        shape = written if shape is None else reading.checked_shape(shape)
+        if is_goal_name(goal):
+            return _shared_puzzle(kind, shape or reading.square_shape(cells), goal)
+        tiles, goal_shape = reading.read_board(goal, "the goal")
+        shape = shape or goal_shape or reading.square_shape(cells)
+        return _shared_puzzle(kind, shape, reading.fitted(tiles, goal_shape, shape, "the goal"))
+
+
+@lru_cache(maxsize=16)
+def _shared_puzzle(kind: type[Puzzle], shape: Shape, goal: str | bytes) -> Puzzle:
+    """A loop over `solve` reuses one puzzle, and with it the engine's scratch memory."""
+    return kind(shape, goal)

@@ -1,0 +1,234 @@
+"""What graphs and grids share: searching from a start to the nearest of some goals."""
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, Self, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._model.engine import Ending, Outcome, Outcomes, Routes, RouteSolver
+from fastsearch._model.options import (
+    BatchOptions,
+    Options,
+    SolveOptions,
+    checked_options,
+    proves_optimal,
+)
+from fastsearch._model.outcomes import filled_in
+from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
+from fastsearch._results.batch import BatchResult
+from fastsearch._results.result import Result
+from fastsearch._runtime.interrupts import holding_interrupt, keeps_finished_rows
+from fastsearch._runtime.locks import cached_property
+from fastsearch._spaces.arrays import as_array, refuse_masked
+from fastsearch._spaces.numbering import Numbering
+from fastsearch._spaces.space import Space, refuse_inexact_total, refuse_several_goals
+
+
+class RoutingSpace(Space[RouteSolver]):
+    """A space whose states are numbered. A subclass says how, and which heuristics are safe."""
+
+    _numbering: Numbering
+    _integer_costs = False
+    _uniform = False  # every step costs the same
+    _prepared: Any = None
+    _guides_auto = True  # whether `auto` is given the default heuristic
+    _rounding = 0.0  # by what share a search's g may exceed the true cost
+
+    def _default_heuristic(self) -> tuple[str, float]:
+        """A name and a scale that cannot overestimate."""
+        return "zero", 1.0
+
+    def _is_admissible(self, heuristic: str) -> bool:
+        """Whether the raw distance of this name is known never to overestimate."""
+        return False
+
+    def _is_open(self, indices: Any) -> Any:
+        """For an index, or an array or slice of them, whether a path may start or end there."""
+        return True
+
+    def prepared(self, *, workers: int | None = None, progress: bool | None = None) -> Self:
+        """The same space with its precomputation done, for fast queries one at a time.
+
+        It pickles with that work, so that other processes need not repeat it.
+        """
+        given = {"workers": workers, "progress": progress}
+        options = checked_options(given, self._vocabulary, batch=False)
+        if self._prepared is not None:
+            return self
+        space = copy.copy(self)
+        space._prepared = self._solver.prepare(options)
+        return space
+
+    def solve(self, start: Any, goal: Any, **options: Unpack[SolveOptions]) -> Result:
+        """Find a path, by default a shortest one. A `set` as the goal means the nearest of them."""
+        origin = self._numbering.index(start, "the start")
+        goals = self._goal_indices(goal, "the goal")
+        plan, proved = self._plan(options, batch=False) if options else self._default_plan
+        if goals and self._is_open(origin):
+            outcome = self._solve_within(origin, goals, plan)
+            self._check_total(outcome)
+        else:
+            outcome = Outcome(Ending.RULED_OUT)
+        return Result(outcome, origin, self._numbering, plan, proved)
+
+    @keeps_finished_rows
+    def solve_batch(self, starts: Any, goals: Any, **options: Unpack[BatchOptions]) -> BatchResult:
+        """Find a path for each start and goal, on all cores, in input order.
+
+        One start, one goal or one set of goals serves every query.
+        """
+        routes = self._routes(starts, goals)
+        plan, proved = self._plan(options, batch=True) if options else self._default_plan
+        if callable(plan.heuristic):
+            spans = set(map(tuple, routes.spans[routes.spans[:, 0] < routes.spans[:, 1]].tolist()))
+            if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
+                refuse_several_goals()
+        with holding_interrupt():
+            if plan.algorithm == "auto" and (method := self._solver.choose_method(routes, plan)):
+                plan = plan._replace(method=method)
+        outcomes = self._solve_batch_within(routes, plan)
+        if self._integer_costs and np.count_nonzero(outcomes.cost >= EXACT_INTEGERS):
+            for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
+                targets = routes.goals[slice(*routes.spans[row])].tolist()
+                again = plan._replace(paths=True)
+                outcome = self._solver.solve(int(routes.starts[row]), targets, again)
+                self._check_total(outcome, f"path {row}")
+        return BatchResult(outcomes, self._numbering, plan, proved)
+
+    def _solve_within(self, start: int, goals: list[int], options: Options) -> Outcome:
+        """Takes back a path that only the slack let through."""
+        outcome = self._solver.solve(start, goals, self._with_slack(options))
+        if outcome.ending or outcome.cost <= options.max_cost:
+            return outcome
+        if options.algorithm == "auto":  # another path as short may add up to one bit less
+            return self._solve_within(start, goals, _as_dijkstra(options))
+        return outcome._replace(ending=Ending.MAX_COST)
+
+    def _solve_batch_within(self, routes: Routes, options: Options) -> Outcomes:
+        outcomes = self._run_batch(routes, self._with_slack(options))
+        if options.max_cost == math.inf:
+            return outcomes
+        over = (outcomes.cost > options.max_cost) & (outcomes.ending == 0)
+        if not len(rows := np.flatnonzero(over)):
+            return outcomes
+        outcomes.ending[rows] = Ending.MAX_COST
+        if outcomes.offsets is not None and outcomes.steps is not None:
+            lengths = np.diff(outcomes.offsets)
+            np.cumsum(lengths * ~over, out=outcomes.offsets[1:])
+            outcomes = outcomes._replace(steps=outcomes.steps[~over.repeat(lengths)])
+        if options.algorithm != "auto":
+            return outcomes
+        again = routes.at(rows)
+        return filled_in(outcomes, rows, self._solve_batch_within(again, _as_dijkstra(options)))
+
+    def _with_slack(self, options: Options) -> Options:
+        """Rounding must not drop a path that costs exactly `max_cost`."""
+        if options.max_cost == math.inf:
+            return options
+        return options._replace(max_cost=options.max_cost * (1 + self._rounding))
+
+    def _check_total(self, outcome: Outcome, what: str = "the path") -> None:
+        if outcome.cost >= EXACT_INTEGERS and self._integer_costs and not outcome.ending:
+            refuse_inexact_total(outcome.cost, len(outcome.steps) - 1, what)
+
+    def _goal_indices(self, goal: Any, what: str) -> list[int]:
+        if isinstance(goal, set):
+            indices = np.unique(self._numbering.indices(list(goal), f"{what}'s member"))
+            return indices[np.broadcast_to(self._is_open(indices), indices.shape)].tolist()  # type: ignore[no-any-return]
+        try:
+            index = self._numbering.index(goal, what)
+        except (TypeError, ValueError) as error:
+            if not self._numbering.are_several(goal):
+                raise
+            raise type(error)(f"{error}; for the nearest of several goals, pass a set") from None
+        return [index] if self._is_open(index) else []
+
+    def _routes(self, starts: Any, goals: Any) -> Routes:
+        numbering = self._numbering
+        one_start, one_goal = (
+            numbering.is_one(starts),
+            isinstance(goals, set) or numbering.is_one(goals),
+        )
+        if one_start:
+            origins = np.array([numbering.index(starts, "the start")], np.uint32)
+        else:
+            origins = numbering.indices(_in_order(starts, "starts"), "start")
+        targets, spans = self._goal_spans([goals] if one_goal else _in_order(goals, "goals"))
+        if one_goal:
+            spans = spans.repeat(len(origins), axis=0)
+        elif one_start:
+            origins = origins.repeat(len(spans))
+        elif len(origins) != len(spans):
+            raise ValueError(f"there are {len(origins)} starts, but {len(spans)} goals")
+        if (is_open := self._is_open(origins)) is not True and np.count_nonzero(~is_open):
+            spans[~is_open] = 0
+        return Routes(origins, targets, spans)
+
+    def _goal_spans(self, goals: Any) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+        plain = isinstance(goals, np.ndarray) and goals.dtype != object
+        if plain or not any(issubclass(kind, set) for kind in set(map(type, goals))):
+            with suppress(TypeError, ValueError):  # the loop below explains a bad goal
+                targets = self._numbering.indices(goals, "goal")
+                spans = np.empty((len(targets), 2), np.int64)
+                spans[:, 0] = rows = np.arange(len(targets))
+                spans[:, 1] = rows + self._is_open(targets)
+                return targets, spans
+        goals = list(goals)  # keeps each alive, so that no two share an identity
+        flat: list[int] = []
+        span_of: dict[int, tuple[int, int]] = {}  # by identity, so a shared set is stored once
+        for row, goal in enumerate(goals):
+            if id(goal) not in span_of:
+                begin = len(flat)
+                flat += self._goal_indices(goal, f"goal {row}")
+                span_of[id(goal)] = begin, len(flat)
+        return np.array(flat, np.uint32), np.array([span_of[id(goal)] for goal in goals], np.int64)
+
+    @cached_property
+    def _default_plan(self) -> tuple[Options, bool]:
+        return self._plan({}, batch=False)
+
+    def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
+        """The options for the engine, and whether they prove a path optimal."""
+        options = checked_options(given, self._vocabulary, batch)
+        heuristic = options.heuristic
+        admissible = not callable(heuristic)
+        if heuristic is None or (options.algorithm == "auto" and self._guides_auto):
+            name, scale = self._default_heuristic()
+            options = options._replace(heuristic=name, scale=scale)
+        elif callable(heuristic):
+            options = options._replace(heuristic=_ByIndex(heuristic, self._numbering))
+        elif heuristic != "zero":
+            admissible = self._is_admissible(heuristic)
+        if options.ties == "label":
+            options = options._replace(label_ranks=self._numbering.text_ranks)  # type: ignore[attr-defined]
+        return options, proves_optimal(options, admissible, self._uniform)
+
+
+class _ByIndex:
+    """The user's heuristic, as a function of a state's index."""
+
+    def __init__(self, heuristic: Callable[[Any], float], numbering: Numbering) -> None:
+        self._heuristic = heuristic
+        self._numbering = numbering
+
+    def __call__(self, index: int) -> float:
+        state = self._numbering.state(index)
+        return checked_estimate(self._heuristic(state), state)
+
+
+def _as_dijkstra(options: Options) -> Options:
+    return options._replace(algorithm="dijkstra", heuristic="zero")
+
+
+def _in_order(states: Any, what: str) -> Sequence[Any] | NDArray[Any]:
+    if isinstance(states, set | frozenset):
+        raise TypeError(f"{what} must be in an order, which a {type(states).__name__} is not")
+    if hasattr(states, "__array__"):
+        return as_array(states, what)
+    listed = states if isinstance(states, list | tuple) else list(states)
+    refuse_masked(listed, what)
+    return listed

@@ -1,0 +1,75 @@
+"""What all spaces share."""
+
+import os
+from typing import Any, ClassVar, Generic, TypeVar
+
+from fastsearch._model.engine import Engine, Outcomes
+from fastsearch._model.options import Options, Vocabulary
+from fastsearch._model.outcomes import assembled
+from fastsearch._model.values import EXACT_INTEGERS
+from fastsearch._runtime.interrupts import holding_interrupt, is_interrupted
+from fastsearch._runtime.locks import cached_property
+from fastsearch._runtime.pickling import aligned
+
+_NOT_COPIED = "_solver", "_sent_as", "_default_plan"  # each is made again on first use
+
+Solver = TypeVar("Solver")
+
+
+class Space(Generic[Solver]):
+    """An immutable search space. A subclass binds it to an engine."""
+
+    _engine: Engine
+    _vocabulary: ClassVar[Vocabulary]
+
+    def _description(self) -> tuple[Any, ...]:
+        """What an engine's solver is made from."""
+        raise NotImplementedError
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return self._engine.solver_for(self._vocabulary.space)(*self._description())  # type: ignore[no-any-return]
+
+    def _token(self) -> str:
+        """By which an executor's workers know the space again."""
+        return vars(self).setdefault("_sent_as", new_token())  # type: ignore[no-any-return]
+
+    def _run_batch(self, queries: Any, options: Options) -> Outcomes:
+        with holding_interrupt(nested=True):
+            if is_interrupted():
+                pass
+            elif options.executor is None:
+                return self._solve_here(queries, options)
+            else:
+                from fastsearch._spaces.executors import solve_remotely
+
+                return solve_remotely(self, self._token(), queries, options)
+        return assembled({}, queries, options.paths)  # Ctrl-C came before any search
+
+    def _solve_here(self, queries: Any, options: Options) -> Outcomes:
+        return self._solver.solve_batch(queries, options)  # type: ignore[attr-defined, no-any-return]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(aligned(state))
+
+
+def new_token() -> str:
+    return os.urandom(16).hex()
+
+
+def refuse_inexact_total(cost: float, steps: int, what: str = "the path") -> None:
+    """For a path whose costs are integers. One step has no sum to round."""
+    if cost >= EXACT_INTEGERS and steps > 1:
+        raise ValueError(
+            f"{what} costs about {cost:.4g}, and float64 cannot hold integer totals from "
+            "2**53 up exactly; use smaller units, or pass the costs as floats"
+        )
+
+
+def refuse_several_goals() -> None:
+    raise ValueError(
+        "a function or mapping as the heuristic describes one goal, but this batch has several"
+    )
