@@ -19,6 +19,7 @@ lint: build $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON)
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(BIN)/stubtest --concise --ignore-missing-stub --allowlist tests/stubtest_allowlist.txt \
 		$(STUBBED)

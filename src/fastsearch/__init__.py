@@ -9,8 +9,9 @@
 
 from typing import TYPE_CHECKING
 
-from fastsearch import _lazy
+from fastsearch import _lazy, _old_pickles
 from fastsearch._compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
+from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.result import Result, Status
 
@@ -30,6 +31,7 @@ __all__ = [
     "Problem",
     "Puzzle",
     "Result",
+    "SlowRowWarning",
     "Status",
     "check_admissible",
     "check_consistent",
@@ -43,3 +45,6 @@ __all__ = [
     "solve",
     "solve_batch",
 ]
+
+
+_old_pickles.register()

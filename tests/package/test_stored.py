@@ -1,6 +1,7 @@
 """What users stored with a released version opens whole in this one. Never rewrite these files."""
 
 import hashlib
+import io
 import json
 import pickle
 import subprocess
@@ -16,6 +17,7 @@ from fastsearch._core.puzzles.patterns import cache
 from fastsearch._core.puzzles.patterns import store as tables
 from fastsearch._core.puzzles.patterns.partitions import Pattern
 from fastsearch._model.options import Options
+from fastsearch._runtime import pickling
 
 STORED = Path(__file__).parents[1] / "stored"
 TABLE_DIGESTS = {
@@ -58,6 +60,37 @@ def test_stored_results_say_the_same(fs, stored):
         for value in twice(opened):
             assert type(value) is type(fresh)
             assert facts(value) == truth, name
+
+
+def test_new_pickles_name_only_public_classes(fs):
+    class Checking(pickle.Unpickler):
+        def find_class(self, module, name):
+            if module.startswith("fastsearch"):
+                assert module in ("fastsearch", "fastsearch.explain", "fastsearch.reference")
+                assert name in sys.modules[module].__all__
+            return super().find_class(module, name)
+
+    samples = [space for space, _ in spaces(fs).values()] + [value for _, value in results(fs)]
+    for value in samples:
+        assert type(Checking(io.BytesIO(pickle.dumps(value))).load()) is type(value)
+
+
+def test_a_pickle_from_a_later_version_is_refused(fs, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(pickling, "FORMAT", pickling.FORMAT + 1)
+        stored = pickle.dumps(fs.Puzzle())
+    with pytest.raises(ValueError, match=r"Puzzle was pickled in format \d+, by a later version"):
+        pickle.loads(stored)
+
+
+@pytest.mark.parametrize("name", ["prepared graph", "puzzle astar result", "verdict"])
+def test_a_pickle_opens_before_the_package_is_imported(name):
+    with zipfile.ZipFile(STORED / "pickles-0.1.0.zip") as archive:
+        old = archive.read(f"fastsearch/{name}")
+    show = "import pickle, sys; print(ascii(pickle.load(sys.stdin.buffer)))"
+    for data in old, pickle.dumps(pickle.loads(old)):
+        done = subprocess.run([sys.executable, "-c", show], input=data, capture_output=True)
+        assert done.stdout.decode().strip() == ascii(pickle.loads(old)), done.stderr
 
 
 def test_a_stored_table_is_read_as_it_would_be_built(monkeypatch):

@@ -123,12 +123,12 @@ solve()
 
 
 @pytest.mark.parametrize(
-    ("module", "name", "calls"), [("tables", "run_on_threads", 9), ("cache", "_pieces", 2)]
+    ("module", "name", "calls"), [("store", "run_on_threads", 9), ("cache", "_pieces", 2)]
 )
 def test_a_build_is_killed_half_way(folder, answer, module, name, calls):
     script = f"""
 import itertools, time
-from fastsearch._core.puzzles import {module} as module
+from fastsearch._core.puzzles.patterns import {module} as module
 real, calls = module.{name}, itertools.count(1)
 def stall(*arguments):
     if next(calls) == {calls}:

@@ -2,9 +2,8 @@
 
 from functools import cache, partial
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
-
-from fastsearch._core import searcher as searcher  # fail at import if the engine was not built
 
 SOLVERS = {
     "puzzle": "puzzles.solver.PuzzleSolver",
@@ -17,6 +16,12 @@ SOLVERS = {
 
 @cache
 def solver_for(space: str) -> Any:
+    if find_spec(f"{__name__}.searcher") is None:
+        raise ImportError(
+            "the compiled engine is not built: run `make build` or `pip install .` in the clone. "
+            "`import fastsearch.reference as fs` is the same library in pure Python, and needs "
+            "no build"
+        )
     module, _, name = SOLVERS[space].rpartition(".")
     found = getattr(import_module(f"{__name__}.{module}"), name)
     if hasattr(found, "solve"):

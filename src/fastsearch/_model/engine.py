@@ -12,6 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model.options import Options
+from fastsearch._runtime.pickling import stored_as
+
+Shape = tuple[int, int]
+"""(rows, columns)."""
 
 Boards = NDArray[np.uint8]
 """C-contiguous, with shape (boards, cells)."""
@@ -96,6 +100,19 @@ class Outcomes(NamedTuple):
     steps: NDArray[Any] | None
 
 
+class Settled(NamedTuple):
+    """What a search from some starts to everywhere found: the states whose distance is final.
+
+    They come nearest first, and each after its parent. `ending` is SOLVED once there are no more
+    within `max_cost`, and otherwise the limit that stopped the search.
+    """
+
+    ending: int
+    states: Any  # an array with an index or a row of bytes for each; on a problem, a list
+    costs: NDArray[np.float64]
+    parents: NDArray[np.uint32]  # positions in `states`; a start is its own parent
+
+
 class Routes(NamedTuple):
     """A batch on a graph or grid. Query `i` ends at any of `goals[slice(*spans[i])]`.
 
@@ -116,6 +133,7 @@ class Arcs(NamedTuple):
     costs: NDArray[np.float64]
 
 
+@stored_as("adjacency")
 class Adjacency(NamedTuple):
     """A graph in compressed rows: node `i` has the edges `offsets[i]` to `offsets[i + 1]`."""
 
@@ -127,6 +145,7 @@ class Adjacency(NamedTuple):
     whole: bool  # every cost is a whole number
 
 
+@stored_as("terrain")
 class Terrain(NamedTuple):
     """A grid. Cell (row, column) has the index `row * columns + column`."""
 

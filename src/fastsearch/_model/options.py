@@ -10,6 +10,7 @@ import numpy as np
 
 from fastsearch._model.algorithms import ALGORITHMS, TRAITS, Algorithm
 from fastsearch._model.values import checked_number, show
+from fastsearch._runtime.pickling import stored_as
 from fastsearch._runtime.resources import default_max_memory
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ _OTHER_NAMES = {
 }
 
 
+@stored_as("options")
 class Options(NamedTuple):
     """Checked options, with every default filled in."""
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from fastsearch._model.options import Options
 from fastsearch._runtime.interrupts import is_users_batch
+from fastsearch._runtime.pickling import public_in
 
 PUT_OFF_SECONDS = 1.0
 WARNING_SECONDS = 4.0
@@ -20,6 +21,7 @@ _OUTLIER = 10  # times as long as the rows that have finished
 _SHARE_OF_TIMEOUT = 0.05  # the most that a row may lose by being put off
 
 
+@public_in("fastsearch")
 class SlowRowWarning(RuntimeWarning):
     """A search of a batch is taking long. `rows` is the range of rows that it is in.
 

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from fastsearch._model.engine import Ending, Outcome, Outcomes
 from fastsearch._model.options import Options
-from fastsearch._results.result import COST_OF_STATUS, STATUS_OF_ENDING, Notation, Result, Status
+from fastsearch._results.notation import Notation
+from fastsearch._results.result import COST_OF_STATUS, STATUS_OF_ENDING, Result, Status
 from fastsearch._runtime.locks import cached_property
+from fastsearch._runtime.pickling import Stored, public_in, stored_as
 
 _BLOCK = 256  # results made at a time, while iterating
 _make_tuple = tuple.__new__  # skips the Python code of a named tuple
@@ -19,6 +21,7 @@ _STATUSES = np.array(STATUS_OF_ENDING, np.uint8)
 _COSTS = np.array(COST_OF_STATUS)[_STATUSES]
 
 
+@stored_as("kept starts")
 class KeptStarts(NamedTuple):
     """The starts that were ruled out, which their reasons need. The others are not kept."""
 
@@ -26,7 +29,8 @@ class KeptStarts(NamedTuple):
     starts: NDArray[Any]
 
 
-class BatchResult:
+@public_in("fastsearch")
+class BatchResult(Stored):
     """The answers to many searches, in input order.
 
     It has a length, iterates, and takes a slice, a mask or an array of indices.

@@ -1,22 +1,18 @@
-"""A result and its boards, for a terminal and for a notebook."""
+"""The boards along a path, and a result as a notebook shows it."""
 
 import html
-import shutil
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from fastsearch._model.options import checked_integer
-from fastsearch._model.values import show
-from fastsearch._results.result import Result, board_shape, shortened
+from fastsearch._model.engine import Shape
+from fastsearch._results.notation import Walk, board_shape
 from fastsearch._results.tabular import MAX_ENTRIES, NO_MATHEMATICS, checked_most
-from fastsearch._results.text import ends, number, route
-from fastsearch._spaces.boards import Shape
+from fastsearch._results.text import ends, route, shortened
 
 MAX_TILES = 700
 """In a picture of a solution, unless more are asked for."""
 
-_GAP = "   "
 _MOVES_AT_A_TIME = 4096
 
 
@@ -28,9 +24,8 @@ class Frame(NamedTuple):
     moved: int  # the tile that has just slid, or 0
 
 
-def shape_of(result: Result) -> Shape:
-    shape = board_shape(checked_result(result)._notation)
-    if shape is None:
+def shape_of(walk: Walk) -> Shape:
+    if (shape := board_shape(walk.notation)) is None:
         raise ValueError("only the result of a puzzle has boards")
     return shape
 
@@ -39,16 +34,12 @@ def boards_that_fit(shape: Shape) -> int:
     return MAX_TILES // (shape[0] * shape[1])
 
 
-def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
-    """The boards of a solution, or else of `closest`. None stands for those that are left out."""
-    shape = shape_of(result)
-    steps = result._steps if result.solved else result._closest
-    if steps is None:
-        why = result.reason or "it was solved with paths=False"
-        raise ValueError(f"the result has no boards to draw: {why}")
-    moves = result._notation.moves(steps) or ""
+def frames(walk: Walk, max_boards: int | None) -> list[Frame | None]:
+    """The boards along a puzzle's path. None stands for those that are left out."""
+    notation, start, steps = walk
+    shape, moves = shape_of(walk), notation.moves(steps) or ""
     # A result from a batch has not kept its start.
-    board = tuple(result._start or result._notation.path(None, steps)[0])
+    board = tuple(start or notation.path(None, steps)[0])
     found: list[Frame | None] = [Frame("start", board_rows(board, shape), 0)]
     done = 0
     for at in ends(len(moves) + 1, checked_most("max_boards", max_boards))[1:]:
@@ -57,7 +48,7 @@ def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
             continue
         while done < at:  # in pieces, since a long solution's boards may not fit in memory
             piece = steps[done : min(at, done + _MOVES_AT_A_TIME)]
-            before, board = result._notation.path(bytes(board), piece)[-2:]
+            before, board = notation.path(bytes(board), piece)[-2:]
             done += len(piece)
         found.append(
             Frame(f"{at}: {moves[at - 1]}", board_rows(board, shape), board[before.index(0)])
@@ -65,58 +56,18 @@ def frames(result: Result, max_boards: int | None) -> list[Frame | None]:
     return found
 
 
-def checked_result(result: object) -> Result:
-    if not isinstance(result, Result):
-        raise TypeError(f"this takes the Result of one search, not {show(result)}")
-    return result
-
-
 def board_rows(board: tuple[int, ...], shape: Shape) -> list[tuple[int, ...]]:
     return [board[begin:end] for begin, end in pairwise(range(0, len(board) + 1, shape[1]))]
 
 
-def draw_boards(result: Result, width: int | None = None, max_boards: int | None = None) -> str:
-    """The boards of a puzzle's solution side by side, as text. The blank is a dot.
-
-    Where a search gave up, they are the boards of `result.closest`.
-
-    Args:
-        width: Of a line; by default the terminal's.
-        max_boards: Leave out the middle of a solution that has more.
-    """
-    width = shutil.get_terminal_size().columns if width is None else width
-    blocks = [["..."] if frame is None else _block(frame) for frame in frames(result, max_boards)]
-    height = len(blocks[0])
-    side = max(len(line) for block in blocks for line in block)
-    across = max(1, (checked_integer("width", width, 1) + len(_GAP)) // (side + len(_GAP)))
-    blocks = [block + [""] * (height - len(block)) for block in blocks]
-    strips = (zip(*blocks[at : at + across], strict=True) for at in range(0, len(blocks), across))
-    return "\n\n".join(
-        "\n".join(_GAP.join(part.ljust(side) for part in line).rstrip() for line in strip)
-        for strip in strips
-    )
-
-
-def _block(frame: Frame) -> list[str]:
-    digits = len(str(max(map(max, frame.rows))))
-    rows = (" ".join(str(tile or ".").rjust(digits) for tile in row) for row in frame.rows)
-    return [frame.caption, *rows]
-
-
-def result_html(result: Result) -> str:
-    facts = [result.reason or f"cost {number(result.cost)}"]
-    facts += ["optimal"] if result.optimal else []
-    facts += [f"{result.expanded:,} expanded", f"{result.generated:,} generated"]
-    parts = [f"<p><b>{result.status.name}</b>: {html.escape(', '.join(facts))}</p>"]
-    steps = result._steps if result.solved else result._closest
-    if steps is not None:
-        shape = board_shape(result._notation)
-        if shape is None:
-            words, boards = route(result.path or result.closest or [], MAX_ENTRIES), ""
+def result_html(status: str, facts: list[str], walk: Walk, title: str) -> str:
+    parts = [f"<p><b>{status}</b>: {html.escape(', '.join(facts))}</p>"]
+    if walk.steps is not None:
+        if (shape := board_shape(walk.notation)) is None:
+            words, boards = route(walk.notation.path(walk.start, walk.steps), MAX_ENTRIES), ""
         else:
-            words = [shortened(result._notation.moves(steps) or "")]
-            boards = _boards_html(frames(result, boards_that_fit(shape)))
-        title = "" if result.solved else "closest: "
+            words = [shortened(walk.notation.moves(walk.steps) or "")]
+            boards = _boards_html(frames(walk, boards_that_fit(shape)))
         parts.append(f"<p>{title}<code>{html.escape(' '.join(words))}</code></p>{boards}")
     return f"<div {NO_MATHEMATICS}>{''.join(parts)}</div>"
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.engine import Record
 from fastsearch._model.options import Options
-from fastsearch._results.result import STATES, Notation, board_shape
+from fastsearch._results.notation import STATES, Notation, board_shape
 from fastsearch._runtime.locks import cached_property
+from fastsearch._runtime.pickling import stored_as
 
 Numbers = NDArray[np.intp]
 
@@ -17,6 +18,7 @@ NEVER = np.iinfo(np.intp).max
 """As a step, later than any. As a node, none."""
 
 
+@stored_as("history")
 class History:
     """Arrays by node. Nodes are numbered as they entered, and steps from 1.
 

@@ -2,17 +2,20 @@
 
 import math
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Protocol
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from fastsearch._model.engine import Ending, Outcome, Record
 from fastsearch._model.options import Options
+from fastsearch._model.values import show
+from fastsearch._results.notation import STATES, Notation, Walk, board_shape
+from fastsearch._results.text import number, shortened
+from fastsearch._runtime.pickling import Fields, Stored, public_in
 
 if TYPE_CHECKING:
     from fastsearch._results.trace import Trace
 
 
+@public_in("fastsearch")
 class Status(IntEnum):
     SOLVED = 0
     UNREACHABLE = 1  # proved
@@ -32,49 +35,8 @@ COST_OF_STATUS = (0.0, math.inf, math.nan, math.nan)
 """The cost of a search that found no path."""
 
 
-class Notation(Protocol):
-    """Turns an engine's steps into the user's states. It is small enough to pickle."""
-
-    def state(self, state: Any) -> Any: ...
-
-    def path(self, start: Any, steps: Any) -> list[Any]:
-        """`start` is None where a batch has not kept it."""
-
-    def states(self, steps: NDArray[Any]) -> NDArray[Any]: ...
-
-    def moves(self, steps: Any) -> str | None: ...
-
-    def why_ruled_out(self, start: Any) -> str: ...
-
-
-class StateNotation:
-    """For steps that are the user's own states."""
-
-    def state(self, state: Any) -> Any:
-        return state
-
-    def path(self, start: Any, steps: Any) -> list[Any]:
-        return list(steps)
-
-    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
-        return steps
-
-    def moves(self, steps: Any) -> None:
-        return None
-
-    def why_ruled_out(self, start: Any) -> str:
-        return "the set of goals is empty"
-
-
-STATES = StateNotation()
-
-
-def board_shape(notation: Notation) -> tuple[int, int] | None:
-    """(rows, columns) if the states are boards, as they are wherever a path has moves."""
-    return None if notation.moves(b"") is None else notation.shape  # type: ignore[attr-defined]
-
-
-class Result:
+@public_in("fastsearch")
+class Result(Stored):
     """The answer to one search.
 
     Attributes:
@@ -161,17 +123,20 @@ class Result:
     def __eq__(self, other: object) -> bool:
         return self._facts() == other._facts() if isinstance(other, Result) else NotImplemented
 
-    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+    def _stored_fields(self) -> Fields:
         slots = {name: getattr(self, name) for name in Result.__slots__} | {"_path": None}
         if board_shape(self._notation) is None:
             # A graph's notation holds all its labels, and a result needs only those on its path.
             slots |= {"_notation": STATES, "_steps": self.path, "_closest": self.closest}
-        return None, slots
+        return slots
 
     def _repr_html_(self) -> str:
         from fastsearch._results.display import result_html
 
-        return result_html(self)
+        facts = [self.reason or f"cost {number(self.cost)}"]
+        facts += ["optimal"] if self.optimal else []
+        facts += [f"{self.expanded:,} expanded", f"{self.generated:,} generated"]
+        return result_html(self.status.name, facts, _walk(self), "" if self else "closest: ")
 
     def __repr__(self) -> str:
         facts: dict[str, object] = {"reason": self.reason}
@@ -183,10 +148,22 @@ class Result:
         return f"Result({self.status.name}, {shown})"
 
 
-def shortened(moves: str, most: int = 60) -> str:
-    """Less the middle, if there are more than `most`."""
-    kept = max(most // 3, 1)
-    return moves if len(moves) <= most else f"{moves[:kept]}...{moves[-kept:]}"
+def checked_result(result: object) -> Result:
+    if not isinstance(result, Result):
+        raise TypeError(f"this takes the Result of one search, not {show(result)}")
+    return result
+
+
+def walk_to_draw(result: Result) -> Walk:
+    """The path of a solution or, where the search gave up, that of `closest`."""
+    if (walk := _walk(checked_result(result))).steps is None:
+        why = result.reason or "it was solved with paths=False"
+        raise ValueError(f"the result has no boards to draw: {why}")
+    return walk
+
+
+def _walk(result: Result) -> Walk:
+    return Walk(result._notation, result._start, result._steps if result else result._closest)
 
 
 def _trace(record: Record | None, solved: bool, notation: Notation, options: Options) -> "Trace":

@@ -1,14 +1,13 @@
 """States and numbers as short text. Nothing in a user's label can act on a terminal."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from fastsearch._model.engine import Shape
 from fastsearch._model.values import EXACT_INTEGERS
-from fastsearch._spaces.boards import Shape
-from fastsearch._spaces.moves import board_text
 
 LONGEST_LABEL = 80
 
@@ -82,3 +81,15 @@ def ends(count: int, most: int | None) -> Sequence[int | None]:
         return range(count)
     last = (most + 1) // 3
     return [*range(most - last), None, *range(count - last, count)]
+
+
+def shortened(moves: str, most: int = 60) -> str:
+    """Less the middle, if there are more than `most`."""
+    kept = max(most // 3, 1)
+    return moves if len(moves) <= most else f"{moves[:kept]}...{moves[-kept:]}"
+
+
+def board_text(tiles: Iterable[int], shape: Shape) -> str:
+    """As in `"2 8 3/1 6 4/7 0 5"`."""
+    words = list(map(str, tiles))
+    return "/".join(" ".join(words[at : at + shape[1]]) for at in range(0, len(words), shape[1]))

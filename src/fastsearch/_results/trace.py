@@ -10,11 +10,13 @@ from fastsearch._model.values import show
 from fastsearch._results.history import History
 from fastsearch._results.tabular import MAX_ROWS, TEXT_WIDTH, Table, Tabular
 from fastsearch._results.trace_table import trace_table
+from fastsearch._runtime.pickling import Fields, Stored, public_in
 
 MAX_LISTED = 20_000_000
 """The most states that the lists of `Trace.rows` may hold in all."""
 
 
+@public_in("fastsearch.explain")
 class Entry(NamedTuple):
     """A state as it entered OPEN. `f` is what the algorithm goes by: h, g, g + h or the depth."""
 
@@ -25,7 +27,8 @@ class Entry(NamedTuple):
     parent: Any  # a state
 
 
-class Step:
+@public_in("fastsearch.explain")
+class Step(Stored):
     """One node taken, and the lists as they stand afterwards. They are plain lists of states.
 
     `idastar` and `dfid` have a `bound`, and None for whatever concerns OPEN and CLOSED.
@@ -109,6 +112,9 @@ class Step:
         """What a beam or a hill climb cut from the next layer, at the last step of this one."""
         return self._states(History.dropped)
 
+    def _stored_fields(self) -> Fields:
+        return {name: getattr(self, name) for name in Step.__slots__}
+
     def _states(self, find: Callable[[History, int], Any]) -> list[Any] | None:
         history = self._history
         return None if history.deepens else history.states(find(history, self.number))
@@ -141,7 +147,8 @@ class Step:
         return f"Step({self.number}, {shown})"
 
 
-class Trace(Tabular, Sequence[Step]):
+@public_in("fastsearch.explain")
+class Trace(Stored, Tabular, Sequence[Step]):
     """A `Step` for each node that a search took, the goal included. Print it for a table.
 
     `trace[0]` is step 1. Step 0, in which OPEN holds just the start, is only printed.

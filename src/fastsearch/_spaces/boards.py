@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import Boards
+from fastsearch._model.engine import Boards, Shape
 from fastsearch._model.options import checked_integer
 from fastsearch._model.values import is_masked, show
 
-Shape = tuple[int, int]
 Board = str | Sequence[int] | Sequence[Sequence[int]] | NDArray[Any]
 
 MAX_CELLS = 256

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Ending, Outcomes, PuzzleSolver
+from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Ending, Outcomes, PuzzleSolver, Shape
 from fastsearch._model.options import Options
-from fastsearch._spaces.boards import Shape
 from fastsearch._spaces.slides import legal_moves, slid
 
 _BLOCK = 1 << 17  # boards at a time: bounds the scratch memory, and lets Ctrl-C through

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import cache
 
-from fastsearch._spaces.boards import TILES, Shape
+from fastsearch._model.engine import Shape
+from fastsearch._spaces.boards import TILES
 
 
 def _blank_last(rows: int, columns: int) -> bytes:

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._model.engine import Shape
 from fastsearch._model.values import show
-from fastsearch._spaces.boards import Shape
+from fastsearch._results.text import board_text
+from fastsearch._runtime.pickling import stored_as
 from fastsearch._spaces.goals import GOALS, named_goal
 
 if TYPE_CHECKING:
@@ -70,12 +72,7 @@ def _neighbors(shape: Shape) -> list[tuple[int | None, ...]]:
     ]
 
 
-def board_text(tiles: Iterable[int], shape: Shape) -> str:
-    """As in `"2 8 3/1 6 4/7 0 5"`."""
-    words = list(map(str, tiles))
-    return "/".join(" ".join(words[at : at + shape[1]]) for at in range(0, len(words), shape[1]))
-
-
+@stored_as("moves")
 class MoveNotation:
     """On a puzzle an engine's steps are move codes."""
 

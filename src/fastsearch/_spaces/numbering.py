@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model.values import is_masked, show
 from fastsearch._runtime.locks import cached_property
+from fastsearch._runtime.pickling import stored_as
 
 _FEW = 8  # fewer states than this are found faster without NumPy
 
@@ -95,6 +96,7 @@ class Labels(Numbering):
         return np.array([rank_of[text] for text in texts], np.uint32)
 
 
+@stored_as("hashed labels")
 class HashedLabels(Labels):
     """Labels of any hashable kind."""
 
@@ -117,6 +119,7 @@ class HashedLabels(Labels):
         return super().indices(states, what)
 
 
+@stored_as("integer labels")
 class IntegerLabels(Labels):
     """Sorted int64 labels, which need no Python object for each node."""
 
@@ -148,6 +151,7 @@ class IntegerLabels(Labels):
         return super().indices(states, what)
 
 
+@stored_as("cells")
 class Cells(Numbering):
     """The cells of a grid, as (row, column)."""
 

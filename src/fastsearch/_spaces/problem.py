@@ -18,7 +18,8 @@ from fastsearch._model.options import (
 from fastsearch._model.outcomes import solve_each
 from fastsearch._model.values import BARE_STATES, may_be_bare, nesting, refuse_unhashable, show
 from fastsearch._results.batch import BatchResult
-from fastsearch._results.result import STATES, Result
+from fastsearch._results.notation import STATES
+from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
 from fastsearch._spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
 

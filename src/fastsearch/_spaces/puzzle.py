@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model.algorithms import ALGORITHMS
-from fastsearch._model.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver
+from fastsearch._model.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver, Shape
 from fastsearch._model.options import (
     BatchOptions,
     Heuristic,
@@ -25,7 +25,7 @@ from fastsearch._results.batch import BatchResult
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
 from fastsearch._spaces import boards as reading
-from fastsearch._spaces.boards import Board, Shape
+from fastsearch._spaces.boards import Board
 from fastsearch._spaces.goals import is_goal_name, named_goal
 from fastsearch._spaces.moves import MoveNotation, Moves, move_codes, walk
 from fastsearch._spaces.space import Space

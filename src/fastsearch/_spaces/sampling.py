@@ -9,10 +9,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import Boards, PuzzleSolver
+from fastsearch._model.engine import Boards, PuzzleSolver, Shape
 from fastsearch._model.options import Options
 from fastsearch._runtime.progress import Progress
-from fastsearch._spaces.boards import Shape
 from fastsearch._spaces.depths import advanced_to, is_within
 from fastsearch._spaces.slides import keys_of, legal_moves, neighbors_of, slid
 

@@ -9,14 +9,14 @@ from fastsearch._model.outcomes import assembled
 from fastsearch._model.values import EXACT_INTEGERS
 from fastsearch._runtime.interrupts import holding_interrupt, is_interrupted
 from fastsearch._runtime.locks import cached_property
-from fastsearch._runtime.pickling import aligned
+from fastsearch._runtime.pickling import Fields, Stored, aligned
 
 _NOT_COPIED = "_solver", "_sent_as", "_default_plan"  # each is made again on first use
 
 Solver = TypeVar("Solver")
 
 
-class Space(Generic[Solver]):
+class Space(Stored, Generic[Solver]):
     """An immutable search space. A subclass binds it to an engine."""
 
     _engine: Engine
@@ -49,11 +49,11 @@ class Space(Generic[Solver]):
     def _solve_here(self, queries: Any, options: Options) -> Outcomes:
         return self._solver.solve_batch(queries, options)  # type: ignore[attr-defined, no-any-return]
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _stored_fields(self) -> Fields:
         return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(aligned(state))
+    def _restore(self, fields: Fields) -> None:
+        vars(self).update(aligned(fields))
 
 
 def new_token() -> str:

@@ -7,10 +7,11 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from fastsearch._model.algorithms import TRAITS
+from fastsearch._model.engine import Shape
 from fastsearch._model.options import NO_LIMIT, BatchOptions, checked_integer
 from fastsearch._model.values import show
 from fastsearch._spaces import Graph, Grid, Puzzle
-from fastsearch._spaces.boards import Shape, checked_shape
+from fastsearch._spaces.boards import checked_shape
 from fastsearch.formats._source import Source, opened
 
 

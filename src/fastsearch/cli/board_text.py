@@ -5,8 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import Boards
-from fastsearch._spaces.boards import Shape
+from fastsearch._model.engine import Boards, Shape
 
 
 def board_lines(boards: Boards, shape: Shape) -> str:

@@ -13,9 +13,9 @@ from itertools import chain, islice
 import numpy as np
 
 from fastsearch._compiled import Puzzle
-from fastsearch._model.engine import MAX_TABLE_CELLS, Boards
+from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Shape
 from fastsearch._model.options import Options, proves_optimal
-from fastsearch._spaces.boards import Shape, read_board
+from fastsearch._spaces.boards import read_board
 from fastsearch._spaces.goals import GOALS, is_goal_name
 from fastsearch.cli.arguments import (
     add_output_options,

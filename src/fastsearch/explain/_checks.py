@@ -9,6 +9,7 @@ import numpy as np
 from fastsearch._model.options import Heuristic, checked_integer, checked_options
 from fastsearch._model.values import show
 from fastsearch._results.text import heuristic_name, label, numbers
+from fastsearch._runtime.pickling import public_in
 from fastsearch._spaces import Grid, Problem, Puzzle
 from fastsearch._spaces.routing import RoutingSpace
 from fastsearch.explain._rounding import exceeds
@@ -27,6 +28,7 @@ class CheckOptions(TypedDict, total=False):
     progress: bool | None
 
 
+@public_in("fastsearch.explain")
 class Overestimate(NamedTuple):
     """`h` is more than the distance to the goal."""
 
@@ -36,6 +38,7 @@ class Overestimate(NamedTuple):
     exact: bool = True  # if not, the true distance may be shorter still
 
 
+@public_in("fastsearch.explain")
 class Inconsistency(NamedTuple):
     """`h` is more than `cost + successor_h`."""
 
@@ -46,6 +49,7 @@ class Inconsistency(NamedTuple):
     successor_h: float
 
 
+@public_in("fastsearch.explain")
 class Shortfall(NamedTuple):
     """`h` is less than the other heuristic's value."""
 
@@ -54,6 +58,7 @@ class Shortfall(NamedTuple):
     other_h: float
 
 
+@public_in("fastsearch.explain")
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """The answer of a check. It is true if no counter-example was found, and prints as a sentence.

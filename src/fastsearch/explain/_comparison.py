@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, overload
 from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.options import Heuristic, checked_name, checked_options
 from fastsearch._model.values import show
-from fastsearch._results.result import Result, shortened
+from fastsearch._results.result import Result
 from fastsearch._results.tabular import Cell, Table, Tabular
-from fastsearch._results.text import heuristic_name, label, number, route
+from fastsearch._results.text import heuristic_name, label, number, route, shortened
+from fastsearch._runtime.pickling import Stored, public_in
 from fastsearch._spaces.space import Space
 from fastsearch.explain._rounding import exceeds
 
@@ -21,6 +22,7 @@ _SELECTIVE = frozenset().union(*(traits.takes for traits in TRAITS.values()))
 _NUMERIC = "cost", "expanded", "generated", "largest OPEN", "time"
 
 
+@public_in("fastsearch.explain")
 class Run(NamedTuple):
     """One search of a comparison."""
 
@@ -31,7 +33,8 @@ class Run(NamedTuple):
     seconds: float
 
 
-class Comparison(Tabular, Sequence[Run]):
+@public_in("fastsearch.explain")
+class Comparison(Stored, Tabular, Sequence[Run]):
     """The runs of `compare`, in order. Print it for a table."""
 
     def __init__(self, runs: list[Run]) -> None:

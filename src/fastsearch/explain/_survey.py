@@ -5,13 +5,12 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from fastsearch._model.engine import Arcs
+from fastsearch._model.engine import Arcs, Shape
 from fastsearch._model.options import Heuristic, checked_options
 from fastsearch._model.values import may_be_bare, refuse_unhashable
 from fastsearch._results.result import Result
 from fastsearch._runtime.progress import Progress
 from fastsearch._spaces import Grid, Problem, inspection
-from fastsearch._spaces.boards import Shape
 from fastsearch._spaces.inspection import Floats, Indices
 from fastsearch._spaces.problem import checked_test, goal_test, refuse_bare_states
 from fastsearch._spaces.routing import RoutingSpace

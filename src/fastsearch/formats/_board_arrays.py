@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._spaces.boards import MAX_CELLS, Shape, checked_shape, read_board
+from fastsearch._model.engine import Shape
+from fastsearch._spaces.boards import MAX_CELLS, checked_shape, read_board
 from fastsearch.formats._records import RUN_CELLS, read_texts
 from fastsearch.formats._source import Source, flag
 from fastsearch.formats._tiles import Choices, Item, Run, fault

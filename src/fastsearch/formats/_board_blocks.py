@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 from typing import NamedTuple
 
-from fastsearch._spaces.boards import MAX_CELLS, Shape
+from fastsearch._model.engine import Shape
+from fastsearch._spaces.boards import MAX_CELLS
 from fastsearch.formats._records import Found, Layout, outline, tile_pattern
 from fastsearch.formats._source import Source
 from fastsearch.formats._tables import DELIMITERS, is_comment, is_empty, without_comment

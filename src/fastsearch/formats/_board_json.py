@@ -8,8 +8,9 @@ from itertools import islice, pairwise
 from operator import itemgetter
 from typing import Any
 
+from fastsearch._model.engine import Shape
 from fastsearch._model.values import show
-from fastsearch._spaces.boards import MAX_CELLS, Shape, board_array
+from fastsearch._spaces.boards import MAX_CELLS, board_array
 from fastsearch.formats._board_arrays import faulty_rows
 from fastsearch.formats._columns import (
     BOARD_NAMES,

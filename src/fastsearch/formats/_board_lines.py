@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fastsearch._spaces.boards import Shape
+from fastsearch._model.engine import Shape
 from fastsearch.formats._columns import (
     Columns,
     board_text,

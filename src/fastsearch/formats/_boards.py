@@ -7,7 +7,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._spaces.boards import Shape, checked_shape
+from fastsearch._model.engine import Shape
+from fastsearch._spaces.boards import checked_shape
 from fastsearch.formats._board_arrays import MAGIC, read_npy
 from fastsearch.formats._board_blocks import Blocks, survey_blocks
 from fastsearch.formats._board_json import is_json, read_json

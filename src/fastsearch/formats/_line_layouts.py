@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from fastsearch._spaces.boards import Shape
+from fastsearch._model.engine import Shape
 from fastsearch.formats._board_lines import Lines, Table, split_row, with_last_cell
 from fastsearch.formats._columns import (
     BOARD_NAMES,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch._core.text.boards import scan
+from fastsearch._model.engine import Shape
 from fastsearch._model.values import show
-from fastsearch._spaces.boards import Shape
 from fastsearch.formats._source import Source
 from fastsearch.formats._tables import is_comment
 from fastsearch.formats._tiles import (

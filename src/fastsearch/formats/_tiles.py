@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from fastsearch._model.engine import Boards
-from fastsearch._spaces.boards import BLANK_MARKS, Shape, fitted, read_board, square_shape
+from fastsearch._model.engine import Boards, Shape
+from fastsearch._spaces.boards import BLANK_MARKS, fitted, read_board, square_shape
 from fastsearch.formats._source import flag
 from fastsearch.formats._tables import whole_number
 

@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 
 from fastsearch._model.options import checked_integer
 from fastsearch._results.display import boards_that_fit, frames, shape_of
-from fastsearch._results.result import Result
+from fastsearch._results.result import Result, walk_to_draw
 from fastsearch.plot._style import ON_PATH, PLAIN, blank_axes, points_per_unit, write
 
 _TILES_ACROSS = 32
@@ -31,8 +31,9 @@ def solution(
         max_boards: Leave out the middle of a solution that has more. By default there are as
             many as hold 700 tiles.
     """
-    height, width = shape = shape_of(result)
-    shown = frames(result, boards_that_fit(shape) if max_boards is None else max_boards)
+    walk = walk_to_draw(result)
+    height, width = shape = shape_of(walk)
+    shown = frames(walk, boards_that_fit(shape) if max_boards is None else max_boards)
     columns = max(2, _TILES_ACROSS // (width + 1)) if columns is None else columns
     columns = min(checked_integer("columns", columns, 1), len(shown))
     step_x, step_y = max(width, 2) + 0.6, height + 1.3

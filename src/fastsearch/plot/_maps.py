@@ -12,8 +12,7 @@ from matplotlib.patches import FancyArrowPatch
 
 from fastsearch._model.engine import Arcs
 from fastsearch._model.values import show
-from fastsearch._results.display import checked_result
-from fastsearch._results.result import Result
+from fastsearch._results.result import Result, checked_result
 from fastsearch._results.text import label, number
 from fastsearch._spaces import Graph, Grid, inspection
 from fastsearch._spaces.inspection import Floats, Indices

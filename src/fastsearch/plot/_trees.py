@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from fastsearch._model.options import checked_integer
-from fastsearch._results.display import board_rows, checked_result
+from fastsearch._results.display import board_rows
 from fastsearch._results.history import NEVER, History
-from fastsearch._results.result import Result
+from fastsearch._results.result import Result, checked_result
 from fastsearch._results.text import label, screen_width
 from fastsearch._results.trace_table import formula
 from fastsearch.plot import _style as style

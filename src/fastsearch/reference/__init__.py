@@ -10,6 +10,7 @@ Start with `best_first.py`. The tests hold the compiled engine to this one's ans
 from typing import TYPE_CHECKING
 
 from fastsearch import _lazy, _spaces
+from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.result import Result, Status
 from fastsearch.reference import solvers
@@ -30,6 +31,7 @@ __all__ = [
     "Problem",
     "Puzzle",
     "Result",
+    "SlowRowWarning",
     "Status",
     "check_admissible",
     "check_consistent",
