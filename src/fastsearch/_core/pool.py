@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +11,12 @@ from fastsearch._core.collector import PathCollector
 from fastsearch._core.monitor import Monitor
 from fastsearch._core.searcher import Batch, Searcher
 from fastsearch._core.threads import popped, run_on_threads, worker_count
-from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, Routes
+from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, Routes, Settled, States
 from fastsearch._model.options import Options
 from fastsearch._runtime.interrupts import holding_interrupt
 from fastsearch._runtime.progress import Progress
 
+Found = TypeVar("Found")
 Chunk = tuple[int, int]
 Tick = Callable[[Monitor], object]
 
@@ -49,9 +51,18 @@ class Pool:
 
     def solve(self, start: bytes | int, goals: Sequence[int], options: Options) -> Outcome:
         searcher = self.borrow(options)
-        outcome = solve_with_progress(searcher, start, goals, options, self._advice)
+        outcome = with_progress(
+            searcher, options, searcher.solve, start, goals, advice=self._advice
+        )
         self.give_back(searcher)
         return outcome
+
+    def distances(self, starts: States | Boards, options: Options) -> Settled:
+        """From distinct starts to everywhere. The searchers must be `BestFirst` loops."""
+        searcher: Any = self.borrow(as_dijkstra(options))
+        settled: Settled = with_progress(searcher, options, searcher.settle, starts)
+        self.give_back(searcher)
+        return settled
 
     def solve_batch(
         self, queries: Boards | Routes, options: Options, on_tick: Tick = lambda _: None
@@ -155,16 +166,21 @@ class Pool:
             self._idle.append(searcher)
 
 
-def solve_with_progress(
+def as_dijkstra(options: Options) -> Options:
+    return options._replace(algorithm="dijkstra", heuristic="zero")
+
+
+def with_progress(
     searcher: Searcher,
-    start: bytes | int,
-    goals: Sequence[int],
     options: Options,
+    search: Callable[..., Found],
+    *arguments: object,
     advice: str = _ADVICE,
-) -> Outcome:
+) -> Found:
+    """Call one of the searcher's methods, under a progress bar if it takes long."""
     with Progress(options.progress, "searching", None, "nodes") as progress:
         searcher.monitor.on_tick = partial(_report, progress, advice)
-        return searcher.solve(start, goals)
+        return search(*arguments)
 
 
 def _report(progress: Progress, advice: str, monitor: Monitor) -> None:

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, final
 
 from fastsearch._core.domains.domain import Domain
@@ -8,7 +8,10 @@ from fastsearch._model.engine import Successors
 class Callbacks(Domain):
     def __init__(self) -> None: ...
     def pose(
-        self, successors: Successors, start: Hashable, is_goal: Callable[[Any], object]
+        self,
+        successors: Successors,
+        starts: Sequence[Hashable],
+        is_goal: Callable[[Any], object] | None,
     ) -> None: ...
     @property
     def produced(self) -> object: ...

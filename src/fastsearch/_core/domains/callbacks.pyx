@@ -40,7 +40,7 @@ cdef object FINISHED = object()
 
 @cython.final
 cdef class Callbacks(Domain):
-    cdef object successors, start, goal_test
+    cdef object successors, starts, goal_test
     cdef object iterator  # of the node being expanded
     cdef list waiting  # the iterators of its ancestors, when deepening
     cdef list states, shown
@@ -66,15 +66,15 @@ cdef class Callbacks(Domain):
         self.calls_python = True
         self.state_bytes = BYTES_PER_ITEM + 80  # its place in the list too; the state is weighed
 
-    def pose(self, successors, start, is_goal):
-        """Set the next search."""
-        self.successors, self.start, self.goal_test = successors, start, is_goal
+    def pose(self, successors, starts, is_goal):
+        """Set the next search. A query's start is a position in `starts`."""
+        self.successors, self.starts, self.goal_test = successors, starts, is_goal
         self.shown, self.weight, self.also_held = [], 0, 0
         self.integer_costs = self.uniform_costs = True
         self.last_step = INFINITY
 
     cdef int finish(self) except -1:
-        self.successors = self.start = self.goal_test = self.iterator = self.produced = None
+        self.successors = self.starts = self.goal_test = self.iterator = self.produced = None
         self.waiting = self.states = self.shown = self.deferred = None
         return Domain.finish(self)
 
@@ -85,10 +85,14 @@ cdef class Callbacks(Domain):
         self.deferred = {} if self.defers_cheaper else None
         return Domain.configure(self, options)
 
-    cdef int begin(self, const Query* query, Node* root) except -1 with gil:
-        empty_set(&self.known, self.count)
-        self.states, self.waiting, self.count, self.cost_count = [], [], 0, 1
-        root.state = self.intern(self.start, NULL)
+    cdef int begin(self, const Query* query, Node* root) except -1 nogil:
+        return self.add_start(query, root, True)
+
+    cdef int add_start(self, const Query* query, Node* root, bint is_first) except -1 with gil:
+        if is_first:
+            empty_set(&self.known, self.count)
+            self.states, self.waiting, self.count, self.cost_count = [], [], 0, 1
+        root.state = self.intern(self.starts[query.start], NULL)
         root.h = self.ask(root) if self.has_custom else 0
         return 1
 
@@ -170,7 +174,7 @@ cdef class Callbacks(Domain):
                     return number
             slot = next_slot(&self.known, slot)
         number = self.count
-        if number:
+        if parent != NULL:
             self.make_room(state, parent)
         reserve(&self.hashes, (number + <size_t>1) * sizeof(Py_hash_t))
         self.states.append(state)

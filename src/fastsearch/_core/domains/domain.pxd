@@ -47,6 +47,7 @@ cdef class Domain(Owner):
     cdef int configure(self, options) except -1
     cdef int finish(self) except -1
     cdef int begin(self, const Query* query, Node* root) except -1 nogil
+    cdef int add_start(self, const Query* query, Node* root, bint is_first) except -1 nogil
     cdef int is_goal(self, const Node* node) except -1 nogil
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil
     cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil

@@ -40,6 +40,13 @@ cdef class Domain(Owner):
         root.h = self.estimate(NULL, root)
         return 1
 
+    cdef int add_start(self, const Query* query, Node* root, bint is_first) except -1 nogil:
+        """Like `begin`, for each start of a search that has no goal and rules nothing out.
+
+        A domain that stores its states overrides it, to empty the store only for the first.
+        """
+        return self.begin(query, root)
+
     cdef int is_goal(self, const Node* node) except -1 nogil:
         return is_target(&self.query, node.state)
 

@@ -2,11 +2,12 @@
 
 cimport cython
 from libc.math cimport INFINITY, nextafter
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.hash_set cimport Slot, first_slot, tag_of
-from fastsearch._core.containers.heap cimport WideKey
-from fastsearch._core.containers.open_list cimport OpenList, put, take
+from fastsearch._core.containers.heap cimport WideKey, rise
+from fastsearch._core.containers.memory cimport address
+from fastsearch._core.containers.open_list cimport OpenList, clear, put, take
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.domain cimport GRAPH, GRID, PACKED_TILES, Node
 from fastsearch._core.domains.graph cimport GraphDomain
@@ -27,10 +28,11 @@ from fastsearch._core.loops.tree cimport (
 )
 from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.searcher cimport Query, Tally
-from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, RULED_OUT
+from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, RULED_OUT, SOLVED
 
 from collections import namedtuple
 
+from fastsearch._core.monitor import Halt
 from fastsearch._model.options import defers_cheaper
 
 Setting = namedtuple(
@@ -64,6 +66,11 @@ cdef class BestFirst(Tree):
     cdef bint takes_cheaper, prunes_by_goal, is_narrow
     cdef Order narrow_order
     cdef uint64_t layer_mask
+    cdef OpenList queue
+    cdef int64_t open_size
+    cdef size_t start_count  # in a search with no goal; otherwise 0
+    cdef size_t start_bytes  # of a board, or 0 where the starts are indices
+    cdef const void* starts
 
     def configure(self, options):
         Tree.configure(self, options)
@@ -76,6 +83,7 @@ cdef class BestFirst(Tree):
             self.order.tie_factor = 0  # equal priorities have equal h
         self.order.h_factor *= self.weight
         self.order.offset = ABSENT if self.order.h_factor < 0 else 0  # keeps priorities positive
+        self.start_count = 0
         self.choose_keys()
 
     cdef int choose_keys(self) except -1:
@@ -115,43 +123,91 @@ cdef class BestFirst(Tree):
             ending = dispatch(self, query, tally, self.order, wide)
         return ending
 
+    def settle(self, starts):
+        """Dijkstra's search from an array of distinct indices or boards, until OPEN is empty."""
+        cdef Query query = Query(NULL, 0, NULL, 0)
+        cdef Tally tally = Tally(0, 0, 0, 0)
+        cdef int ending = SOLVED
+        self.starts, self.start_count = address(starts, starts.itemsize), len(starts)
+        self.start_bytes = starts.shape[1] if starts.ndim == 2 else 0
+        self.monitor.start()
+        try:
+            if not self.start_count:
+                self.clear()
+            elif self.calls_python:
+                ending = self.search(&query, &tally)
+            else:
+                with nogil:
+                    ending = self.search(&query, &tally)
+        except Halt as halt:
+            ending = halt.ending
+        return self.settled(SOLVED if ending in (EXHAUSTED, MAX_COST) else ending)
+
+    cdef int add_start(self, size_t position, Node* root) except -1 nogil:
+        cdef Query query = Query(NULL, 0, NULL, 0)
+        if self.start_bytes:
+            query.board = <uint8_t*>self.starts + position * self.start_bytes
+        else:
+            query.start = (<uint32_t*>self.starts)[position]
+        if position % 1024 == 1023:
+            self.monitor.poll()
+        if self.count == self.room:
+            self.grow()
+        root[0] = Node(0, 0, 0, self.count, 0)
+        return self.domain.add_start(&query, root, position == 0)
+
 
 cdef int dispatch(
     BestFirst loop, const Query* query, Tally* tally, Order order, Key key
 ) except -1 nogil:
     if loop.domain.kind == PACKED_TILES:
-        return run(loop, <PackedTiles>loop.domain, query, tally, order, key)
+        return search(loop, <PackedTiles>loop.domain, query, tally, order, key)
     if loop.domain.kind == GRAPH:
-        return run(loop, <GraphDomain>loop.domain, query, tally, order, key)
+        return search(loop, <GraphDomain>loop.domain, query, tally, order, key)
     if loop.domain.kind == GRID:
-        return run(loop, <GridDomain>loop.domain, query, tally, order, key)
-    return run(loop, loop.domain, query, tally, order, key)
+        return search(loop, <GridDomain>loop.domain, query, tally, order, key)
+    return search(loop, loop.domain, query, tally, order, key)
 
 
-cdef int run(
+cdef int search(
     BestFirst loop, AnyDomain domain, const Query* query, Tally* tally, Order order, Key key
 ) except -1 nogil:
-    """`key` is passed only for its type."""
-    cdef Node root, parent, child
-    cdef Node* nodes
+    """Put the starts in OPEN, and run. `key` is passed only for its type."""
+    cdef Node root
     cdef Slot* place = NULL
-    cdef OpenList queue = OpenList(NULL, 0, NULL, 0, loop.layer_mask, 0)
-    cdef Key held
+    cdef size_t position
+    if loop.start_count:
+        loop.clear()
+        loop.next_check, tally[0] = 0, Tally(0, 0, loop.start_count, loop.start_count)
+    elif not loop.begin(query, &root, tally):
+        return RULED_OUT
+    elif root.h == INFINITY:
+        return EXHAUSTED
+    for position in range(max(loop.start_count, <size_t>1)):
+        if loop.start_count:
+            loop.add_start(position, &root)
+        look_up(loop, domain, root.state, &place)
+        if not make_key(&order, &root, remember(loop, domain, &root, place), &key):
+            return TOO_WIDE
+        rise(<Key*>loop.heap.data, loop.count, key)
+    loop.queue = OpenList(NULL, loop.count, NULL, 0, loop.layer_mask, 0)
+    loop.open_size = loop.count
+    if Key is uint64_t:
+        loop.queue.last_of_layer = key | loop.layer_mask
+    return run(loop, domain, tally, order, key)
+
+
+cdef int run(BestFirst loop, AnyDomain domain, Tally* tally, Order order, Key key) except -1 nogil:
+    cdef Node parent, child
+    cdef Slot* place = NULL
+    cdef OpenList queue = loop.queue
+    cdef Node* nodes = loop.attach(&queue)
+    cdef Key held = key
     cdef uint32_t number, known, index, count
-    cdef int64_t open_size = 1
+    cdef int64_t open_size = loop.open_size
     cdef double ceiling = loop.max_cost, least_h = INFINITY
     cdef int limit, ending = EXHAUSTED
-
-    if not loop.begin(query, &root, tally):
-        return RULED_OUT
-    if root.h == INFINITY:
-        return EXHAUSTED
-    look_up(loop, domain, root.state, &place)
-    if not make_key(&order, &root, remember(loop, domain, &root, place), &held):
-        return TOO_WIDE
-    if Key is uint64_t:
-        queue.last_of_layer = held | queue.layer_mask
-    nodes = loop.attach(&queue)
+    clear(&held)
 
     while open_size:
         take(&queue, &held, &key, loop.monitor)
@@ -162,11 +218,11 @@ cdef int run(
         nodes[number].parent = parent.parent | SETTLED
         open_size -= 1
 
-        if Key is WideKey and loop.traces:
+        if rarely(loop.start_count) or (Key is WideKey and loop.traces):
             loop.note_taken(number)
         if parent.h < least_h:
             least_h, loop.closest_number = parent.h, number
-        if domain.is_goal(&parent):
+        if not loop.start_count and domain.is_goal(&parent):
             return loop.succeed(number, tally)
         if limit := begin_expansion(loop, tally):
             return limit

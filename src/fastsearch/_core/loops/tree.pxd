@@ -61,12 +61,14 @@ cdef class Tree(Loop):
     cdef bint defers_cheaper
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
+    cdef int clear(self) except -1 nogil
     cdef int grow(self) except -1 nogil
     cdef uint32_t latest(self, uint32_t number) noexcept nogil
     cdef size_t trace_back(self, uint32_t number) except 0 nogil
     cdef int succeed(self, uint32_t number, Tally* tally) except -1 nogil
     cdef int note_taken(self, uint32_t number) except -1 nogil
     cdef tuple explain(self, int ending)
+    cdef object settled(self, int ending)
 
 
 cdef inline uint32_t look_up(

@@ -10,7 +10,7 @@ from fastsearch._core.monitor cimport EXHAUSTED, MAX_MEMORY, SOLVED, halt
 import numpy as np
 
 from fastsearch._core.monitor import Halt
-from fastsearch._model.engine import Record
+from fastsearch._model.engine import Record, Settled
 
 
 cdef class Tree(Loop):
@@ -34,6 +34,10 @@ cdef class Tree(Loop):
         self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + sizeof(uint64_t) + closed_bytes)
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
+        self.clear()
+        return Loop.begin(self, query, root, tally)
+
+    cdef int clear(self) except -1 nogil:
         cdef uint32_t used = self.count
         self.count = self.room = self.taken_count = 0
         self.closest_number = ABSENT
@@ -41,8 +45,7 @@ cdef class Tree(Loop):
             empty_set(&self.hashed, used)
         else:
             empty_array(&self.indexed, used, self.domain.size)
-        self.grow()
-        return Loop.begin(self, query, root, tally)
+        return self.grow()
 
     cdef int grow(self) except -1 nogil:
         if self.count >= self.node_limit:
@@ -111,6 +114,30 @@ cdef class Tree(Loop):
             except Halt:
                 pass  # the system is out of memory, which the ending already says
         return closest, record_of(self) if self.traces else None
+
+    cdef object settled(self, int ending):
+        """The nodes in the order that they were taken. It spoils their `g` and `h`."""
+        cdef size_t position, count = self.taken_count
+        costs, parents = np.empty(count), np.empty(count, np.uint32)
+        numbers = np.empty(count, np.uint32)
+        cdef double* cost = <double*>address(costs, 8)
+        cdef uint32_t* parent_at = <uint32_t*>address(parents, 4)
+        cdef uint32_t* number_at = <uint32_t*>address(numbers, 4)
+        cdef Node* nodes = <Node*>self.nodes.data
+        cdef Node* node
+        cdef const Node* parent
+        for position in range(count):
+            number_at[position] = (<uint32_t*>self.taken.data)[position]
+            node = nodes + number_at[position]
+            parent = nodes + (node.parent & ~SETTLED)
+            if parent != node:  # as `write_solution` sums it, where a search rounds its steps
+                node.g = parent.g + self.domain.step_cost(parent, node)
+            node.h = position
+            cost[position], parent_at[position] = node.g, <uint32_t>parent.h
+        states = self.domain.describe_all(nodes, self.count)
+        if isinstance(states, list):
+            return Settled(ending, [states[at] for at in numbers.tolist()], costs, parents)
+        return Settled(ending, states.take(numbers, axis=0), costs, parents)
 
 
 cdef object record_of(Tree tree):
