@@ -13,6 +13,7 @@ from fastsearch import _lazy, _old_pickles
 from fastsearch._compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
 from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
+from fastsearch._results.distances import Distances
 from fastsearch._results.result import Result, Status
 
 if TYPE_CHECKING:
@@ -23,9 +24,13 @@ else:
     def __getattr__(name):
         return _lazy.load(__name__, name)
 
+    def __dir__():
+        return _lazy.names(__name__, __all__)
+
 
 __all__ = [
     "BatchResult",
+    "Distances",
     "Graph",
     "Grid",
     "Problem",

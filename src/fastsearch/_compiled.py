@@ -2,6 +2,7 @@
 
 from fastsearch import _core, _spaces
 from fastsearch._runtime.pickling import public_in
+from fastsearch._spaces.shortcuts import Shortcuts
 
 
 @public_in("fastsearch")
@@ -28,5 +29,5 @@ class Problem(_spaces.Problem):
     _engine = _core
 
 
-solve = Puzzle._solve_any
-solve_batch = Puzzle._solve_any_batch
+solve = Shortcuts(Puzzle).solve
+solve_batch = Shortcuts(Puzzle).solve_batch

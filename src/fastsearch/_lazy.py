@@ -1,6 +1,6 @@
 """The exports that load on first use, so that importing the package stays quick."""
 
-from functools import partial
+from functools import partial, update_wrapper
 from importlib import import_module
 from typing import Any
 
@@ -29,6 +29,12 @@ def load(package: str, name: str) -> Any:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
     export = getattr(import_module(f"fastsearch.{_HOMES[name]}"), name)
     if name in _SPACE_READ and package != "fastsearch":
-        export = partial(export, kind=getattr(import_module(package), _SPACE_READ[name]))
+        kind = getattr(import_module(package), _SPACE_READ[name])
+        export = update_wrapper(partial(export, kind=kind), export)
     setattr(import_module(package), name, export)
     return export
+
+
+def names(package: str, exports: list[str]) -> list[str]:
+    """For `dir`. It leaves out `plot`, which would make `help` fail without Matplotlib."""
+    return [*exports, "explain", "formats", "reference"] if package == "fastsearch" else exports

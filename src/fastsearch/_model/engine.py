@@ -161,6 +161,8 @@ class PuzzleSolver(Protocol):
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes: ...
 
+    def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled: ...
+
     def first_invalid(self, boards: Boards) -> int | None:
         """The first row that does not hold each tile once. The other methods assume none."""
 
@@ -180,6 +182,9 @@ class RouteSolver(Protocol):
 
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes: ...
 
+    def distances(self, starts: States, reverse: bool, options: Options) -> Settled:
+        """From some sorted starts, of which there is at least one, or with `reverse` to them."""
+
     def prepare(self, options: Options) -> Any:
         """What `auto` can work out ahead of the queries, in a form that pickles."""
 
@@ -193,6 +198,8 @@ class ProblemSolver(Protocol):
     def solve(
         self, start: Hashable, is_goal: Callable[[Any], object], options: Options
     ) -> tuple[Outcome, Met]: ...
+
+    def distances(self, starts: list[Hashable], reverse: bool, options: Options) -> Settled: ...
 
 
 class Engine(Protocol):

@@ -19,18 +19,21 @@ if TYPE_CHECKING:
 Heuristic = str | Callable[[Any], float] | Mapping[Any, float]
 
 
-class CommonOptions(TypedDict, total=False):
+class Limits(TypedDict, total=False):
+    max_expansions: int | None
+    timeout: float | None
+    max_memory: int | None
+    workers: int | None
+    progress: bool | None
+
+
+class CommonOptions(Limits, total=False):
     algorithm: Algorithm | None
     heuristic: Heuristic | None
     weight: float | None
     width: int | None
     ties: Literal["low-h", "fifo", "lifo", "label"] | None
-    max_expansions: int | None
     max_cost: float | None
-    timeout: float | None
-    max_memory: int | None
-    workers: int | None
-    progress: bool | None
 
 
 class SolveOptions(CommonOptions, total=False):

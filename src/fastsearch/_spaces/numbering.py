@@ -21,6 +21,11 @@ class Numbering:
 
     count: int
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of an array with an item for each state."""
+        return (self.count,)
+
     def index(self, state: Any, what: str) -> int:
         """`what` names the state in the error if it is not here."""
         raise NotImplementedError
@@ -159,6 +164,10 @@ class Cells(Numbering):
         self.rows = rows
         self.columns = columns
         self.count = rows * columns
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.columns
 
     def index(self, state: Any, what: str) -> int:
         try:

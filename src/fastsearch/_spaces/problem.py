@@ -6,7 +6,8 @@ from functools import partial
 from numbers import Number
 from typing import Any, Unpack
 
-from fastsearch._model.engine import Ending, Outcome, Outcomes, ProblemSolver, Successors
+from fastsearch._model.engine import Ending, Outcome, Outcomes, ProblemSolver, Settled, Successors
+from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
     Options,
@@ -18,9 +19,11 @@ from fastsearch._model.options import (
 from fastsearch._model.outcomes import solve_each
 from fastsearch._model.values import BARE_STATES, may_be_bare, nesting, refuse_unhashable, show
 from fastsearch._results.batch import BatchResult
+from fastsearch._results.distances import Lookup
 from fastsearch._results.notation import STATES
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
+from fastsearch._spaces.lookups import HashedLookup
 from fastsearch._spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
 
 GoalTest = Callable[[Any], object]
@@ -60,6 +63,7 @@ class Problem(Space[ProblemSolver]):
     def _description(self) -> tuple[Successors]:
         return (self._successors,)
 
+    @lists_options
     def solve(self, start: Hashable, goal: Any, **options: Unpack[SolveOptions]) -> Result:
         """Find a path to a goal state, to the nearest of a `set`, or to where a predicate holds."""
         plan = self._plan(options, batch=False)
@@ -67,6 +71,7 @@ class Problem(Space[ProblemSolver]):
         outcome, proved = self._search(start, checked_test(goal, "the goal", [type(start)]), plan)
         return Result(outcome, start, STATES, plan, proved)
 
+    @lists_options
     @keeps_finished_rows
     def solve_batch(
         self, starts: Iterable[Hashable], goals: Any, **options: Unpack[BatchOptions]
@@ -95,6 +100,17 @@ class Problem(Space[ProblemSolver]):
         proved = outcomes.ending != _SOLVED_UNPROVED
         outcomes.ending[~proved] = Ending.SOLVED
         return BatchResult(outcomes, STATES, plan, proved)
+
+    def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
+        if reverse:
+            raise ValueError("reverse=True needs a Problem with predecessors, or reversible=True")
+        starts = list(start) if isinstance(start, set) else [start]
+        for state in starts:
+            refuse_unhashable(state, "the start")
+        settled = self._solver.distances(starts, False, options)
+        if len(starts) == 1 < len(settled.states) and may_be_bare(starts[0], settled.states[-1]):
+            refuse_bare_states(self._successors, starts[0], lambda state: False)
+        return settled, HashedLookup(self._successors, settled.states)
 
     def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
         return solve_each(self._search_row, queries, object, options)

@@ -1,14 +1,14 @@
 """Sliding-tile puzzles."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model.algorithms import ALGORITHMS
-from fastsearch._model.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver, Shape
+from fastsearch._model.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver, Settled, Shape
+from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
     Heuristic,
@@ -22,12 +22,15 @@ from fastsearch._model.options import (
 )
 from fastsearch._model.values import checked_estimate
 from fastsearch._results.batch import BatchResult
+from fastsearch._results.distances import Lookup
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
 from fastsearch._spaces import boards as reading
 from fastsearch._spaces.boards import Board
 from fastsearch._spaces.goals import is_goal_name, named_goal
+from fastsearch._spaces.lookups import RowLookup
 from fastsearch._spaces.moves import MoveNotation, Moves, move_codes, walk
+from fastsearch._spaces.slides import neighbors_of
 from fastsearch._spaces.space import Space
 
 ManyBoards = Board | Iterable[Board]
@@ -72,10 +75,12 @@ class Puzzle(Space[PuzzleSolver]):
     def _description(self) -> tuple[int, int, bytes]:
         return *self._shape, self._goal
 
+    @lists_options
     def solve(self, board: Board, **options: Unpack[SolveOptions]) -> Result:
         """Solve one board: by default, with the first shortest solution in U, L, R, D order."""
         return self._solve(reading.board_of_shape(board, self._shape), options)
 
+    @lists_options
     @keeps_finished_rows
     def solve_batch(self, boards: ManyBoards, **options: Unpack[BatchOptions]) -> BatchResult:
         """Solve an array of shape (n, cells) or (n, rows, columns), or any iterable of boards."""
@@ -149,6 +154,21 @@ class Puzzle(Space[PuzzleSolver]):
             boards = boards_at_depth(*draw, checked_integer("depth", depth, 0), options)
         return boards.reshape(count, *self._shape)
 
+    def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
+        boards = sorted(set(map(self._row_of, start if isinstance(start, set) else [start])))
+        starts = np.frombuffer(b"".join(boards), np.uint8).reshape(-1, len(self._goal))
+        settled = self._solver.distances(starts, False, options)  # every move can be undone
+        return settled, RowLookup(self, settled.states, reverse)
+
+    def _row_of(self, state: Any) -> bytes:
+        return reading.board_of_shape(state, self._shape)
+
+    def _states_of(self, rows: Boards) -> list[Any]:
+        return list(zip(*rows.T.tolist(), strict=True))
+
+    def _neighbors(self, rows: Boards, reverse: bool) -> tuple[NDArray[np.intp], Boards]:
+        return neighbors_of(rows, self._shape)
+
     def _check_fits(self, heuristic: object) -> None:
         if (
             len(self._goal) > MAX_PATTERN_CELLS
@@ -183,65 +203,3 @@ class Puzzle(Space[PuzzleSolver]):
         if (row := self._solver.first_invalid(rows)) is not None:
             reading.read_board(rows[row], f"board {row}")
         return rows, False
-
-    @classmethod
-    def _solve_any(
-        cls,
-        board: Board,
-        goal: Board = "blank-last",
-        *,
-        shape: Shape | None = None,
-        **options: Unpack[SolveOptions],
-    ) -> Result:
-        """Solve one sliding puzzle: by default, with a shortest solution.
-
-        A flat board is square, unless `shape` or a goal written in rows says otherwise.
-        """
-        tiles, written = reading.read_board(board)
-        puzzle = cls._fitting(goal, shape, written, len(tiles))
-        return puzzle._solve(reading.fitted(tiles, written, puzzle._shape, "the board"), options)
-
-    @classmethod
-    def _solve_any_batch(
-        cls,
-        boards: ManyBoards,
-        goal: Board = "blank-last",
-        *,
-        shape: Shape | None = None,
-        **options: Unpack[BatchOptions],
-    ) -> BatchResult:
-        """Solve many sliding puzzles of one shape, on all cores, in input order."""
-        batch = reading.listed(boards)
-        written, cells = None, 9
-        if shape is None:
-            if reading.is_one_board(batch, None):
-                tiles, written = reading.read_board(batch)
-            elif len(batch):
-                tiles, written = reading.read_board(batch[0], "board 0")
-            elif np.ndim(batch) > 1:
-                tiles, written = reading.read_board(
-                    np.arange(np.prod(batch.shape[1:])).reshape(batch.shape[1:])
-                )
-            else:
-                tiles = bytes(cells) if is_goal_name(goal) else reading.read_board(goal)[0]
-            cells = len(tiles)
-        return cls._fitting(goal, shape, written, cells).solve_batch(batch, **options)
-
-    @classmethod
-    def _fitting(
-        cls, goal: Any, shape: Shape | None, written: Shape | None, cells: int
-    ) -> "Puzzle":
-        """The puzzle that a board of `cells` tiles, written in that shape or flat, belongs to."""
-        kind: type = cls
-        shape = written if shape is None else reading.checked_shape(shape)
-        if is_goal_name(goal):
-            return _shared_puzzle(kind, shape or reading.square_shape(cells), goal)
-        tiles, goal_shape = reading.read_board(goal, "the goal")
-        shape = shape or goal_shape or reading.square_shape(cells)
-        return _shared_puzzle(kind, shape, reading.fitted(tiles, goal_shape, shape, "the goal"))
-
-
-@lru_cache(maxsize=16)
-def _shared_puzzle(kind: type[Puzzle], shape: Shape, goal: str | bytes) -> Puzzle:
-    """A loop over `solve` reuses one puzzle, and with it the engine's scratch memory."""
-    return kind(shape, goal)

@@ -9,7 +9,17 @@ from typing import Any, Self, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import Ending, Outcome, Outcomes, Routes, RouteSolver
+from fastsearch._model.engine import (
+    Arcs,
+    Ending,
+    Outcome,
+    Outcomes,
+    Routes,
+    RouteSolver,
+    Settled,
+    States,
+)
+from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
     Options,
@@ -20,10 +30,12 @@ from fastsearch._model.options import (
 from fastsearch._model.outcomes import filled_in
 from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
 from fastsearch._results.batch import BatchResult
+from fastsearch._results.distances import Lookup
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import holding_interrupt, keeps_finished_rows
 from fastsearch._runtime.locks import cached_property
 from fastsearch._spaces.arrays import as_array, refuse_masked
+from fastsearch._spaces.lookups import NumberedLookup
 from fastsearch._spaces.numbering import Numbering
 from fastsearch._spaces.space import Space, refuse_inexact_total, refuse_several_goals
 
@@ -63,6 +75,7 @@ class RoutingSpace(Space[RouteSolver]):
         space._prepared = self._solver.prepare(options)
         return space
 
+    @lists_options
     def solve(self, start: Any, goal: Any, **options: Unpack[SolveOptions]) -> Result:
         """Find a path, by default a shortest one. A `set` as the goal means the nearest of them."""
         origin = self._numbering.index(start, "the start")
@@ -75,6 +88,7 @@ class RoutingSpace(Space[RouteSolver]):
             outcome = Outcome(Ending.RULED_OUT)
         return Result(outcome, origin, self._numbering, plan, proved)
 
+    @lists_options
     @keeps_finished_rows
     def solve_batch(self, starts: Any, goals: Any, **options: Unpack[BatchOptions]) -> BatchResult:
         """Find a path for each start and goal, on all cores, in input order.
@@ -98,6 +112,22 @@ class RoutingSpace(Space[RouteSolver]):
                 outcome = self._solver.solve(int(routes.starts[row]), targets, again)
                 self._check_total(outcome, f"path {row}")
         return BatchResult(outcomes, self._numbering, plan, proved)
+
+    def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
+        starts = np.array(self._goal_indices(start, "the start"), np.uint32)
+        if len(starts):
+            settled = self._solver.distances(starts, reverse, options)
+        else:
+            settled = Settled(Ending.SOLVED, starts, np.empty(0), starts)
+        if self._integer_costs and len(settled.costs) and settled.costs[-1] >= EXACT_INTEGERS:
+            far = settled.parents[settled.costs >= EXACT_INTEGERS]
+            steps = 1 + (settled.parents[far] != far).any()
+            refuse_inexact_total(settled.costs[-1], steps, "the farthest path")
+        rounding = 0.0 if self._integer_costs else self._rounding
+        return settled, NumberedLookup(self, self._numbering, settled.states, reverse, rounding)
+
+    def _arcs(self, states: States) -> Arcs:
+        return self._solver.arcs(states)
 
     def _solve_within(self, start: int, goals: list[int], options: Options) -> Outcome:
         """Takes back a path that only the slack let through."""

@@ -1,12 +1,14 @@
 """What all spaces share."""
 
 import os
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, Unpack
 
-from fastsearch._model.engine import Engine, Outcomes
-from fastsearch._model.options import Options, Vocabulary
+from fastsearch._model.engine import Engine, Outcomes, Settled
+from fastsearch._model.option_help import lists_options
+from fastsearch._model.options import Limits, Options, Vocabulary, checked_flag, checked_options
 from fastsearch._model.outcomes import assembled
-from fastsearch._model.values import EXACT_INTEGERS
+from fastsearch._model.values import EXACT_INTEGERS, show
+from fastsearch._results.distances import Distances, Lookup
 from fastsearch._runtime.interrupts import holding_interrupt, is_interrupted
 from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.pickling import Fields, Stored, aligned
@@ -29,6 +31,40 @@ class Space(Stored, Generic[Solver]):
     @cached_property
     def _solver(self) -> Solver:
         return self._engine.solver_for(self._vocabulary.space)(*self._description())  # type: ignore[no-any-return]
+
+    @lists_options
+    def distances(
+        self,
+        start: Any,
+        max_cost: float | None = None,
+        reverse: bool = False,
+        **options: Unpack[Limits],
+    ) -> Distances:
+        """Find the least cost from a start to everywhere, in one search.
+
+        Args:
+            start: A state. A `set` of them means the nearest of them.
+            max_cost: Reach only the states within this cost, and take only the time for those.
+            reverse: Give the costs *to* the start, and paths that end there.
+
+        Returns:
+            The `Distances`, with the paths.
+
+        >>> field = fs.Puzzle((2, 2)).distances("1 2/3 0")
+        >>> len(field), field["0 3/2 1"], field.count_paths("0 3/2 1")
+        (12, 6.0, 2)
+        """
+        if unknown := options.keys() - Limits.__annotations__:
+            known = ", ".join(["max_cost", "reverse", *Limits.__annotations__])
+            raise TypeError(f"distances has no option {show(min(unknown))}; it takes {known}")
+        given = {"algorithm": "dijkstra", "max_cost": max_cost, **options}
+        plan = checked_options(given, self._vocabulary, batch=False)
+        reverse = checked_flag("reverse", reverse)
+        return Distances(*self._settle(start, reverse, plan), reverse, plan)
+
+    def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
+        """For `distances`: what the solver found, and one of the classes in `lookups.py`."""
+        raise NotImplementedError
 
     def _token(self) -> str:
         """By which an executor's workers know the space again."""

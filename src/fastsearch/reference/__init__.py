@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING
 from fastsearch import _lazy, _spaces
 from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
+from fastsearch._results.distances import Distances
 from fastsearch._results.result import Result, Status
+from fastsearch._spaces.shortcuts import Shortcuts
 from fastsearch.reference import solvers
 
 if TYPE_CHECKING:
@@ -23,9 +25,13 @@ else:
     def __getattr__(name):
         return _lazy.load(__name__, name)
 
+    def __dir__():
+        return _lazy.names(__name__, __all__)
+
 
 __all__ = [
     "BatchResult",
+    "Distances",
     "Graph",
     "Grid",
     "Problem",
@@ -67,5 +73,5 @@ class Problem(_spaces.Problem):
     _engine = solvers
 
 
-solve = Puzzle._solve_any
-solve_batch = Puzzle._solve_any_batch
+solve = Shortcuts(Puzzle).solve
+solve_batch = Shortcuts(Puzzle).solve_batch

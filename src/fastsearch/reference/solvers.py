@@ -16,6 +16,7 @@ from fastsearch._model.engine import (
     Outcome,
     Outcomes,
     Routes,
+    Settled,
     States,
     Successors,
 )
@@ -25,6 +26,7 @@ from fastsearch._model.values import note_bare_states
 from fastsearch.reference.beam import beam
 from fastsearch.reference.best_first import SETTINGS, best_first
 from fastsearch.reference.deepening import deepening
+from fastsearch.reference.distances import distances
 from fastsearch.reference.domain import Domain, Node
 from fastsearch.reference.graph import GraphRoute
 from fastsearch.reference.grid import GridRoute
@@ -83,6 +85,12 @@ class PuzzleSolver(engine.PuzzleSolver):
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
         return solve_each(self.solve, [(row.tobytes(),) for row in boards], np.uint8, options)
 
+    def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled:
+        domain = Tiles(self._rules, self._rules.goal, options)
+        settled = distances(domain, map(tuple, starts.tolist()), False, options)
+        boards = np.array(settled.states, np.uint8).reshape(-1, starts.shape[1])
+        return settled._replace(states=boards)
+
     def first_invalid(self, boards: Boards) -> int | None:
         tiles = sorted(self._rules.goal)
         return next((at for at, row in enumerate(boards.tolist()) if sorted(row) != tiles), None)
@@ -110,6 +118,11 @@ class RouteSolver(engine.RouteSolver):
         heuristic = options.heuristic if len(goals) <= MAX_GUIDING_GOALS else "zero"
         outcome = self.solve(start, goals, options._replace(algorithm="astar", heuristic=heuristic))
         return outcome._replace(closest=None)
+
+    def distances(self, starts: States, reverse: bool, options: Options) -> Settled:
+        domain = self._kind(self._space, None, (), options)
+        settled = distances(domain, starts.tolist(), reverse, options)
+        return settled._replace(states=np.array(settled.states, np.uint32))
 
     def choose_method(self, routes: Routes, options: Options) -> str:
         return ""
@@ -154,6 +167,10 @@ class ProblemSolver(engine.ProblemSolver):
             note_bare_states(error, start, domain.produced)
             raise
         return outcome, (domain.integer_costs, len(domain.costs) <= 1, domain.produced)
+
+    def distances(self, starts: list[Hashable], reverse: bool, options: Options) -> Settled:
+        domain = Callbacks(self._successors, None, lambda state: False, options)
+        return distances(domain, starts, reverse, options)
 
 
 SOLVERS: dict[str, Callable[..., Any]] = {
