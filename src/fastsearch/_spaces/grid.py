@@ -29,6 +29,10 @@ class Grid(RoutingSpace):
         neighbors: 4, or 8 to allow diagonal steps.
         corners: A diagonal step needs both cells beside it open (`"avoid"`), one of them
             (`"cut"`), or neither (`"squeeze"`).
+
+    >>> grid = fs.Grid([[1, 9, 1], [1, 1, 1]])
+    >>> grid.solve((0, 0), (0, 2)).path
+    [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
     """
 
     _vocabulary = Vocabulary("grid", ("manhattan", "euclidean", "octile", "zero"))
@@ -95,19 +99,38 @@ class Grid(RoutingSpace):
 
     @property
     def shape(self) -> tuple[int, int]:
+        """(rows, columns).
+
+        >>> fs.Grid(np.ones((2, 3))).shape
+        (2, 3)
+        """
         return self._terrain.passable.shape
 
     @property
     def neighbors(self) -> int:
+        """4, or 8 if steps may be diagonal.
+
+        >>> fs.Grid(np.ones((2, 3))).neighbors
+        4
+        """
         return self._terrain.neighbors
 
     @property
     def corners(self) -> str:
+        """The rule for a diagonal step beside a wall: `"avoid"`, `"cut"` or `"squeeze"`.
+
+        >>> fs.Grid(np.ones((2, 3)), 8, corners="cut").corners
+        'cut'
+        """
         return self._corners
 
     @property
     def costs(self) -> NDArray[np.float64]:
-        """A new array of the costs, with `inf` for the walls."""
+        """A new array of the costs, with `inf` for the walls.
+
+        >>> fs.Grid([[True, False]]).costs.tolist()
+        [[1.0, inf]]
+        """
         terrain = self._terrain
         costs = terrain.least_cost if terrain.costs is None else terrain.costs
         return np.where(terrain.passable, costs, math.inf)
@@ -135,7 +158,7 @@ def _is_moderate(cost: float) -> bool:
 
 
 def _may_be_equal(costs: NDArray[Any]) -> bool:
-    """A few cells mostly show that the costs differ."""
+    """A quick test on a few cells, which most grids of unequal costs fail."""
     return len({*costs[len(costs) // 2, :16].tolist()} - {math.inf}) <= 1
 
 

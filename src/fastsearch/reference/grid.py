@@ -19,7 +19,7 @@ class GridRoute(Domain):
     ) -> None:
         super().__init__(options)
         self.terrain = terrain
-        self.rows, self.columns = terrain.passable.shape
+        self.rows, self.columns = map(int, terrain.passable.shape)
         self.start = start
         self.goals = set(goals)
         self.scale = options.scale
@@ -29,18 +29,12 @@ class GridRoute(Domain):
         return state in self.goals
 
     def successors(self, node: Node) -> Iterator[tuple[int, float]]:
-        row, column = divmod(node.state, self.columns)
-        for down, right in DIRECTIONS[: self.terrain.neighbors]:
-            if not self._is_open(row + down, column + right):
-                continue
-            cell = node.state + down * self.columns + right
-            cost = self._rounded(self._entry_cost(cell))
-            if not (down and right):
-                yield cell, cost
-                continue
-            sides = self._is_open(row + down, column) + self._is_open(row, column + right)
-            if sides >= self.terrain.open_sides:
-                yield cell, self._rounded(cost * ROOT_TWO)
+        for cell in self._neighbors(node.state):
+            yield cell, self._rounded_step(node.state, cell)
+
+    def predecessors(self, node: Node) -> Iterator[tuple[int, float]]:
+        for cell in self._neighbors(node.state):
+            yield cell, self._rounded_step(cell, node.state)
 
     def named_estimate(self, state: int) -> float:
         here = divmod(state, self.columns)
@@ -49,10 +43,26 @@ class GridRoute(Domain):
     def cost(self, path: list[Node]) -> float:
         """The true cost, with nothing rounded."""
         total = 0.0
-        for old, new in pairwise(divmod(node.state, self.columns) for node in path):
-            cost = self._entry_cost(new[0] * self.columns + new[1])
-            total += cost * math.sqrt(2) if old[0] != new[0] and old[1] != new[1] else cost
+        for old, new in pairwise(node.state for node in path):
+            length = math.sqrt(2) if self._is_diagonal(old, new) else 1
+            total += self._unit_cost(old, new) * length
         return total
+
+    def _neighbors(self, cell: int) -> Iterator[int]:
+        row, column = divmod(cell, self.columns)
+        for down, right in DIRECTIONS[: self.terrain.neighbors]:
+            if not self._is_open(row + down, column + right):
+                continue
+            sides = self._is_open(row + down, column) + self._is_open(row, column + right)
+            if not (down and right) or sides >= self.terrain.open_sides:
+                yield cell + down * self.columns + right
+
+    def _rounded_step(self, old: int, new: int) -> float:
+        cost = self._rounded(self._unit_cost(old, new))
+        return self._rounded(cost * ROOT_TWO) if self._is_diagonal(old, new) else cost
+
+    def _is_diagonal(self, old: int, new: int) -> bool:
+        return old // self.columns != new // self.columns and (old - new) % self.columns != 0
 
     def _distance(self, here: tuple[int, int], there: tuple[int, int]) -> float:
         if self.scale == 1:
@@ -73,6 +83,7 @@ class GridRoute(Domain):
         inside = 0 <= row < self.rows and 0 <= column < self.columns
         return inside and self.terrain.passable.item(row, column)
 
-    def _entry_cost(self, cell: int) -> float:
+    def _unit_cost(self, old: int, new: int) -> float:
+        """Of a step, for each unit of its length."""
         costs = self.terrain.costs
-        return self.terrain.least_cost if costs is None else costs.item(cell)
+        return self.terrain.least_cost if costs is None else costs.item(new)

@@ -10,7 +10,7 @@ cdef enum:
     BUCKETS = 64  # a key has 63 bits
 
 
-cdef struct Entry:
+cdef struct RadixEntry:
     uint64_t key
     uint32_t cell
 
@@ -31,10 +31,10 @@ cdef inline void empty_heap(RadixHeap* heap) noexcept nogil:
     heap.filled = heap.least = heap.taken = 0
 
 
-cdef inline int push(RadixHeap* heap, Entry entry) except -1 nogil:
+cdef inline int push(RadixHeap* heap, RadixEntry entry) except -1 nogil:
     cdef size_t bucket = highest_bit((entry.key ^ heap.least) << 1 | 1)
-    reserve(&heap.entries[bucket], (heap.counts[bucket] + 1) * sizeof(Entry))
-    (<Entry*>heap.entries[bucket].data)[heap.counts[bucket]] = entry
+    reserve(&heap.entries[bucket], (heap.counts[bucket] + 1) * sizeof(RadixEntry))
+    (<RadixEntry*>heap.entries[bucket].data)[heap.counts[bucket]] = entry
     heap.counts[bucket] += 1
     heap.filled |= 1ULL << bucket
     return 0
@@ -48,7 +48,7 @@ cdef inline int find_least(RadixHeap* heap) except -1 nogil:
     if heap.filled <= 1:
         return 0
     cdef size_t index, bucket = lowest_bit(heap.filled >> 1) + 1, count = heap.counts[bucket]
-    cdef const Entry* entries = <Entry*>heap.entries[bucket].data
+    cdef const RadixEntry* entries = <RadixEntry*>heap.entries[bucket].data
     cdef uint64_t least = entries[0].key
     for index in range(1, count):
         least = min(least, entries[index].key)
@@ -62,4 +62,4 @@ cdef inline int find_least(RadixHeap* heap) except -1 nogil:
 
 cdef inline uint32_t pop(RadixHeap* heap) noexcept nogil:
     heap.taken += 1
-    return (<Entry*>heap.entries[0].data)[heap.taken - 1].cell
+    return (<RadixEntry*>heap.entries[0].data)[heap.taken - 1].cell

@@ -8,6 +8,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.domains.domain cimport Domain, Node
+from fastsearch._core.domains.grid_steps cimport StepCosts, rounded_step, unit_cost
 from fastsearch._core.domains.targets cimport NO_METRIC, Metric, is_target, plane_distance
 
 
@@ -15,27 +16,22 @@ cdef struct Direction:
     int64_t shift  # in the index
     int rows  # in the note
     double uniform_cost  # rounded
-    double length  # 1, or the rounded root of 2
+    bint is_diagonal
 
 
 @cython.final
 cdef class GridDomain(Domain):
     cdef object terrain, exit_array  # keep the arrays alive
     cdef const uint8_t* exits  # by cell
-    cdef const double* costs  # NULL if uniform
+    cdef StepCosts costs
     cdef bint has_whole_steps
     cdef int64_t rows, columns
-    cdef double least_cost, offset
     cdef Direction directions[8]
     cdef uint8_t counts[256]
     cdef uint8_t chosen[256][8]  # by exits: the directions in order
     cdef Metric metric
     cdef double straight, diagonal
     cdef Buffer places  # the row and column of each goal, as doubles
-
-    cdef inline double rounded(self, double cost) noexcept nogil:
-        """Rounded steps add up exactly, so routes with the same steps in any order tie."""
-        return (cost + self.offset) - self.offset
 
     cdef inline int is_goal(self, const Node* node) except -1 nogil:
         return is_target(&self.query, node.state)
@@ -45,14 +41,14 @@ cdef class GridDomain(Domain):
 
     cdef inline int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil:
         cdef const Direction* direction = &self.directions[self.chosen[parent.note & 0xFF][index]]
+        cdef double cost
         child.state = parent.state + direction.shift
         child.note = (parent.note & ~0xFF) + direction.rows + self.exits[child.state]
-        if self.costs == NULL:
+        if self.costs.cells == NULL:
             child.g = parent.g + direction.uniform_cost
         else:
-            child.g = parent.g + self.rounded(
-                self.rounded(self.costs[child.state]) * direction.length
-            )
+            cost = unit_cost(&self.costs, parent.state, child.state)
+            child.g = parent.g + rounded_step(&self.costs, cost, direction.is_diagonal)
         return 1
 
     cdef inline double estimate(self, const Node* parent, Node* child) except -1 nogil:

@@ -1,14 +1,12 @@
 cimport cython
-from libc.math cimport sqrt
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.domains.domain cimport GRID
+from fastsearch._core.domains.grid_steps cimport step_costs_of, true_step
 from fastsearch._core.domains.targets cimport MANHATTAN, metric_named
 from fastsearch._core.searcher cimport Query
 
 import numpy as np
-
-from fastsearch._model.values import ROOT_TWO, rounding_offset
 
 DIRECTIONS = (-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)
 
@@ -23,17 +21,11 @@ cdef class GridDomain(Domain):
         self.rows, self.columns = terrain.passable.shape
         self.size = self.rows * self.columns
         self.exits = <uint8_t*>address(exits, 1)
-        self.costs = <double*>address(terrain.costs, 8)
-        self.least_cost = terrain.least_cost
-        self.offset = rounding_offset(self.least_cost)
+        self.costs = step_costs_of(terrain)
         for index, (down, right) in enumerate(DIRECTIONS):
-            length = ROOT_TWO if down and right else 1
-            self.directions[index] = Direction(
-                down * self.columns + right,
-                down * 256,
-                self.rounded(self.rounded(self.least_cost) * length),
-                length,
-            )
+            uniform_cost = rounded_step(&self.costs, self.costs.least, index >= 4)
+            shift = down * self.columns + right
+            self.directions[index] = Direction(shift, down * 256, uniform_cost, index >= 4)
             for bits in range(256):
                 if bits >> index & 1:
                     self.chosen[bits][self.counts[bits]] = index
@@ -42,7 +34,7 @@ cdef class GridDomain(Domain):
     cdef int configure(self, options) except -1:
         Domain.configure(self, options)
         self.metric = metric_named(options.heuristic)
-        self.straight, self.diagonal = 1, ROOT_TWO
+        self.straight, self.diagonal = 1, self.costs.root_two
         if options.scale != 1:  # the default heuristic, in steps of the least cost
             self.straight = self.directions[0].uniform_cost
             self.diagonal = self.directions[7].uniform_cost
@@ -63,10 +55,9 @@ cdef class GridDomain(Domain):
         return Domain.begin(self, query, root)
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
-        cdef double cost = self.least_cost if self.costs == NULL else self.costs[child.state]
         cdef int64_t down = <int64_t>(child.note >> 8) - <int64_t>(parent.note >> 8)
         cdef int64_t right = <int64_t>(child.state - parent.state) - down * self.columns
-        return cost * sqrt(2) if down and right else cost
+        return true_step(unit_cost(&self.costs, parent.state, child.state), down * right != 0)
 
 
 def find_exits(terrain):

@@ -10,7 +10,7 @@ cdef enum:
 cdef struct Bitmap:
     const uint64_t* open
     const uint64_t* stops  # walls, and cells where a shortest path may have to turn
-    # Where a sweep that jumps the opposite way has work: a jump ends at a turn, or a wall is near.
+    # The cells that a sweep cannot skip: a jump the opposite way ends at a turn, or a wall is near.
     const uint64_t* busy
     int64_t origin, row_step, column_step
 

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport address
-from fastsearch._core.grids.stop cimport DOWN, LEFT, RIGHT, UP
+from fastsearch._core.grids.node cimport DOWN, LEFT, RIGHT, UP
 from fastsearch._core.monitor cimport Monitor
 
 import numpy as np

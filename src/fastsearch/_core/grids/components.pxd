@@ -3,12 +3,12 @@
 from libc.stdint cimport uint32_t
 
 
-cdef struct Run:
+cdef struct CellRun:
     uint32_t begin, end  # cells
     uint32_t component  # numbered from 0
 
 
-cdef inline uint32_t component_of(const Run* runs, size_t count, uint32_t cell) noexcept nogil:
+cdef inline uint32_t component_of(const CellRun* runs, size_t count, uint32_t cell) noexcept nogil:
     """The cell must be open."""
     cdef size_t half
     while count > 1:

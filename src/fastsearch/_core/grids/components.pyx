@@ -1,8 +1,9 @@
-"""Finds the components of a grid, by joining the runs of open cells that touch."""
+"""Finds the connected components of a grid, by union-find over the runs of open cells."""
 
 from libc.stdint cimport uint64_t
 
 from fastsearch._core.containers.memory cimport address
+from fastsearch._core.containers.union_find cimport unite
 from fastsearch._core.machine cimport lowest_bit
 from fastsearch._core.grids.bitmaps cimport MARGIN, width_of
 from fastsearch._core.monitor cimport Monitor
@@ -14,7 +15,7 @@ cdef enum:
 
 
 def find_runs(terrain, by_row, Monitor monitor not None):
-    """A row of `Run` for each run, in the order of their cells. `by_row` is `pack_rows`'s."""
+    """A row of `CellRun` for each run, in the order of their cells. `by_row` is `pack_rows`'s."""
     cdef uint32_t columns = terrain.passable.shape[1]
     cdef size_t rows = terrain.passable.shape[0], width = width_of(columns)
     cdef const uint64_t* words = <uint64_t*>address(by_row, 8) + MARGIN * width
@@ -24,7 +25,7 @@ def find_runs(terrain, by_row, Monitor monitor not None):
     with nogil:
         count = count_runs(words, rows * width, monitor)
     array = np.empty((count, 3), np.uint32)
-    cdef Run* runs = <Run*>address(array, 4)
+    cdef CellRun* runs = <CellRun*>address(array, 4)
     with nogil:
         for row in range(rows):
             if end + row * width > next_poll:
@@ -56,9 +57,9 @@ cdef size_t count_runs(const uint64_t* words, size_t size, Monitor monitor) exce
 
 
 cdef size_t add_runs(
-    const uint64_t* words, size_t width, uint32_t first_cell, Run* runs, size_t count
+    const uint64_t* words, size_t width, uint32_t first_cell, CellRun* runs, size_t count
 ) noexcept nogil:
-    """Until `number_components`, a run's component is an earlier run that it joins, or itself."""
+    """Until `number_components`, a run's `component` is its parent in the union-find."""
     cdef size_t at, ended = count
     cdef uint64_t begins, ends
     for at in range(width):
@@ -76,33 +77,22 @@ cdef size_t add_runs(
 
 
 cdef void join_rows(
-    Run* runs, size_t above, size_t level, size_t end, uint32_t columns, uint32_t reach
+    CellRun* runs, size_t above, size_t level, size_t end, uint32_t columns, uint32_t reach
 ) noexcept nogil:
     cdef size_t below = level
-    cdef uint32_t one, other
     cdef bint above_ends_first
     while above < level and below < end:
         if (
             runs[above].begin + columns < runs[below].end + reach
             and runs[below].begin < runs[above].end + columns + reach
         ):
-            one, other = root_of(runs, above), root_of(runs, below)
-            runs[max(one, other)].component = min(one, other)
+            unite(&runs.component, sizeof(CellRun) // sizeof(uint32_t), above, below)
         above_ends_first = runs[above].end + columns < runs[below].end
         above += above_ends_first
         below += not above_ends_first
 
 
-cdef inline uint32_t root_of(Run* runs, uint32_t run) noexcept nogil:
-    cdef uint32_t parent = runs[run].component
-    while parent != runs[parent].component:
-        parent = runs[parent].component
-        runs[run].component = parent  # halves the way for the next time
-        run, parent = parent, runs[parent].component
-    return parent
-
-
-cdef int number_components(Run* runs, size_t count, Monitor monitor) except -1 nogil:
+cdef int number_components(CellRun* runs, size_t count, Monitor monitor) except -1 nogil:
     cdef uint32_t run, found = 0
     for run in range(count):
         if run & POLL_MASK == POLL_MASK:

@@ -1,4 +1,5 @@
-# Jump point search: the successors of a cell where every open cell costs the same.
+# The successors of a cell where every open cell costs the same: jump point search (Harabor and
+# Grastien, 2011), with the block-based jumps of their "Improving Jump Point Search" (2014).
 #
 # Of the shortest paths that differ only in the order of their steps, it follows the one that
 # sweeps first: diagonally with 8 neighbours, and up or down with 4. From each cell of a sweep it
@@ -11,14 +12,14 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from fastsearch._core.containers.memory cimport Buffer, Owner
 from fastsearch._core.machine cimport lowest_bit, rarely
 from fastsearch._core.grids.bitmaps cimport Bitmap, bit_at, bits_from, position_of
-from fastsearch._core.grids.stop cimport RIGHT, Stop
+from fastsearch._core.grids.node cimport RIGHT, GridNode
 from fastsearch._core.searcher cimport Query
 
-# A longer move is broken by a stop, so that open ground is scanned only as far as A* needs it.
+# A longer move ends at an extra node, so that open ground is scanned only as far as A* needs it.
 cdef enum:
     LONGEST_JUMP = 1024
     LONGEST_SWEEP = 128
-    MOST_FINDS = 16  # by one sweep
+    MOST_FINDS = 16  # jump points, by one sweep
     MOST_SUCCESSORS = 4 * (MOST_FINDS + 3)
 
 
@@ -58,36 +59,38 @@ cdef class Jumps(Owner):
     cdef size_t goal_count
     cdef Buffer goal_positions
 
-    cdef int aim(self, const Query* query) except -1 nogil
+    cdef int set_goals(self, const Query* query) except -1 nogil
     cdef void place_goals(self, const Query* query, int direction) noexcept nogil
     cdef uint64_t distance_to_goal(self, uint32_t direction, uint64_t position) noexcept nogil
 
-    cdef inline uint32_t ways_on(self, const Stop* stop) noexcept nogil:
+    cdef inline uint32_t directions_from(self, const GridNode* node) noexcept nogil:
         """A bit for each direction in which a shortest path may go on."""
         cdef const Bitmap* rows = &self.bitmaps[<int>RIGHT]
-        cdef uint64_t left = position_of(rows, stop.row, stop.column) - 1
+        cdef uint64_t left = position_of(rows, node.row, node.column) - 1
         return self.onward[
-            stop.direction << 9
+            node.direction << 9
             | bits_from(rows.open, left - rows.row_step) & 7
             | (bits_from(rows.open, left) & 7) << 3
             | (bits_from(rows.open, left + rows.row_step) & 7) << 6
         ]
 
-    cdef inline Stop* expand(self, const Stop* stop, Stop* out) noexcept nogil:
+    cdef inline GridNode* expand(self, const GridNode* node, GridNode* out) noexcept nogil:
         """Write the successors, and return their end."""
-        cdef uint32_t direction, ways = self.ways_on(stop)
+        cdef uint32_t direction, ways = self.directions_from(node)
         while ways:
             direction = lowest_bit(ways)
             ways &= ways - 1
             if self.headings[direction].sweeps:
-                out = self.sweep(stop[0], direction, out)
+                out = self.sweep(node[0], direction, out)
             else:
-                out = self.jump(stop, direction, out)
+                out = self.jump(node, direction, out)
         return out
 
-    cdef inline Stop* sweep(self, Stop here, uint32_t direction, Stop* out) noexcept nogil:
+    cdef inline GridNode* sweep(
+        self, GridNode here, uint32_t direction, GridNode* out
+    ) noexcept nogil:
         cdef const Heading* heading = &self.headings[direction]
-        cdef const Stop* full = out + <int>MOST_FINDS
+        cdef const GridNode* full = out + <int>MOST_FINDS
         cdef uint32_t ways
         cdef int32_t steps, steps_left = LONGEST_SWEEP
         here.direction = direction
@@ -96,7 +99,7 @@ cdef class Jumps(Owner):
             here.row += steps * heading.down
             here.column += steps * heading.right
             here.g += steps * heading.length
-            ways = self.ways_on(&here)
+            ways = self.directions_from(&here)
             steps_left -= steps
             if rarely(ways & heading.forced or steps_left == 0 or out >= full):
                 out[0] = here
@@ -106,7 +109,7 @@ cdef class Jumps(Owner):
             if not ways >> direction & 1:
                 return out
 
-    cdef inline int32_t steps_to_work(self, const Stop* here, int32_t most) noexcept nogil:
+    cdef inline int32_t steps_to_work(self, const GridNode* here, int32_t most) noexcept nogil:
         """How far a sweep can go before a jump from it could find a turn or a goal."""
         cdef const Heading* heading = &self.headings[here.direction]
         cdef const Bitmap* one = &self.bitmaps[3 - heading.sides[0]]
@@ -125,7 +128,9 @@ cdef class Jumps(Owner):
             steps += 1
         return steps
 
-    cdef inline Stop* jump(self, const Stop* here, uint32_t direction, Stop* out) noexcept nogil:
+    cdef inline GridNode* jump(
+        self, const GridNode* here, uint32_t direction, GridNode* out
+    ) noexcept nogil:
         """Go straight to a turn or a goal, which may be `here`. At a wall, keep nothing."""
         cdef const Bitmap* bitmap = &self.bitmaps[direction]
         cdef const GoalLine* goals = &self.goal_lines[direction]

@@ -5,7 +5,7 @@ from libc.stdlib cimport abs, qsort
 
 from fastsearch._core.containers.memory cimport reserve
 from fastsearch._core.grids.bitmaps cimport read_bitmaps
-from fastsearch._core.grids.stop cimport DOWN, LEFT, NOWHERE, UP
+from fastsearch._core.grids.node cimport DOWN, LEFT, NOWHERE, UP
 
 from functools import cache
 
@@ -26,11 +26,11 @@ cdef class Jumps(Owner):
         read_bitmaps(terrain, bitmaps, self.bitmaps)
         rules = rules_for(terrain.neighbors, terrain.open_sides)
         self.arrays = bitmaps, rules
-        self.headings = (<Rules>rules).headings
-        self.onward = &(<Rules>rules).onward[0][0]
+        self.headings = (<PruningRules>rules).headings
+        self.onward = &(<PruningRules>rules).onward[0][0]
         self.columns = terrain.passable.shape[1]
 
-    cdef int aim(self, const Query* query) except -1 nogil:
+    cdef int set_goals(self, const Query* query) except -1 nogil:
         cdef size_t index, count = query.goal_count
         cdef int32_t direction, column, left = self.columns, right = 0
         cdef int32_t top = query.goals[0] // self.columns
@@ -86,7 +86,7 @@ cdef int compare_positions(const void* one, const void* other) noexcept nogil:
 
 
 @cython.final
-cdef class Rules:
+cdef class PruningRules:
     """The pruning for one kind of grid, derived from the steps that it allows."""
 
     cdef Heading headings[8]
@@ -140,4 +140,4 @@ cdef class Rules:
         return 3 if self.neighbors == 8 and sides >= self.open_sides else ILLEGAL
 
 
-rules_for = cache(Rules)
+rules_for = cache(PruningRules)

@@ -1,5 +1,6 @@
-# Distances from every cell to a few far-flung ones. By the triangle inequality, the difference
-# between two cells' distances to one landmark cannot overestimate the way between them.
+# The ALT heuristic (Goldberg and Harrelson, 2005): distances from every cell to a few landmarks.
+# By the triangle inequality, the difference between two cells' distances to one landmark cannot
+# overestimate the distance between them.
 
 from libc.stdint cimport int32_t
 

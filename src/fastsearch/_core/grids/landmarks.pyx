@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastsearch._core.containers.memory cimport Buffer, Owner, address, reserve
 from fastsearch._core.machine cimport highest_bit, rarely
-from fastsearch._core.grids.components cimport Run
+from fastsearch._core.grids.components cimport CellRun
 from fastsearch._core.monitor cimport Monitor
 
 import math
@@ -33,24 +33,24 @@ def find_landmarks(terrain, exits, runs, Monitor monitor not None):
     """(the distances, with a row for each cell; their unit). The monitor counts landmarks done.
 
     Steps are rounded down to whole units, and very dear ones are capped. Neither can make a
-    distance too long, and both let a ring of buckets take the place of a heap.
+    distance too long, and both let a ring of buckets take the place of a heap (Dial, 1969).
     """
-    cdef Survey survey = Survey(terrain, exits, runs, monitor)
+    cdef LandmarkSearch search = LandmarkSearch(terrain, exits, runs, monitor)
     table = np.zeros((terrain.passable.size, LANDMARKS), np.int32)
     cdef int32_t* rows = <int32_t*>address(table, 4)
     cdef int landmark
     try:
         with nogil:
-            survey.clear()
+            search.clear()
             for landmark in range(LANDMARKS):
-                survey.choose_landmarks()
-                survey.seed()
-                survey.spread()
-                survey.record(rows, landmark)
+                search.choose_landmarks()
+                search.add_sources()
+                search.run()
+                search.record(rows, landmark)
                 monitor.work = landmark + 1
     except Halt:
         raise MemoryError("there is not enough memory to prepare the grid") from None
-    return table, survey.unit
+    return table, search.unit
 
 
 def typical_cost(terrain):
@@ -60,14 +60,14 @@ def typical_cost(terrain):
 
 
 @cython.final
-cdef class Survey(Owner):
+cdef class LandmarkSearch(Owner):
     """Dijkstra's algorithm backwards, from one landmark in every component at once."""
 
     cdef object arrays  # kept alive
     cdef Monitor monitor
     cdef const uint8_t* exits
     cdef const double* costs  # NULL if uniform, and then a step costs 1
-    cdef const Run* runs
+    cdef const CellRun* runs
     cdef size_t run_count, component_count
     cdef int64_t shifts[8]
     cdef bint has_diagonals
@@ -75,7 +75,7 @@ cdef class Survey(Owner):
     cdef int bucket_bits  # no step is shorter than a bucket, so the order in one does not matter
     cdef int32_t* distances  # by cell, to the present landmark
     cdef int32_t* nearest  # by cell, to any landmark so far
-    cdef int32_t* widest_gap  # by component, the most of `nearest`
+    cdef int32_t* farthest  # by component, the highest of `nearest`
     cdef uint32_t* landmarks  # by component, where that is
     cdef Bucket buckets[RING]
     cdef size_t waiting
@@ -87,7 +87,7 @@ cdef class Survey(Owner):
         self.monitor = monitor
         self.exits = <uint8_t*>address(exits, 1)
         self.costs = <double*>address(terrain.costs, 8)
-        self.runs, self.run_count = <Run*>address(runs, 4), len(runs)
+        self.runs, self.run_count = <CellRun*>address(runs, 4), len(runs)
         self.component_count = int(runs[:, 2].max()) + 1 if len(runs) else 0
         self.shifts = [down * terrain.passable.shape[1] + right for down, right in DIRECTIONS]
         self.has_diagonals = terrain.neighbors == 8
@@ -102,7 +102,7 @@ cdef class Survey(Owner):
         self.arrays = terrain, exits, runs, by_cell, by_component
         self.distances = <int32_t*>address(by_cell[0], 4)
         self.nearest = <int32_t*>address(by_cell[1], 4)
-        self.widest_gap = <int32_t*>address(by_component[0], 4)
+        self.farthest = <int32_t*>address(by_component[0], 4)
         self.landmarks = <uint32_t*>address(by_component[1], 4)
 
     cdef inline int count_work(self, int64_t cells) except -1 nogil:
@@ -125,19 +125,19 @@ cdef class Survey(Owner):
         """In each component, the cell that is farthest from its landmarks so far."""
         cdef size_t index
         cdef uint32_t cell
-        cdef Run run
+        cdef CellRun run
         for index in range(self.component_count):
-            self.widest_gap[index] = -1
+            self.farthest[index] = -1
         for index in range(self.run_count):
             run = self.runs[index]
             self.count_work(run.end - run.begin)
             for cell in range(run.begin, run.end):
-                if rarely(self.nearest[cell] > self.widest_gap[run.component]):
-                    self.widest_gap[run.component] = self.nearest[cell]
+                if rarely(self.nearest[cell] > self.farthest[run.component]):
+                    self.farthest[run.component] = self.nearest[cell]
                     self.landmarks[run.component] = cell
         return 0
 
-    cdef int seed(self) except -1 nogil:
+    cdef int add_sources(self) except -1 nogil:
         cdef Bucket* first = &self.buckets[0]
         cdef size_t index, count = self.component_count
         reserve(&first.cells, count * sizeof(uint32_t))
@@ -147,7 +147,7 @@ cdef class Survey(Owner):
         self.waiting = first.count = count
         return 0
 
-    cdef int spread(self) except -1 nogil:
+    cdef int run(self) except -1 nogil:
         cdef double longest = (RING - 2) << self.bucket_bits, cost = 1 / self.unit
         cdef int32_t distance, level = 0
         cdef Bucket* bucket
@@ -164,9 +164,9 @@ cdef class Survey(Owner):
                     continue  # a shorter way has superseded it
                 if self.costs != NULL:
                     cost = self.costs[cell] / self.unit
-                self.offer(cell, 0, distance + <int32_t>min(cost, longest))
+                self.relax(cell, 0, distance + <int32_t>min(cost, longest))
                 if self.has_diagonals:
-                    self.offer(cell, 4, distance + <int32_t>min(cost * sqrt(2), longest))
+                    self.relax(cell, 4, distance + <int32_t>min(cost * sqrt(2), longest))
                 self.count_work(1)
             self.count_work(1)
             self.waiting -= taken
@@ -174,7 +174,7 @@ cdef class Survey(Owner):
             level += 1
         return 0
 
-    cdef inline int offer(self, uint32_t cell, int first, int32_t distance) except -1 nogil:
+    cdef inline int relax(self, uint32_t cell, int first, int32_t distance) except -1 nogil:
         """To the four neighbours from direction `first` on, with no branch to mispredict."""
         cdef Bucket* bucket = &self.buckets[<uint32_t>distance >> self.bucket_bits & (RING - 1)]
         reserve(&bucket.cells, (bucket.count + 4) * sizeof(uint32_t))

@@ -1,16 +1,17 @@
 """Dijkstra's algorithm for queries in a row that share their start, or their goals."""
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.heap cimport sortable
 from fastsearch._core.containers.memory cimport Buffer, address, reserve, resize_zeroed
 from fastsearch._core.containers.steps cimport append
+from fastsearch._core.domains.grid_steps cimport true_step, unit_cost
 from fastsearch._core.machine cimport lowest_bit, rarely
 from fastsearch._core.containers.radix_heap cimport (
     BUCKETS,
-    Entry,
+    RadixEntry,
     RadixHeap,
     empty_heap,
     find_least,
@@ -18,7 +19,7 @@ from fastsearch._core.containers.radix_heap cimport (
     push,
 )
 from fastsearch._core.grids.searcher cimport GridSearcher
-from fastsearch._core.grids.stop cimport NOWHERE
+from fastsearch._core.grids.node cimport NOWHERE
 from fastsearch._core.containers.label cimport as_label, g_of
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_MEMORY, SOLVED
@@ -43,7 +44,7 @@ cdef class OneToMany(GridSearcher):
 
     It goes only as far as each query's leaves: its goals or, from the goals, its start. The heap
     sorts cells only into bands that are no wider than the cheapest step, since no cell can
-    shorten the way to another in its own band.
+    shorten the way to another in its own band (Dinitz, 1978).
     """
 
     cdef bint from_goals
@@ -67,14 +68,14 @@ cdef class OneToMany(GridSearcher):
         self.from_goals = from_goals
         self.exits = <uint8_t*>address(tables.exits, 1)
         self.shifts = [down * self.columns + right for down, right in DIRECTIONS]
-        self.band_offset = math.ldexp(1, math.frexp(self.least_cost)[1] + 51)
+        self.band_offset = math.ldexp(1, math.frexp(self.costs.least)[1] + 51)
 
     def configure(self, options):
         GridSearcher.configure(self, options)
         self.root_count = 0
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
-        if not self.is_joined(query):
+        if not self.is_connected(query):
             return EXHAUSTED
         if self.size * BYTES_PER_CELL > self.max_memory:
             return MAX_MEMORY
@@ -105,7 +106,7 @@ cdef class OneToMany(GridSearcher):
         self.root_count = 0
         self.clear()
         for index in range(count):
-            push(&self.heap, Entry(sortable(self.band_offset), roots[index]))
+            push(&self.heap, RadixEntry(sortable(self.band_offset), roots[index]))
             (<uint64_t*>self.labels.data)[roots[index]] = as_label(0)
             (<uint8_t*>self.marks.data)[roots[index]] = NOWHERE
         tally.generated += count
@@ -128,7 +129,7 @@ cdef class OneToMany(GridSearcher):
             labels[cell] = (<uint8_t*>self.marks.data)[cell] = 0
         for bucket in range(BUCKETS):
             for index in range(self.heap.counts[bucket]):
-                labels[(<Entry*>self.heap.entries[bucket].data)[index].cell] = 0
+                labels[(<RadixEntry*>self.heap.entries[bucket].data)[index].cell] = 0
         self.settled_count = 0
         empty_heap(&self.heap)
         return 0
@@ -163,13 +164,12 @@ cdef class OneToMany(GridSearcher):
                 tally.generated += 1
                 # Where g dwarfs a step, a band is wider than it, by no more than g's last bit.
                 if label > labels[other] and marks[other] < SETTLED:
-                    push(&self.heap, Entry(sortable(onward + self.band_offset), other))
+                    push(&self.heap, RadixEntry(sortable(onward + self.band_offset), other))
                     labels[other], marks[other] = label, way
         return 1
 
     cdef inline double step_cost(self, uint32_t entered, uint32_t way) noexcept nogil:
-        cdef double cost = self.least_cost if self.costs == NULL else self.costs[entered]
-        return cost * (sqrt(2) if way >= 4 else 1)
+        return true_step(unit_cost(&self.costs, entered, entered), way >= 4)
 
     cdef int write_path(self, uint32_t cell, Tally* tally) except -1 nogil:
         """Every cell from the start on, and the cost summed in that order."""

@@ -16,7 +16,7 @@ from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.progress import Progress
 
 FORMAT = 1
-"""Of what `Tables.export` gives, which users store. Raise it when any table changes its meaning."""
+"""Of what `GridTables.export` gives, which users store. Raise it if a table changes its meaning."""
 
 MAX_LANDMARK_CELLS = 2**24
 """Landmarks take 32 bytes a cell, so a larger grid does without."""
@@ -24,14 +24,14 @@ MAX_LANDMARK_CELLS = 2**24
 Landmarks = tuple[NDArray[np.int32], float]
 
 
-class Tables:
+class GridTables:
     """Two threads may both build a part, and then get equal ones."""
 
     def __init__(self, terrain: Terrain, stored: dict[str, Any] | None) -> None:
         self.terrain = terrain
         self._runs: NDArray[np.uint32] | None = None
         self._landmarks: Landmarks | None = None
-        # Tables of another format are built again, as if the grid had only just been prepared.
+        # GridTables of another format are built again, as if the grid had only just been prepared.
         if stored is not None and stored["format"] == FORMAT:
             self._runs, self._landmarks = stored["runs"], stored["landmarks"]
             if terrain.costs is None:

@@ -1,7 +1,7 @@
 """A* for `auto` on a grid: by jumps where the costs are uniform, and otherwise by steps."""
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
@@ -16,31 +16,30 @@ from fastsearch._core.containers.stamped_array cimport (
     set_number,
 )
 from fastsearch._core.containers.steps cimport extend
+from fastsearch._core.domains.grid_steps cimport rounded_step, true_step, unit_cost
 from fastsearch._core.domains.targets cimport is_target
 from fastsearch._core.machine cimport lowest_bit, rarely
-from fastsearch._core.grids.guide cimport Guide
+from fastsearch._core.grids.heuristic cimport GridHeuristic
 from fastsearch._core.grids.jumps cimport MOST_SUCCESSORS, Jumps
 from fastsearch._core.grids.searcher cimport GridSearcher
-from fastsearch._core.grids.stop cimport NOWHERE, SUPERSEDED, Stop
+from fastsearch._core.grids.node cimport NOWHERE, SUPERSEDED, GridNode
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, MAX_MEMORY, SOLVED
 
 from fastsearch._core.domains.grid import DIRECTIONS
-from fastsearch._model.values import ROOT_TWO, rounding_offset
 
 cdef enum:
-    NO_STOP = 0  # stands for every cell not yet reached, at an infinite g
+    NO_NODE = 0  # stands for every cell not yet reached, at an infinite g
     ROOT = 1
     POLL_INTERVAL = 512  # expansions
-    PATIENCE = 16 * POLL_INTERVAL  # a search that ends sooner has no need of the components
+    COMPONENTS_AFTER = 16 * POLL_INTERVAL  # a search that ends sooner has no need of the components
     FEW_GOALS = 64  # to look up more would take longer than many a search
-    STOP_BYTES = sizeof(Stop) + sizeof(PairKey) + 8
+    NODE_BYTES = sizeof(GridNode) + sizeof(PairKey) + 8
 
 cdef int32_t DOWNS[8]
 cdef int32_t RIGHTS[8]
 DOWNS = [down for down, _ in DIRECTIONS]
 RIGHTS = [right for _, right in DIRECTIONS]
-cdef double DIAGONAL = ROOT_TWO
 
 
 @cython.final
@@ -48,57 +47,56 @@ cdef class GridSearch(GridSearcher):
     """`landmarks` may be None. With uniform costs, g counts in steps of that cost."""
 
     cdef Jumps jumps
-    cdef Guide guide
+    cdef GridHeuristic heuristic
     cdef const uint8_t* exits
-    cdef double offset
     cdef bint has_diagonals, has_landmarks
-    cdef const uint32_t* aimed_goals
-    cdef size_t aimed_count
+    cdef const uint32_t* last_goals
+    cdef size_t last_goal_count
     cdef double ceiling
-    cdef double coarse  # a sum above this keeps too few of the bits of a cheap step
+    cdef double coarse  # a sum above this loses the low bits of a cheap step
     cdef int64_t max_expansions
-    cdef size_t stop_limit
-    cdef Buffer stops, heap
+    cdef size_t node_limit
+    cdef Buffer nodes, heap
     cdef uint32_t count
     cdef StampedArray numbers
-    cdef Stop successors[MOST_SUCCESSORS]
+    cdef GridNode successors[MOST_SUCCESSORS]
 
     def __init__(self, tables, landmarks):
         GridSearcher.__init__(self, tables)
-        self.own(&self.stops)
+        self.own(&self.nodes)
         self.own(&self.heap)
         self.own(&self.numbers.entries)
         terrain = tables.terrain
         self.has_diagonals = terrain.neighbors == 8
         self.has_landmarks = landmarks is not None
-        self.coarse = INFINITY if terrain.costs is None else self.least_cost * 2.0 ** 44
+        self.coarse = INFINITY if terrain.costs is None else self.costs.least * 2.0 ** 44
         if terrain.costs is None:
             self.jumps = Jumps(terrain, tables.bitmaps)
-            self.guide = Guide(terrain, landmarks, 1, DIAGONAL)
+            self.heuristic = GridHeuristic(terrain, landmarks, 1, self.costs.root_two)
         else:
             self.exits = <uint8_t*>address(tables.exits, 1)
-            self.offset = rounding_offset(self.least_cost)
-            straight = self.rounded(self.least_cost)
-            self.guide = Guide(terrain, landmarks, straight, self.rounded(straight * DIAGONAL))
+            straight = rounded_step(&self.costs, self.costs.least, False)
+            diagonal = rounded_step(&self.costs, self.costs.least, True)
+            self.heuristic = GridHeuristic(terrain, landmarks, straight, diagonal)
 
     def configure(self, options):
         GridSearcher.configure(self, options)
-        self.aimed_goals = NULL
+        self.last_goals = NULL
         self.max_expansions = options.max_expansions
-        self.ceiling = self.max_cost / self.least_cost if self.costs == NULL else self.max_cost
-        self.stop_limit = min(self.max_memory // STOP_BYTES, <uint64_t>ABSENT // 2)
+        self.ceiling = self.max_cost / (self.costs.least if self.costs.cells == NULL else 1)
+        self.node_limit = min(self.max_memory // NODE_BYTES, <uint64_t>ABSENT // 2)
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
-        if query.goals != self.aimed_goals or query.goal_count != self.aimed_count:
-            self.aimed_goals = NULL  # in case this fails halfway
-            self.guide.aim(query)
-            if self.costs == NULL:
-                self.jumps.aim(query)
-            self.aimed_goals, self.aimed_count = query.goals, query.goal_count
-        if self.has_landmarks and query.goal_count <= FEW_GOALS and not self.is_joined(query):
+        if query.goals != self.last_goals or query.goal_count != self.last_goal_count:
+            self.last_goals = NULL  # in case this fails halfway
+            self.heuristic.set_goals(query)
+            if self.costs.cells == NULL:
+                self.jumps.set_goals(query)
+            self.last_goals, self.last_goal_count = query.goals, query.goal_count
+        if self.has_landmarks and query.goal_count <= FEW_GOALS and not self.is_connected(query):
             return EXHAUSTED
         cdef int ending = self.run(query, tally)
-        return EXHAUSTED if ending == MAX_COST and not self.is_joined(query) else ending
+        return EXHAUSTED if ending == MAX_COST and not self.is_connected(query) else ending
 
     cdef int run(self, const Query* query, Tally* tally) except -1 nogil:
         cdef OpenList queue = OpenList(NULL, 0, NULL, 0, 0, 0)
@@ -107,17 +105,18 @@ cdef class GridSearch(GridSearcher):
         cdef uint32_t number
         cdef int ending = EXHAUSTED
         cdef double h
-        cdef Stop parent
-        cdef Stop* child
-        cdef Stop* end
+        cdef GridNode parent
+        cdef GridNode* child
+        cdef GridNode* end
 
         empty_array(&self.numbers, self.count, self.size)
         self.count = 0
         self.make_room()
-        cdef Stop* stops = <Stop*>self.stops.data
+        cdef GridNode* nodes = <GridNode*>self.nodes.data
         queue.heap = self.heap.data
-        stops[<int>NO_STOP].g = INFINITY
-        stops[<int>ROOT] = Stop(0, query.start // columns, query.start % columns, NO_STOP, NOWHERE)
+        nodes[<int>NO_NODE].g = INFINITY
+        parent = GridNode(0, query.start // columns, query.start % columns, NO_NODE, NOWHERE)
+        nodes[<int>ROOT] = parent
         self.count = ROOT + 1
         set_number(&self.numbers, query.start, ROOT)
         tally.generated = 1
@@ -125,7 +124,7 @@ cdef class GridSearch(GridSearcher):
         while queue.heap_size or not is_clear(held):
             take(&queue, &held, &key, self.monitor)
             number = ~<uint32_t>key.order
-            parent = stops[number]
+            parent = nodes[number]
             if parent.direction == SUPERSEDED:
                 continue
             cell = parent.row * columns + parent.column
@@ -135,33 +134,33 @@ cdef class GridSearch(GridSearcher):
             if rarely(tally.expanded % POLL_INTERVAL == 0):
                 self.monitor.work = tally.generated
                 self.monitor.poll()
-                if tally.expanded == PATIENCE and not self.is_joined(query):
+                if tally.expanded == COMPONENTS_AFTER and not self.is_connected(query):
                     return EXHAUSTED
             if rarely(tally.expanded == self.max_expansions):
                 return MAX_EXPANSIONS
             tally.expanded += 1
-            stops[number].g = 0  # closes it, as h is consistent; only rounding could reopen it
+            nodes[number].g = 0  # closes it, as h is consistent; only rounding could reopen it
 
-            if self.costs == NULL:
+            if self.costs.cells == NULL:
                 end = self.jumps.expand(&parent, self.successors)
             else:
                 end = self.step(&parent, cell, self.successors)
             tally.generated += end - self.successors
             end = self.keep_cheaper(self.successors, end)
-            if rarely(self.count + <size_t>(end - self.successors) > self.stop_limit):
+            if rarely(self.count + <size_t>(end - self.successors) > self.node_limit):
                 return MAX_MEMORY
             self.make_room()
-            stops, queue.heap = <Stop*>self.stops.data, self.heap.data
+            nodes, queue.heap = <GridNode*>self.nodes.data, self.heap.data
             child = self.successors
             while child != end:
                 cell = child.row * columns + child.column
-                h = self.guide.estimate(child.row, child.column, cell)
+                h = self.heuristic.estimate(child.row, child.column, cell)
                 if rarely(child.g + h > self.ceiling):
                     ending = MAX_COST
                 else:
-                    stops[child.parent].direction = SUPERSEDED
+                    nodes[child.parent].direction = SUPERSEDED
                     child.parent = number
-                    stops[self.count] = child[0]
+                    nodes[self.count] = child[0]
                     set_number(&self.numbers, cell, self.count)
                     key = key_for(child.g + h, self.tie_for(child.g, h), self.count)
                     self.count += 1
@@ -170,61 +169,64 @@ cdef class GridSearch(GridSearcher):
         return ending
 
     cdef inline uint64_t tie_for(self, double g, double h) noexcept nogil:
-        """The lowest h goes first, unless it hides cheap steps from f: a path would then wander."""
+        """Among nodes of equal f, the lowest h goes first.
+
+        A huge h swallows cheap steps when it is added to g, and a path that followed it would
+        wander. Such nodes go by g or, if that is huge too, in the order that they came.
+        """
         if rarely(h > self.coarse):
             return sortable(g) >> 32 if g <= self.coarse else 0x80000000U | self.count
         return sortable(h) >> 32
 
     cdef inline int make_room(self) except -1 nogil:
         """For one more expansion."""
-        reserve(&self.stops, (self.count + MOST_SUCCESSORS) * sizeof(Stop))
+        reserve(&self.nodes, (self.count + MOST_SUCCESSORS) * sizeof(GridNode))
         return reserve(&self.heap, (self.count + MOST_SUCCESSORS) * sizeof(PairKey))
 
-    cdef inline double rounded(self, double cost) noexcept nogil:
-        return (cost + self.offset) - self.offset
-
-    cdef inline Stop* step(self, const Stop* stop, size_t cell, Stop* out) noexcept nogil:
+    cdef inline GridNode* step(
+        self, const GridNode* node, size_t cell, GridNode* out
+    ) noexcept nogil:
         cdef uint32_t way, exits = self.exits[cell]
         cdef double cost
         while exits:
             way = lowest_bit(exits)
             exits &= exits - 1
-            out.row, out.column = stop.row + DOWNS[way], stop.column + RIGHTS[way]
-            cost = self.rounded(self.costs[out.row * self.columns + out.column])
-            out.g = stop.g + (cost if way < 4 else self.rounded(cost * DIAGONAL))
+            out.row, out.column = node.row + DOWNS[way], node.column + RIGHTS[way]
+            cost = unit_cost(&self.costs, cell, out.row * self.columns + out.column)
+            out.g = node.g + rounded_step(&self.costs, cost, way >= 4)
             out.direction = way
             out += 1
         return out
 
-    cdef inline Stop* keep_cheaper(self, Stop* child, const Stop* end) noexcept nogil:
-        """Keep those that beat the stop known for their cell, with its number as their parent."""
-        cdef const Stop* stops = <Stop*>self.stops.data
-        cdef Stop* out = child
+    cdef inline GridNode* keep_cheaper(self, GridNode* child, const GridNode* end) noexcept nogil:
+        """Keep those that beat the node known for their cell, with its number as their parent."""
+        cdef const GridNode* nodes = <GridNode*>self.nodes.data
+        cdef GridNode* out = child
         cdef uint32_t known
         cdef size_t cell
         while child != end:
             cell = child.row * self.columns + child.column
-            self.guide.expect(cell)
+            self.heuristic.prefetch_cell(cell)
             known = number_at(&self.numbers, cell)
             known &= -<uint32_t>(known < ABSENT)
-            out[0] = Stop(child.g, child.row, child.column, known, child.direction)
-            out += child.g < stops[known].g
+            out[0] = GridNode(child.g, child.row, child.column, known, child.direction)
+            out += child.g < nodes[known].g
             child += 1
         return out
 
     cdef int write_path(self, uint32_t number, Tally* tally) except -1 nogil:
-        """Every cell from the start to this stop, and the true cost summed along them."""
-        cdef Stop* stops = <Stop*>self.stops.data
-        cdef uint32_t after = NO_STOP
+        """Every cell from the start to this node, and the true cost summed along them."""
+        cdef GridNode* nodes = <GridNode*>self.nodes.data
+        cdef uint32_t after = NO_NODE
         cdef int64_t down, right, sweep_right, swept
-        while number != NO_STOP:  # turn the links round
-            stops[number].parent, after, number = after, number, stops[number].parent
-        cdef const Stop* here = stops + <int>ROOT
-        cdef const Stop* there
+        while number != NO_NODE:  # turn the links round
+            nodes[number].parent, after, number = after, number, nodes[number].parent
+        cdef const GridNode* here = nodes + <int>ROOT
+        cdef const GridNode* there
         cdef int64_t cell = here.row * self.columns + here.column
         (<uint32_t*>extend(&self.steps, 1))[0] = cell
-        while here.parent != NO_STOP:
-            there = stops + here.parent
+        while here.parent != NO_NODE:
+            there = nodes + here.parent
             down, right = there.row - here.row, there.column - here.column
             swept = min(llabs(down), llabs(right)) if self.has_diagonals else llabs(down)
             sweep_right = sign_of(right) if self.has_diagonals else 0
@@ -239,12 +241,12 @@ cdef class GridSearch(GridSearcher):
     ) except -1 nogil:
         cdef uint32_t* out = <uint32_t*>extend(&self.steps, count)
         cdef int64_t shift = down * <int64_t>self.columns + right
-        cdef double total = tally.cost, length = sqrt(2) if down * right else 1
+        cdef double total = tally.cost
         cdef size_t index
         for index in range(count):
+            total += true_step(unit_cost(&self.costs, cell, cell + shift), down * right != 0)
             cell += shift
             out[index] = cell
-            total += (self.least_cost if self.costs == NULL else self.costs[cell]) * length
         tally.cost = total
         return cell
 

@@ -3,6 +3,7 @@
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.machine cimport seconds
 from fastsearch._core.containers.goal_components cimport add_component, close_list, last_up_to
+from fastsearch._core.domains.grid_steps cimport step_costs_of
 from fastsearch._core.grids.components cimport component_of
 from fastsearch._core.monitor cimport Monitor
 
@@ -13,13 +14,13 @@ cdef class GridSearcher(Searcher):
         self.steps.width = 4
         self.tables, terrain = tables, tables.terrain
         self.size, self.columns = terrain.passable.size, terrain.passable.shape[1]
-        self.costs, self.least_cost = <double*>address(terrain.costs, 8), terrain.least_cost
+        self.costs = step_costs_of(terrain)
 
     def configure(self, options):
         Searcher.configure(self, options)
         self.goal_components.goals = NULL
 
-    cdef int is_joined(self, const Query* query) except -1 nogil:
+    cdef int is_connected(self, const Query* query) except -1 nogil:
         """Whether any goal is in the start's component."""
         cdef GoalComponents* listed = &self.goal_components
         cdef double began
@@ -28,7 +29,8 @@ cdef class GridSearcher(Searcher):
             began = seconds()
             with gil:
                 self.run_array = self.tables.runs(Monitor(self.monitor.on_tick))
-                self.runs, self.run_count = <Run*>address(self.run_array, 4), len(self.run_array)
+                self.runs = <CellRun*>address(self.run_array, 4)
+                self.run_count = len(self.run_array)
             self.monitor.deadline += seconds() - began  # a timeout leaves table builds aside
         if listed.goals != query.goals:
             listed.goals, listed.count = NULL, 0

@@ -10,7 +10,7 @@ import numpy as np
 from fastsearch._core.domains.grid import GridDomain
 from fastsearch._core.grids.landmarks import LANDMARK_COUNT
 from fastsearch._core.grids.one_to_many import CELL_BYTES, OneToMany
-from fastsearch._core.grids.preparation import MAX_LANDMARK_CELLS, Tables
+from fastsearch._core.grids.preparation import MAX_LANDMARK_CELLS, GridTables
 from fastsearch._core.grids.search import GridSearch
 from fastsearch._core.pool import Pool
 from fastsearch._core.routing import RouteSolver
@@ -21,19 +21,19 @@ from fastsearch._model.options import Options
 _DIRECT, _LANDMARKS = "direct", "landmarks"
 _FROM_STARTS, _FROM_GOALS = "from-starts", "from-goals"
 
-# What each takes, in A*'s expansions for each open cell.
+# What building the landmarks, or one shared search, takes: in A*'s expansions for each open cell.
 _LANDMARKS_WORK = 1.5
 _SHARED_SEARCH_WORK = 0.4
 
 _SMALLEST_SAMPLED_BATCH = 16
 _LARGEST_SAMPLE = 32
-_SHORT_SEARCH = 8  # expansions; no table saves these
+_SHORT_SEARCH = 8  # expansions; no method makes a search shorter than this
 _OUTLIER = 4  # times the work that breaks even; a sampled search is cut short there
 
 
 class GridSolver(RouteSolver):
     def __init__(self, terrain: Terrain, prepared: dict[str, Any] | None) -> None:
-        self._tables = tables = Tables(terrain, prepared)
+        self._tables = tables = GridTables(terrain, prepared)
         self._method = _DIRECT if prepared is None else _LANDMARKS
         self._auto_pools: dict[str, Pool] = {}
         self._grain = 1 + 1_000_000 // (terrain.passable.size + 1000)

@@ -1,7 +1,6 @@
-# The heuristic: the way across an empty grid or, if it is longer, the landmarks' bound.
+# What `auto` estimates: the cost across an empty grid or, if it is higher, the landmarks' bound.
 
 cimport cython
-from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint32_t
 
 from fastsearch._core.machine cimport prefetch
@@ -9,7 +8,7 @@ from fastsearch._core.grids.landmarks cimport LANDMARKS, GoalDistances, lower_bo
 from fastsearch._core.searcher cimport Query
 
 cdef enum:
-    MOST_BOXES = 16  # more goals than this are measured to as one box round them all
+    MOST_BOXES = 16  # with more goals, the estimate is to one box that holds them all
 
 
 cdef struct Box:
@@ -17,7 +16,7 @@ cdef struct Box:
 
 
 @cython.final
-cdef class Guide:
+cdef class GridHeuristic:
     cdef object table  # kept alive
     cdef const int32_t* distances  # NULL if there are no landmarks
     cdef double unit
@@ -28,9 +27,9 @@ cdef class Guide:
     cdef Box boxes[MOST_BOXES]
     cdef size_t box_count
 
-    cdef void aim(self, const Query* query) noexcept nogil
+    cdef void set_goals(self, const Query* query) noexcept nogil
 
-    cdef inline void expect(self, size_t cell) noexcept nogil:
+    cdef inline void prefetch_cell(self, size_t cell) noexcept nogil:
         if self.distances != NULL:
             prefetch(self.distances + cell * LANDMARKS)
 

@@ -1,4 +1,4 @@
-# A cell at which a search stops, and how it got there.
+# A node of A* on a grid: a cell, and how the search got there.
 
 from libc.stdint cimport int32_t, uint32_t
 
@@ -13,7 +13,7 @@ cdef enum:
     SUPERSEDED = 9
 
 
-cdef struct Stop:
+cdef struct GridNode:
     double g
     int32_t row, column
     uint32_t parent

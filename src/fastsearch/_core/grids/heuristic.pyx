@@ -5,7 +5,7 @@ from fastsearch._core.grids.landmarks cimport FAR
 
 
 @cython.final
-cdef class Guide:
+cdef class GridHeuristic:
     """`straight` and `diagonal` are the least that a step of each kind can cost."""
 
     def __init__(self, terrain, landmarks, double straight, double diagonal):
@@ -17,7 +17,7 @@ cdef class Guide:
         self.straight = straight
         self.detour = diagonal - straight if terrain.neighbors == 8 else straight
 
-    cdef void aim(self, const Query* query) noexcept nogil:
+    cdef void set_goals(self, const Query* query) noexcept nogil:
         cdef size_t index
         cdef int32_t row, column
         cdef Box* box = self.boxes
@@ -32,15 +32,15 @@ cdef class Guide:
             measure_goals(self, query)
 
 
-cdef void measure_goals(Guide guide, const Query* query) noexcept nogil:
-    cdef GoalDistances* goals = &guide.goals
+cdef void measure_goals(GridHeuristic heuristic, const Query* query) noexcept nogil:
+    cdef GoalDistances* goals = &heuristic.goals
     cdef size_t index
     cdef int32_t landmark, distance
     for landmark in range(LANDMARKS):
         # Where the way back may cost less, a goal's being far from a landmark proves nothing.
-        goals.least[landmark], goals.most[landmark] = FAR if guide.is_symmetric else 0, 0
+        goals.least[landmark], goals.most[landmark] = FAR if heuristic.is_symmetric else 0, 0
     for index in range(query.goal_count):
         for landmark in range(LANDMARKS):
-            distance = guide.distances[<size_t>query.goals[index] * LANDMARKS + landmark]
+            distance = heuristic.distances[<size_t>query.goals[index] * LANDMARKS + landmark]
             goals.least[landmark] = min(goals.least[landmark], distance)
             goals.most[landmark] = max(goals.most[landmark], distance)
