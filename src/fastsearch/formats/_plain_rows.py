@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._core.text.numbers import scan_numbers
+from fastsearch.formats._scanner import scan_numbers
 from fastsearch.formats._source import Source
 
 # The parts of a pattern, as the scanner numbers them.

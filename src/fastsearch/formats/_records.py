@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsearch._core.text.boards import scan
 from fastsearch._model.engine import Shape
 from fastsearch._model.values import show
+from fastsearch.formats._scanner import scan_boards
 from fastsearch.formats._source import Source
 from fastsearch.formats._tables import is_comment
 from fastsearch.formats._tiles import (
@@ -123,8 +123,7 @@ class _Scanner:
         self._model = model
         self._pattern = (layout.pattern(model) + "\n").encode(errors="surrogateescape")
         self._allowed = _allowed(layout.field_ends)
-        self._tiles = np.empty((RUN_CELLS // len(model.tiles), len(model.tiles)), np.uint8)
-        self._ids = np.empty(RUN_CELLS, np.uint8)
+        self._scratch = bytearray(2 * RUN_CELLS)
         header = (layout.header + "\n").encode(errors="surrogateescape")
         self._header = header if self._scan(header, 0)[0] else None
 
@@ -136,9 +135,11 @@ class _Scanner:
         return (tiles, ids.strip(), end) == (self._model.tiles, self._model.id or "", len(text))
 
     def _scan(self, text: bytes, start: int) -> tuple[bytes, str, int]:
-        count, end, size = scan(text, start, self._pattern, self._allowed, self._tiles, self._ids)
-        ids = self._ids[:size].tobytes().decode(errors="surrogateescape")
-        return self._tiles[:count].tobytes(), ids, end
+        cells = len(self._model.tiles)
+        tiles, ids, end = scan_boards(
+            text, start, self._pattern, self._allowed, b"", cells, self._scratch
+        )
+        return tiles, ids.decode(errors="surrogateescape"), end
 
     def read(self) -> tuple[bytes, list[str]]:
         source = self._source

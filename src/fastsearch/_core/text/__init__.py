@@ -1,1 +1,0 @@
-"""The bulk halves of the file readers, for rows that are written like one already understood."""
