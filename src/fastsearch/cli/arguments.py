@@ -44,6 +44,12 @@ def shape(text: str) -> Shape:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def add_text_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading a file").add_argument
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row has names")
+    add("--encoding", help="by default UTF-8")
+
+
 def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the puzzle").add_argument
     add("--goal", default="blank-last", help="blank-last (default), blank-first, spiral or a board")

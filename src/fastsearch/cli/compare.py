@@ -4,9 +4,10 @@ import argparse
 from itertools import islice
 from typing import Any
 
-from fastsearch.cli import route, solve
+from fastsearch.cli import solve
 from fastsearch.cli.arguments import add_puzzle_options, add_search_options, search_options
 from fastsearch.cli.console import say
+from fastsearch.cli.spaces import add_space_options
 from fastsearch.cli.trips import is_maze, read_trips
 from fastsearch.explain import compare
 from fastsearch.formats._tiles import Fault, Notice
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_search_options(parser, comparing=True)
     add_puzzle_options(parser)
     solve.add_reading_options(parser)
-    route.add_space_options(parser)
+    add_space_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -5,13 +5,13 @@ from itertools import groupby, islice
 from typing import Any
 
 from fastsearch._results.result import Status
-from fastsearch.cli.arguments import add_output_options, add_search_options
+from fastsearch.cli.arguments import add_output_options, add_search_options, add_text_options
 from fastsearch.cli.console import say
 from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.session import Session
+from fastsearch.cli.spaces import add_space_options
 from fastsearch.cli.trips import Trip, located, read_trips
 from fastsearch.cli.work import Rows, Work
-from fastsearch.formats._graph_parts import AUTO
 
 _CHUNK = 256
 _WORTH_PREPARING = 1000  # queries
@@ -28,28 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="two nodes, or two cells as ROW,COLUMN, or a file of them; a maze may mark its own",
     )
     add_space_options(parser)
-    add("--encoding", help="by default UTF-8, or what a byte-order mark says")
-    add(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether the first row names the columns",
-    )
+    add_text_options(parser)
     add_search_options(parser)
     add_output_options(parser)
-
-
-def add_space_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("a graph").add_argument
-    add("--directed", action="store_true", default=None, help="each edge leads one way")
-    add("--undirected", action="store_false", dest="directed", help="each edge leads both ways")
-    add(
-        "--edge-weight", metavar="NAME", default=AUTO, help="the column or attribute with the costs"
-    )
-    add("--unweighted", action="store_const", const=None, dest="edge_weight", help="each costs 1")
-    add = parser.add_argument_group("a grid").add_argument
-    add("--neighbors", type=int, choices=[4, 8], help="by default 8 on a Moving AI map, else 4")
-    add("--corners", choices=["avoid", "cut", "squeeze"], help="how a diagonal may pass a wall")
-    add("--walls", metavar="CHARACTERS", help="the characters, or one number, that are walls")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -21,6 +21,7 @@ from fastsearch.cli.arguments import (
     add_output_options,
     add_puzzle_options,
     add_search_options,
+    add_text_options,
     open_input,
 )
 from fastsearch.cli.board_text import board_lines
@@ -48,10 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("reading a file").add_argument
+    add = parser.add_argument_group("a file of boards").add_argument
     add("--column", metavar="NAME|NUMBER", help="the column in which the board starts")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row has names")
-    add("--encoding", help="by default UTF-8, or what a byte-order mark says")
+    add_text_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,26 +13,19 @@ from fastsearch._compiled import Graph, Grid
 from fastsearch._model.values import show
 from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
+from fastsearch.cli.spaces import LoadedSpace, parsed_state, read_space
 from fastsearch.formats._columns import id_rank
-from fastsearch.formats._graph_parts import AUTO, label_of, names_costs
-from fastsearch.formats._graphs import graph_of, is_xml, network_from
-from fastsearch.formats._grids import is_grid, maze_from
+from fastsearch.formats._graph_parts import names_costs
+from fastsearch.formats._grids import is_grid
 from fastsearch.formats._pairs import Pairs, numbered_rows, settle_pairs
 from fastsearch.formats._scenarios import Queries, stream_queries
 from fastsearch.formats._source import FormatError, Source
-
-_CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
 
 
 class Trip(NamedTuple):
     start: Any
     goal: Any
     fault: str | None = None
-
-
-class Origin(NamedTuple):
-    reading: str  # how the file was read, for the summary
-    checksum: int  # of its text
 
 
 def located(file: str, ends: list[str], encoding: str | None) -> tuple[str, list[str]]:
@@ -59,53 +52,24 @@ def is_maze(file: str, encoding: str | None) -> bool:
 
 def read_trips(
     file: str, ends: list[str], arguments: argparse.Namespace
-) -> tuple[Any, Iterator[Trip], Origin]:
+) -> tuple[Any, Iterator[Trip], LoadedSpace]:
     """The graph or grid, the queries on it, and where it came from."""
     if len(ends) > 2:
         raise ValueError("give a start and a goal, or one file of them; write a cell as ROW,COLUMN")
-    says_graph = arguments.directed is not None or arguments.edge_weight != AUTO
-    says_grid = arguments.neighbors or arguments.corners or arguments.walls
-    if says_graph and says_grid:
-        raise ValueError("--neighbors, --corners and --walls are for grids, and not for graphs")
-    space: Graph | Grid
-    marked: list[Trip] = []
-    with open_input(file, arguments.encoding) as source:
-        has_cells = len(ends) == 2 and all(map(_CELL.fullmatch, ends))
-        if not says_graph and not is_xml(source) and (says_grid or has_cells or is_grid(source)):
-            corners: Any = arguments.corners or "avoid"
-            space, starts, goals = maze_from(
-                source, arguments.neighbors, corners, arguments.walls, arguments.header, Grid
-            )
-            goal = goals if len(goals) > 1 else next(iter(goals), None)
-            marked = [Trip(start, goal) for start in starts if goal]
-            setting = repr(space)
-        else:
-            network = network_from(
-                source, arguments.directed, arguments.edge_weight, arguments.header
-            )
-            space = graph_of(network, Graph)
-            named = f" with costs from {show(network.cost_name)}" if network.cost_name else ""
-            setting = repr(space) + (" where each edge costs 1" if network.costs is None else named)
-    origin = Origin(setting, source.checksum)
+    origin = read_space(file, ends if len(ends) == 2 else [], arguments)
+    space, goals = origin.space, origin.goals
+    goal = goals if len(goals) > 1 else next(iter(goals), None)
+    marked = [Trip(start, goal) for start in origin.starts if goal]
     if len(ends) == 1:
         return space, _listed_trips(space, ends[0], arguments.encoding), origin
     if ends:
-        trip = _checked(space, *(_state(space, end) for end in ends))
+        trip = _checked(space, *(parsed_state(space, end) for end in ends))
         if trip.fault:
             raise ValueError(trip.fault)
         return space, iter([trip]), origin
     if not marked:
         raise ValueError(f"{file} marks no start and goal; give them after it, or a file of them")
     return space, iter(marked), origin
-
-
-def _state(space: Graph | Grid, text: str) -> Any:
-    if isinstance(space, Graph):
-        label = label_of(text)
-        return text if label not in space and text in space else label
-    if cell := _CELL.fullmatch(text):
-        return int(cell[1]), int(cell[2])
-    raise ValueError(f"{show(text)} is not a cell; write ROW,COLUMN, counted from 0")
 
 
 def _checked(space: Graph | Grid, start: Any, goal: Any, place: str = "") -> Trip:
@@ -128,7 +92,9 @@ def _with_columns_of_nodes(graph: Graph, source: Source, pairs: Pairs) -> Pairs:
         return pairs
 
     def holds_nodes(column: int) -> bool:
-        found = [_state(graph, row[column]) in graph for row in pairs.rows if column < len(row)]
+        found = [
+            parsed_state(graph, row[column]) in graph for row in pairs.rows if column < len(row)
+        ]
         return 2 * sum(found) > len(found)
 
     columns = list(filter(holds_nodes, range(len(pairs.names))))
@@ -149,7 +115,7 @@ def _nodes(graph: Graph, source: Source) -> Iterator[Trip]:
     pairs = _with_columns_of_nodes(graph, source, settle_pairs(source))
     for number, fields in numbered_rows(source, pairs):
         ends = ("".join(fields[column : column + 1]) for column in (pairs.tail, pairs.head))
-        start, goal = (_state(graph, end) for end in ends)
+        start, goal = (parsed_state(graph, end) for end in ends)
         yield _checked(graph, start, goal, f"{source.place(number)}: ")
 
 
