@@ -154,6 +154,7 @@ class Terrain(NamedTuple):
     least_cost: float
     neighbors: int
     open_sides: int  # how many of the two cells beside a diagonal step must be open
+    step: str = "enter"  # a step costs what the cell entered does or, with "mean", the mean of both
 
 
 class PuzzleSolver(Protocol):
@@ -174,11 +175,22 @@ class PuzzleSolver(Protocol):
 class RouteSolver(Protocol):
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome: ...
 
-    def choose_method(self, routes: Routes, options: Options) -> str:
+    def choose_method(self, routes: Routes, options: Options) -> Any:
         """For `options.method`. With it, a query gets the same path in any part of the batch.
 
-        It is empty for the way that `solve` goes.
+        It is None for the way that `solve` goes.
         """
+        return None
+
+    def solve_in_groups(
+        self, solve: Callable[[Routes, NDArray[np.int64]], Outcomes], routes: Routes, method: Any
+    ) -> Outcomes:
+        """For one who splits a batch.
+
+        `solve` gets the queries that share a search by `method` side by side, and the row after
+        each group.
+        """
+        return solve(routes, np.arange(len(routes.starts)) + 1)
 
     def solve_batch(self, routes: Routes, options: Options) -> Outcomes: ...
 

@@ -91,7 +91,7 @@ class Options(NamedTuple):
     paths: bool = True
     executor: "Executor | None" = None
     # Only the library sets these.
-    method: str = ""  # how `auto` will solve a batch, settled before the batch is split
+    method: Any = None  # a solver's own plan for a batch, settled before the batch is split
     scale: float = 1.0  # multiplies a named heuristic on a graph or grid
     label_ranks: Any = None  # uint32 for each node, where ties go by label
 

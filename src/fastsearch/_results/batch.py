@@ -46,13 +46,13 @@ class BatchResult(Stored):
     def __init__(
         self,
         outcomes: Outcomes,
-        notation: Notation,
+        notation: Any,
         options: Options,
         proved: bool | NDArray[np.bool_],
         starts: NDArray[Any] | None = None,
     ) -> None:
         self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = outcomes
-        self._notation = notation
+        self._notation: Notation = notation
         self._options = options
         if (
             callable(options.heuristic)
@@ -214,3 +214,8 @@ class BatchResult(Stored):
         counts = np.bincount(self.status, minlength=len(Status)).tolist()
         parts = [f"{count:,} {Status(code).name}" for code, count in enumerate(counts) if count]
         return f"BatchResult({', '.join(parts)})"
+
+
+def endings(batch: BatchResult) -> NDArray[np.uint8]:
+    """How each search ended, as the values of `Ending`."""
+    return batch._ending

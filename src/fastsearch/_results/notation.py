@@ -1,48 +1,56 @@
 """How an engine's steps become the user's states and moves."""
 
-from typing import Any, NamedTuple, Protocol
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from fastsearch._runtime.pickling import stored_as
 
 
-class Notation(Protocol):
-    """Turns an engine's steps into the user's states. It is small enough to pickle."""
-
-    def state(self, state: Any) -> Any: ...
-
-    def path(self, start: Any, steps: Any) -> list[Any]:
-        """`start` is None where a batch has not kept it."""
-
-    def states(self, steps: NDArray[Any]) -> NDArray[Any]: ...
-
-    def moves(self, steps: Any) -> str | None: ...
-
-    def why_ruled_out(self, start: Any) -> str: ...
-
-
 @stored_as("states")
-class StateNotation:
-    """For steps that are the user's own states."""
+class Notation:
+    """Turns an engine's steps into the user's states and moves. Here the steps are the states."""
+
+    steps_are_moves = False
+    """Whether the steps are move codes. Otherwise each stands for a state, the start included."""
+
+    needs_start = False
+    """Whether `path` must be given the start, so that a batch has to keep them all."""
+
+    @property
+    def board_shape(self) -> tuple[int, int] | None:
+        """(rows, columns), if the states are the boards of a sliding puzzle."""
+        return None
 
     def state(self, state: Any) -> Any:
+        """From a state as the engine describes it."""
         return state
 
     def path(self, start: Any, steps: Any) -> list[Any]:
+        """`start` is None where a batch has not kept it."""
         return list(steps)
 
     def states(self, steps: NDArray[Any]) -> NDArray[Any]:
         return steps
 
-    def moves(self, steps: Any) -> None:
+    def moves(self, steps: Any) -> Any:
+        """A string of letters, a list of names, or None if the moves have no names."""
         return None
+
+    def moves_of_each(self, steps: NDArray[Any], offsets: NDArray[Any]) -> list[Any] | None:
+        """For the paths of a batch."""
+        if not self.steps_are_moves:
+            return None
+        return [self.moves(steps[begin:end]) for begin, end in pairwise(offsets.tolist())]
 
     def why_ruled_out(self, start: Any) -> str:
         return "the set of goals is empty"
 
 
-STATES = StateNotation()
+StateNotation = Notation  # its name in the pickles of version 0.1.0
+
+STATES = Notation()
 
 
 def board_shape(notation: Notation) -> tuple[int, int] | None:

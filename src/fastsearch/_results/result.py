@@ -68,14 +68,14 @@ class Result(Stored):
     )
 
     def __init__(
-        self, outcome: Outcome, start: Any, notation: Notation, options: Options, proved: bool
+        self, outcome: Outcome, start: Any, notation: Any, options: Options, proved: bool
     ) -> None:
         ending, cost, expanded, generated, steps, closest, largest_open, record = outcome
         self.status: Status = STATUS_OF_ENDING[ending]
         self.expanded: int = expanded
         self.generated: int = generated
         self.largest_open: int = largest_open
-        self._notation = notation
+        self._notation: Notation = notation
         self._start = start
         self._path: list[Any] | None = None
         if not ending:

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from fastsearch._model.options import checked_integer
-from fastsearch._results.text import ends, screen_width
+from fastsearch._results.text import GAP, aligned, ends, screen_width
 
 Cell = list[str]
 """Printable phrases. Spaces join them, and a line may break only between them."""
@@ -20,7 +20,6 @@ TEXT_WIDTH = 120
 # A notebook would typeset whatever stands between two dollar signs.
 NO_MATHEMATICS = 'class="tex2jax_ignore mathjax_ignore"'
 
-_GAP = "  "
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|$~@]|:(?=\S)|(?<=www)\.")
 
 
@@ -35,16 +34,10 @@ class Table(NamedTuple):
         rows = [list(map(_wrapped, row, rooms)) for row in self.rows]
         lines = [line for row in rows for line in zip_longest(*row, fillvalue="")]
         widths = [max(map(screen_width, part)) for part in zip(self.headings, *lines, strict=True)]
-
-        def aligned(line: Sequence[str]) -> str:
-            cells = []
-            for text, room, heading in zip(line, widths, self.headings, strict=True):
-                padding = " " * (room - screen_width(text))
-                cells.append(padding + text if heading in self.numeric else text + padding)
-            return _GAP.join(cells).rstrip()
-
+        to_right = [heading in self.numeric for heading in self.headings]
         rule = ["-" * room for room in widths]
-        return "\n".join([*map(aligned, [self.headings, rule, *lines]), self.footnote]).rstrip()
+        texts = [aligned(line, widths, to_right) for line in [self.headings, rule, *lines]]
+        return "\n".join([*texts, self.footnote]).rstrip()
 
     def _rooms(self, width: int | None) -> list[int]:
         """How wide each column may be. The widest give way first, but no phrase is broken."""
@@ -57,7 +50,7 @@ class Table(NamedTuple):
         def under(cap: int) -> list[int]:
             return [max(low, min(cap, high)) for low, high in zip(least, most, strict=True)]
 
-        room = width - len(_GAP) * (len(columns) - 1)
+        room = width - len(GAP) * (len(columns) - 1)
         return under(bisect_right(range(max(most) + 1), room, key=lambda cap: sum(under(cap))) - 1)
 
     def markdown(self) -> str:

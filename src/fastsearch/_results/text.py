@@ -10,6 +10,8 @@ from fastsearch._model.engine import Shape
 from fastsearch._model.values import EXACT_INTEGERS
 
 LONGEST_LABEL = 80
+GAP = "  "
+"""Between the columns of a table."""
 
 
 def printable(text: str) -> str:
@@ -25,6 +27,15 @@ def screen_width(text: str) -> int:
         return len(text)
     spacing = (mark for mark in text if not unicodedata.combining(mark))
     return sum(1 + (unicodedata.east_asian_width(mark) in "WF") for mark in spacing)
+
+
+def aligned(cells: Iterable[str], widths: Iterable[int], to_right: Iterable[bool]) -> str:
+    """One line of a table."""
+    padded = []
+    for text, width, is_right in zip(cells, widths, to_right, strict=True):
+        padding = " " * (width - screen_width(text))
+        padded.append(padding + text if is_right else text + padding)
+    return GAP.join(padded).rstrip()
 
 
 def number(value: float) -> str:

@@ -222,3 +222,7 @@ class Trace(Stored, Tabular, Sequence[Step]):
 
     def _table(self, shown: Sequence[int | None], max_entries: int | None) -> Table:
         return trace_table(self._history, shown, max_entries)
+
+
+def history_of(trace: Trace) -> History:
+    return trace._history

@@ -124,9 +124,6 @@ class RouteSolver(engine.RouteSolver):
         settled = distances(domain, starts.tolist(), reverse, options)
         return settled._replace(states=np.array(settled.states, np.uint32))
 
-    def choose_method(self, routes: Routes, options: Options) -> str:
-        return ""
-
     def prepare(self, options: Options) -> None:
         return None
 

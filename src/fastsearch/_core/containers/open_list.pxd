@@ -49,7 +49,9 @@ cdef inline void put(OpenList* queue, HeapKey* held, HeapKey key, bint in_layers
         rise(<HeapKey*>queue.heap, queue.heap_size, key)
 
 
-cdef inline int take(OpenList* queue, HeapKey* held, HeapKey* least, Monitor monitor) except -1 nogil:
+cdef inline int take(
+    OpenList* queue, HeapKey* held, HeapKey* least, Monitor monitor
+) except -1 nogil:
     cdef HeapKey* heap = <HeapKey*>queue.heap
     least[0] = held[0]
     if is_clear(held[0]):
