@@ -11,8 +11,8 @@ from test_batches import answers, tasks
 
 import fastsearch
 from fastsearch._core import collector
-from fastsearch._core.puzzles.optimal import ladder
-from fastsearch._core.puzzles.optimal import solver as large
+from fastsearch._core.idastar.solver import RestartingSolver
+from fastsearch._core.puzzles.optimal.stages import policy_for
 from fastsearch._model import patience
 from fastsearch._model.outcomes import assembled
 
@@ -82,14 +82,14 @@ def test_a_row_that_was_put_off_gets_the_same_answer(monkeypatch):
 
 
 def test_a_board_that_restarts_for_tables_does_not_get_its_time_again(monkeypatch):
-    timeouts, real = [], large.LargeBoards.solve
+    timeouts, real = [], RestartingSolver.solve
 
     def solve(self, board, options, **others):
         timeouts.append(options.timeout)
         return real(self, board, options, **others)
 
-    monkeypatch.setattr(large.LargeBoards, "solve", solve)
-    ladder.ladder_for.cache_clear()
+    monkeypatch.setattr(RestartingSolver, "solve", solve)
+    policy_for.cache_clear()
     puzzle = fastsearch.Puzzle(4, "blank-first")
     batch = puzzle.solve_batch(["13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6"], timeout=60, workers=1)
     assert batch.cost.tolist() == [55]

@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 import fastsearch as fs
-from fastsearch._core.puzzles.optimal import ladder
 from fastsearch._core.puzzles.patterns import cache
 from fastsearch._core.puzzles.patterns import store as tables
 from fastsearch._core.puzzles.patterns.partitions import partition, patterns_of
@@ -220,13 +219,9 @@ def test_clear_goes_on_past_a_file_in_use(folder, monkeypatch):
     assert list(folder.iterdir()) == [held]
 
 
-def test_the_slower_set_is_never_chosen(monkeypatch):
-    monkeypatch.setattr(tables, "may_get", lambda views: patterns_of(views)[0].tiles <= 7)
-    assert command._partition(fs.Puzzle(5), None) == partition(5, 5, 24, 6)
-    steps = ladder.Ladder(5, 5, 24)
-    assert max(rung.tiles for rung in steps._above if steps._fits(rung)) == 6
+def test_the_slower_set_is_never_built(folder):
     with pytest.raises(ValueError, match="more slowly"):
-        command._partition(fs.Puzzle(5), 7)
+        run_command("build 5x5 --tiles 7")
 
 
 def test_a_build_may_pause_after_every_task():
@@ -241,9 +236,10 @@ def test_timeouts_cut_builds_short_and_a_loop_still_earns_its_tables(folder, opt
     """Each task of a build is made to take longer than the timeout, so a call has time for one."""
     script = f"""
 import time
-from fastsearch._core.puzzles.optimal import ladder
+from fastsearch._core.puzzles.optimal import stages
 from fastsearch._core.puzzles.patterns import store as tables
-ladder._rungs = lambda cells: [ladder.Rung(4, 30_000)]
+every = stages._stages
+stages._stages = lambda *board: every(*board)[:1]
 from fastsearch._core.puzzles.patterns import fixed_tables
 fixed_tables._GROUP = 4
 real, tasks = tables.Builder, []
@@ -258,8 +254,8 @@ class Slow:
 tables.Builder = Slow
 puzzle = fs.Puzzle(5)
 board = puzzle.random(1, seed=8)[0]
-while len(tasks) < 5000 and not (ladder.ladder_for(5, 5, 24).footing().tables or "pdb" in
-        puzzle._solver._heuristics):
+while len(tasks) < 5000 and stages.policy_for(5, 5, 24).stages and (
+        "pdb" not in puzzle._solver._heuristics):
     tasks.append(0)
     assert puzzle.solve(board, timeout=0.01, workers=1, {options}).reason.startswith("timeout")
 print(len(tasks) < 5000, 0 < max(tasks) <= 2)

@@ -4,6 +4,7 @@ import math
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import oracles
@@ -14,9 +15,11 @@ from hypothesis import given, settings
 import fastsearch as compiled
 import fastsearch.reference as reference
 from fastsearch._core.domains.layout import Layout
+from fastsearch._core.idastar import solver as large
+from fastsearch._core.idastar.search import WorkCounter
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.optimal import ladder
-from fastsearch._core.puzzles.optimal import solver as large
+from fastsearch._core.puzzles.optimal.pattern_stages import PatternStage
+from fastsearch._core.puzzles.optimal.stages import ConflictStage, policy_for
 from fastsearch._core.puzzles.patterns import store as tables
 from fastsearch._core.puzzles.patterns.partitions import largest_group, partition, patterns_of
 from fastsearch._core.puzzles.patterns.pattern_tiles import PatternTiles
@@ -132,15 +135,16 @@ def test_goals_share_tables_by_symmetry():
     assert len(partition(5, 5, 24, 6)) == 2
 
 
-def searches_on_each_rung(shape, goal, most_tiles=6):
+def searches_on_each_stage(shape, goal, most_tiles=6):
     layout = Layout(*shape, bytes(goal))
-    steps = ladder.Ladder(*shape, goal.index(0))
-    rungs = [ladder.Rung(0, 0), ladder.Rung(0, 100_000)]
-    rungs += [ladder.Rung(tiles, 50_000) for tiles in range(4, most_tiles + 1)]
-    for rung in rungs:
-        footing = steps._footing_on(rung, OPTIONS)
-        footing.meter.postpone(math.inf)
-        yield Pool(lambda footing=footing: footing.make(layout))
+    stages = [ConflictStage(layout), ConflictStage(layout, 100_000)]
+    stages += [PatternStage(layout, goal.index(0), n, 50_000) for n in range(4, most_tiles + 1)]
+    for stage in stages:
+        yield Pool(partial(stage.build(OPTIONS), layout, WorkCounter()))
+
+
+def has_tables(policy):
+    return "expander" in policy.current.make.keywords
 
 
 @pytest.mark.parametrize(
@@ -159,7 +163,7 @@ def test_moves_never_depend_on_tables_or_threads(shape, blank, depth, most_tiles
     puzzle = compiled.Puzzle(shape, goal)
     boards = puzzle.random(20, seed=1, depth=depth).reshape(20, -1)
     plain = puzzle.solve_batch(boards, algorithm="idastar")
-    for pool in searches_on_each_rung(shape, goal, most_tiles):
+    for pool in searches_on_each_stage(shape, goal, most_tiles):
         assert pool.solve_batch(boards, OPTIONS).steps.tolist() == plain.move_codes.tolist()
         for board, codes in zip(boards[:8], plain.move_codes.reshape(20, depth), strict=False):
             assert large._solve_together(pool, bytes(board), OPTIONS, 3).steps == bytes(codes)
@@ -171,7 +175,7 @@ def test_pruning_keeps_the_first_shortest_solution(shape):
     boards = list(oracles.distances(shape, goal))
     boards = boards[:: len(boards) // 300]
     expected = "".join(oracles.first_shortest(board, shape, goal) for board in boards)
-    for pool in searches_on_each_rung(shape, goal, 5):
+    for pool in searches_on_each_stage(shape, goal, 5):
         steps = pool.solve_batch(np.array(boards, np.uint8), OPTIONS).steps
         assert "".join("ULRD"[code] for code in steps) == expected
 
@@ -209,32 +213,33 @@ def test_a_batch_that_earns_tables_keeps_its_order():
     boards = puzzle.random(400, seed=2).reshape(400, 12)
     boards[::7] = np.where(boards[::7] - np.uint8(1) < 2, boards[::7] ^ 3, boards[::7])
     boards[3::50] = puzzle.goal
-    ladder.ladder_for.cache_clear()
+    policy_for.cache_clear()
     batch = compiled.Puzzle((3, 4), puzzle.goal).solve_batch(boards, max_cost=38)
-    assert ladder.ladder_for(3, 4, 1).footing().tables is not None
+    assert has_tables(policy_for(3, 4, 1))
     assert batch.moves == [puzzle.solve(board, max_cost=38).moves for board in boards]
     assert set(batch.status) == {0, 1, 2}
 
 
 def test_tables_come_in_proportion():
-    ladder.ladder_for.cache_clear()
-    puzzle, steps = compiled.Puzzle((5, 3)), ladder.ladder_for(5, 3, 14)
+    policy_for.cache_clear()
+    puzzle, policy = compiled.Puzzle((5, 3)), policy_for(5, 3, 14)
     assert puzzle.solve(puzzle.apply(puzzle.goal, "UULLUURDDRUL")).solved
-    assert steps.footing().tables is None
+    assert not has_tables(policy)
     for board in puzzle.random(10, seed=1):
         puzzle.solve(board)
-    assert steps.footing().tables is not None
-    assert steps._above[-1].tiles == 8
+    assert has_tables(policy)
+    assert policy.stages[-1].tiles == 8
 
 
 def test_an_easy_board_does_not_wait_for_tables_that_are_due():
-    ladder.ladder_for.cache_clear()
-    puzzle, steps = compiled.Puzzle(4, "blank-first"), ladder.ladder_for(4, 4, 0)
-    footing = steps.footing()
-    Pool(lambda: footing.make(steps._layout)).solve(bytes(map(int, KORF_2.split())), (0,), OPTIONS)
-    assert footing.meter.is_due
+    policy_for.cache_clear()
+    puzzle, policy = compiled.Puzzle(4, "blank-first"), policy_for(4, 4, 0)
+    make, counter = first = policy.current
+    pool = Pool(partial(make, Layout(4, 4, bytes(puzzle.goal)), counter))
+    pool.solve(bytes(map(int, KORF_2.split())), (0,), OPTIONS)
+    assert counter.is_due
     assert puzzle.solve(puzzle.apply(puzzle.goal, "RRDD")).moves == "UULL"
-    assert steps.footing() is footing
+    assert policy.current is first
 
 
 def test_tables_keep_to_their_share_of_memory(monkeypatch):
@@ -251,9 +256,9 @@ def test_with_no_room_for_tables_the_search_goes_on(monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr(tables, "table_for", refuse)
-    ladder.ladder_for.cache_clear()
+    policy_for.cache_clear()
     assert compiled.Puzzle(4, "blank-first").solve(KORF_2).cost == 55
-    ladder.ladder_for.cache_clear()
+    policy_for.cache_clear()
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -269,7 +274,7 @@ def test_limits(workers):
 
 
 def test_threads_share_one_puzzle_while_it_earns_tables():
-    ladder.ladder_for.cache_clear()
+    policy_for.cache_clear()
     puzzle = compiled.Puzzle((4, 3), "spiral")
     boards = puzzle.random(120, seed=3)
     with ThreadPoolExecutor(4) as threads:

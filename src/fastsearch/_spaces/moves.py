@@ -13,6 +13,7 @@ from fastsearch._model.values import show
 from fastsearch._results.text import board_text
 from fastsearch._runtime.pickling import stored_as
 from fastsearch._spaces.goals import GOALS, named_goal
+from fastsearch._spaces.slides import neighbor_cells
 
 if TYPE_CHECKING:
     from fastsearch._spaces.puzzle import Puzzle
@@ -52,7 +53,7 @@ def walk(board: bytes, shape: Shape, codes: Iterable[int]) -> list[tuple[int, ..
     neighbors, tiles, blank = _neighbors(shape), list(board), board.index(0)
     path = [tuple(tiles)]
     for code in codes:
-        if (cell := neighbors[blank][code]) is None:
+        if (cell := neighbors[blank][code]) < 0:
             raise ValueError(
                 f"move {len(path)} is {LETTERS[code]}, which takes the blank off the board"
             )
@@ -62,14 +63,8 @@ def walk(board: bytes, shape: Shape, codes: Iterable[int]) -> list[tuple[int, ..
 
 
 @lru_cache(maxsize=16)
-def _neighbors(shape: Shape) -> list[tuple[int | None, ...]]:
-    """By cell and move code."""
-    cell_at = {divmod(cell, shape[1]): cell for cell in range(shape[0] * shape[1])}
-    shifts = (-1, 0), (0, -1), (0, 1), (1, 0)
-    return [
-        tuple(cell_at.get((row + down, column + right)) for down, right in shifts)
-        for row, column in cell_at
-    ]
+def _neighbors(shape: Shape) -> list[list[int]]:
+    return neighbor_cells(shape).tolist()  # type: ignore[no-any-return]
 
 
 @stored_as("moves")

@@ -1,6 +1,6 @@
 """Sliding-tile puzzles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Unpack
 
 import numpy as np
@@ -45,6 +45,9 @@ class Puzzle(Space[PuzzleSolver]):
     Args:
         shape: (rows, columns).
         goal: `"blank-last"`, `"blank-first"`, `"spiral"` or any board.
+
+    >>> fs.Puzzle((2, 3)).solve("123/405").moves
+    'R'
     """
 
     _vocabulary = Vocabulary(
@@ -63,10 +66,20 @@ class Puzzle(Space[PuzzleSolver]):
 
     @property
     def shape(self) -> Shape:
+        """(rows, columns).
+
+        >>> fs.Puzzle(4).shape
+        (4, 4)
+        """
         return self._shape
 
     @property
     def goal(self) -> tuple[int, ...]:
+        """The goal board, as a flat tuple.
+
+        >>> fs.Puzzle(3, "spiral").goal
+        (1, 2, 3, 8, 0, 4, 7, 6, 5)
+        """
         return tuple(self._goal)
 
     def __repr__(self) -> str:
@@ -77,19 +90,51 @@ class Puzzle(Space[PuzzleSolver]):
 
     @lists_options
     def solve(self, board: Board, **options: Unpack[SolveOptions]) -> Result:
-        """Solve one board: by default, with the first shortest solution in U, L, R, D order."""
+        """Solve one board: by default, with the first shortest solution in U, L, R, D order.
+
+        Args:
+            board: The board to start from.
+
+        Returns:
+            A `Result`. An unsolvable board gives one that is `UNREACHABLE`.
+
+        >>> fs.Puzzle(3, "spiral").solve("283/164/705").moves
+        'UULDR'
+        """
         return self._solve(reading.board_of_shape(board, self._shape), options)
 
     @lists_options
     @keeps_finished_rows
     def solve_batch(self, boards: ManyBoards, **options: Unpack[BatchOptions]) -> BatchResult:
-        """Solve an array of shape (n, cells) or (n, rows, columns), or any iterable of boards."""
+        """Solve many boards, on all cores.
+
+        Args:
+            boards: An array of shape (n, cells) or (n, rows, columns), or any iterable of boards.
+
+        Returns:
+            A `BatchResult`, in input order.
+
+        >>> fs.Puzzle(3).solve_batch(["123456708", "213456780"]).moves
+        ['R', None]
+        """
         plan, proved = self._plan(options, batch=True)
         rows, _ = self._rows(boards)
         return BatchResult(self._run_batch(rows, plan), self._notation, plan, proved, rows)
 
     def heuristic(self, boards: ManyBoards, heuristic: Heuristic = "manhattan") -> Any:
-        """A heuristic's value for one board, or an array of them for many."""
+        """Estimate how many moves boards need.
+
+        Args:
+            boards: One board, or many.
+            heuristic: `"hamming"`, `"manhattan"`, `"linear-conflict"`, `"pdb"`, `"zero"`, or your
+                own function or mapping of flat tuples.
+
+        Returns:
+            A number for one board, and an array for many.
+
+        >>> fs.Puzzle(3, "spiral").heuristic("283/164/705", "hamming")
+        4
+        """
         function: Any = checked_heuristic("heuristic", heuristic, self._vocabulary)
         self._check_fits(function)
         rows, single = self._rows(boards)
@@ -101,7 +146,17 @@ class Puzzle(Space[PuzzleSolver]):
         return values.item() if single else values
 
     def is_solvable(self, boards: ManyBoards) -> Any:
-        """Whether one board can reach the goal, or an array of answers for many."""
+        """Whether boards can reach the goal. It takes no search.
+
+        Args:
+            boards: One board, or many.
+
+        Returns:
+            A bool for one board, and an array for many.
+
+        >>> fs.Puzzle(3).is_solvable(["123456708", "213456780"]).tolist()
+        [True, False]
+        """
         rows, single = self._rows(boards)
         answers = self._solver.is_solvable(rows)
         return answers.item() if single else answers
@@ -109,9 +164,19 @@ class Puzzle(Space[PuzzleSolver]):
     def best_moves(
         self, boards: ManyBoards, *, workers: int | None = None, progress: bool | None = None
     ) -> NDArray[np.bool_]:
-        """Which of U, L, R and D begin a shortest solution: shape (4,), or (n, 4) for many.
+        """Which of U, L, R and D begin a shortest solution.
 
-        All four are false for the goal and for a board that cannot reach it.
+        Args:
+            boards: One board, or many.
+            workers: The most threads to use; by default, all cores.
+            progress: Whether to show a bar; by default, on a terminal once the work is long.
+
+        Returns:
+            Booleans of shape (4,), or (n, 4) for many. All four are false for the goal and for a
+            board that cannot reach it.
+
+        >>> fs.Puzzle(3).best_moves("123/456/708").tolist()
+        [False, False, True, False]
         """
         from fastsearch._spaces.depths import best_moves
 
@@ -121,9 +186,17 @@ class Puzzle(Space[PuzzleSolver]):
         return answers.reshape(4) if single else answers
 
     def apply(self, board: Board, moves: Moves) -> tuple[int, ...]:
-        """The board after the moves, as a flat tuple. A move off the board is an error.
+        """Make some moves. One that takes the blank off the board is an error.
 
-        The moves are a string, or a sequence of letters or of codes, as in `move_codes`.
+        Args:
+            board: The board to start from.
+            moves: A string, or a sequence of letters or of codes, as in `move_codes`.
+
+        Returns:
+            The board after the moves, as a flat tuple.
+
+        >>> fs.Puzzle(2).apply("12/30", "UL")
+        (0, 1, 3, 2)
         """
         codes = move_codes(moves)
         return walk(reading.board_of_shape(board, self._shape), self._shape, codes)[-1]
@@ -137,11 +210,23 @@ class Puzzle(Space[PuzzleSolver]):
         workers: int | None = None,
         progress: bool | None = None,
     ) -> NDArray[np.uint8]:
-        """Solvable boards, drawn uniformly with replacement, as uint8 (count, rows, columns).
+        """Solvable boards, drawn uniformly with replacement.
 
-        With `depth`, each is exactly that many moves from the goal. The draw is then uniform
-        up to 10 cells. Larger boards take searches, to which `workers` and `progress` apply,
-        and those never repeat: if too few different ones turn up, that is an error.
+        Args:
+            count: How many.
+            seed: The same seed gives the same boards, on either engine.
+            depth: If given, each board is exactly this many moves from the goal. The draw is then
+                uniform up to 10 cells. Larger boards take searches, and never repeat: if too few
+                different ones turn up, that is an error.
+            workers: The most threads for those searches; by default, all cores.
+            progress: Whether to show a bar; by default, on a terminal once the work is long.
+
+        Returns:
+            uint8, of shape (count, rows, columns).
+
+        >>> puzzle = fs.Puzzle(3)
+        >>> puzzle.solve_batch(puzzle.random(2, seed=1, depth=9)).cost.tolist()
+        [9.0, 9.0]
         """
         from fastsearch._spaces.sampling import boards_at_depth, random_boards
 
@@ -203,3 +288,9 @@ class Puzzle(Space[PuzzleSolver]):
         if (row := self._solver.first_invalid(rows)) is not None:
             reading.read_board(rows[row], f"board {row}")
         return rows, False
+
+
+def store_tables(puzzle: Puzzle, tiles: int | None, options: Options) -> Iterator[Any]:
+    """For `fastsearch cache build`: the path of each table, once it is in the cache."""
+    solver: Any = puzzle._solver  # only the compiled engine has tables
+    yield from solver.store_tables(tiles, options)

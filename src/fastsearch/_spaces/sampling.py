@@ -13,7 +13,7 @@ from fastsearch._model.engine import Boards, PuzzleSolver, Shape
 from fastsearch._model.options import Options
 from fastsearch._runtime.progress import Progress
 from fastsearch._spaces.depths import advanced_to, is_within
-from fastsearch._spaces.slides import keys_of, legal_moves, neighbors_of, slid
+from fastsearch._spaces.slides import keys_of, legal_moves, outward_moves, slid
 
 _BLOCK = 1 << 16  # boards drawn at a time: bounds the scratch memory, and lets Ctrl-C through
 
@@ -184,16 +184,13 @@ def _deepest_layer(shape: Shape, goal: bytes, depth: int) -> tuple[int, Boards]:
 def _listed(shape: Shape, goal: bytes, depth: int, most_bytes: int) -> tuple[int, Boards]:
     """Every board at `depth`, or at the greatest depth short of it that can be listed."""
     layer = np.frombuffer(goal, np.uint8).reshape(1, -1)
-    before = keys_of(layer[:0])
+    keys = older_keys = keys_of(layer)
     for reached in range(depth):
         if len(goal) > _LISTED_CELLS and layer.size > most_bytes:
             return reached, layer
-        _, children = neighbors_of(layer, shape)
-        keys = keys_of(children)
-        rows = _distinct(keys)
-        # A move never leads to a board of the same depth.
-        rows = rows[~np.isin(keys[rows], before, assume_unique=True)]
-        before, layer = keys_of(layer), children[rows]
+        _, children, child_keys = outward_moves(layer, shape, older_keys)
+        rows = _distinct(child_keys)
+        layer, keys, older_keys = children[rows], child_keys[rows], keys
         if not len(layer):
             raise ValueError(
                 f"depth is {depth}, but no {shape[0]}x{shape[1]} board is more than {reached} "

@@ -13,7 +13,7 @@ from fastsearch._core.domains.packed_tiles import PackedTiles
 from fastsearch._core.domains.wide_tiles import WideTiles
 from fastsearch._core.loops.loop import Loop
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.optimal.solver import ADVICE
+from fastsearch._core.puzzles.optimal.stages import ADVICE
 from fastsearch._model.engine import MAX_TABLE_CELLS, Boards
 from fastsearch._runtime.locks import cached_property
 

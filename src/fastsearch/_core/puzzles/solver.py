@@ -2,20 +2,23 @@
 
 import math
 import time
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._core.domains.layout import Layout
+from fastsearch._core.idastar.hard_rows import solve_hard_rows_last
+from fastsearch._core.idastar.solver import RestartingSolver
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.monitor import OutOfTime
 from fastsearch._core.pool import Pool
 from fastsearch._core.puzzles.heuristics import DOMAINS, Heuristic
-from fastsearch._core.puzzles.optimal.hard_rows import solve_hard_rows_last
-from fastsearch._core.puzzles.optimal.solver import LargeBoards
+from fastsearch._core.puzzles.optimal.stages import optimal_solver
 from fastsearch._core.puzzles.small.solver import SmallBoards
 from fastsearch._model import engine
-from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Ending, Outcome, Outcomes
+from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Ending, Outcome, Outcomes, Settled
 from fastsearch._model.options import Options
 from fastsearch._runtime.locks import cached_property
 
@@ -28,9 +31,9 @@ class PuzzleSolver(engine.PuzzleSolver):
         self._is_line = min(rows, columns) == 1
 
     @cached_property
-    def _auto(self) -> SmallBoards | LargeBoards:
+    def _auto(self) -> SmallBoards | RestartingSolver:
         is_small = self._layout.cells <= MAX_TABLE_CELLS and not self._is_line
-        return (SmallBoards if is_small else LargeBoards)(self._layout, self._goal)
+        return (SmallBoards if is_small else optimal_solver)(self._layout, self._goal)
 
     @cached_property
     def _quick(self) -> Pool:
@@ -56,6 +59,9 @@ class PuzzleSolver(engine.PuzzleSolver):
             return self._auto.solve_batch(boards, options)
         return solve_hard_rows_last(self._pool(options), boards, options)
 
+    def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled:
+        return self._heuristic("zero", options).pool(LOOPS["dijkstra"]).distances(starts, options)
+
     def first_invalid(self, boards: Boards) -> int | None:
         return self._layout.first_invalid(boards)
 
@@ -64,6 +70,11 @@ class PuzzleSolver(engine.PuzzleSolver):
 
     def estimate(self, boards: Boards, heuristic: str) -> NDArray[np.int64]:
         return self._heuristic(heuristic, Options(max_memory=0)).estimate(boards)
+
+    def store_tables(self, tiles: int | None, options: Options) -> Iterator[Any]:
+        from fastsearch._core.puzzles.optimal.pattern_stages import store_tables
+
+        return store_tables(self._layout, self._goal.index(0), tiles, options)
 
     def _pool(self, options: Options) -> Pool:
         if options.algorithm == "quick":

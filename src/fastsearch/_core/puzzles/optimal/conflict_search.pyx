@@ -1,4 +1,8 @@
-"""IDA* with linear conflict, for a board of any size. It slides one board to and fro in place."""
+"""IDA* with linear conflict, for a board of any size. It slides one board to and fro in place.
+
+Two tiles in their own line but in the wrong order cost two moves more than their Manhattan
+distances (Hansson, Mayer and Yung, "Criticizing solutions to relaxed models", 1992).
+"""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
@@ -17,7 +21,7 @@ from fastsearch._core.domains.layout cimport (
 )
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.puzzles.optimal.automaton cimport Automaton, first_situation, move_between
-from fastsearch._core.puzzles.optimal.shortest cimport SHARED_DEPTH, Shortest
+from fastsearch._core.puzzles.optimal.tile_search cimport SHARED_DEPTH, TileSearch
 from fastsearch._core.searcher cimport Tally
 from fastsearch._core.monitor cimport EXHAUSTED, SOLVED
 
@@ -29,14 +33,14 @@ cdef struct Frame:
 
 
 @cython.final
-cdef class ConflictSearch(Shortest):
+cdef class ConflictSearch(TileSearch):
     cdef Automaton automaton
     cdef Buffer frames
     cdef int estimate
     cdef uint8_t board[MAX_CELLS]
 
-    def __init__(self, layout, meter, Automaton automaton not None):
-        Shortest.__init__(self, layout, meter)
+    def __init__(self, layout, counter, Automaton automaton not None):
+        TileSearch.__init__(self, layout, counter)
         self.own(&self.frames)
         self.automaton = automaton
 

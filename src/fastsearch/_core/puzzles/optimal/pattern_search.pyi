@@ -1,9 +1,9 @@
 from typing import final
 
 from fastsearch._core.domains.layout import Layout
-from fastsearch._core.puzzles.optimal.shortest import Meter, Shortest
+from fastsearch._core.idastar.search import IdaStar, WorkCounter
 from fastsearch._core.puzzles.patterns.expander import Expander
 
 @final
-class PatternSearch(Shortest):
-    def __init__(self, layout: Layout, meter: Meter, expander: Expander) -> None: ...
+class PatternSearch(IdaStar):
+    def __init__(self, layout: Layout, counter: WorkCounter, expander: Expander) -> None: ...

@@ -12,26 +12,26 @@ from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.layout cimport Tiles
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.puzzles.optimal.automaton cimport move_between
-from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, Entry, Expander, Padded
-from fastsearch._core.puzzles.optimal.shortest cimport SHARED_DEPTH, Shortest
+from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, PatternNode, Expander, Padded
+from fastsearch._core.puzzles.optimal.tile_search cimport SHARED_DEPTH, TileSearch
 from fastsearch._core.searcher cimport Tally
 from fastsearch._core.monitor cimport EXHAUSTED, SOLVED
 
 
 cdef struct Level:
-    Entry* bundle  # the nodes whose children the next level holds
-    Entry* waiting
+    PatternNode* bundle  # the nodes whose children the next level holds
+    PatternNode* waiting
     size_t count  # of those waiting
 
 
 @cython.final
-cdef class PatternSearch(Shortest):
+cdef class PatternSearch(TileSearch):
     cdef Expander expander
     cdef Padded root
     cdef Buffer levels, entries
 
-    def __init__(self, layout, meter, Expander expander not None):
-        Shortest.__init__(self, layout, meter)
+    def __init__(self, layout, counter, Expander expander not None):
+        TileSearch.__init__(self, layout, counter)
         self.own(&self.levels)
         self.own(&self.entries)
         self.expander = expander
@@ -41,14 +41,15 @@ cdef class PatternSearch(Shortest):
 
     cdef int search_within(self, int bound, Tally* tally) except -1 nogil:
         cdef size_t stride = self.expander.stride, taken, count
-        cdef size_t level_bytes = stride * sizeof(Entry) * (bound + 1)
+        cdef size_t level_bytes = stride * sizeof(PatternNode) * (bound + 1)
         cdef size_t widest = min(<size_t>MOST_PARENTS, self.max_memory // (4 * level_bytes))
         cdef int view, ending, depth = 0, shared_depth = -1 if self.team is None else SHARED_DEPTH
         widest = max(widest, <size_t>1)
         reserve(&self.levels, (bound + 1) * sizeof(Level))
         reserve(&self.entries, (3 * widest + 1) * level_bytes)
         cdef Level* level = <Level*>self.levels.data
-        cdef Entry* children
+        cdef PatternNode* first = <PatternNode*>self.entries.data
+        cdef PatternNode* children
         for view in range(self.expander.patterns.views):
             self.root.entry.slack[view] = (
                 bound - self.expander.patterns.total(self.root.places, view)
@@ -67,7 +68,7 @@ cdef class PatternSearch(Shortest):
             taken = even_share(level.count, min(widest, <size_t>(16 + tally.generated // 512)))
             if depth == shared_depth:
                 taken = 1
-            children = level.waiting + level.count * stride if depth else <Entry*>self.entries.data
+            children = level.waiting + level.count * stride if depth else first
             level.bundle = level.waiting
             level.waiting += taken * stride
             level.count -= taken
@@ -80,8 +81,8 @@ cdef class PatternSearch(Shortest):
 
     cdef int write_moves(self, int length) except -1 nogil:
         cdef const Level* levels = <Level*>self.levels.data
-        cdef const Entry* child = levels[length].waiting
-        cdef const Entry* parent
+        cdef const PatternNode* child = levels[length].waiting
+        cdef const PatternNode* parent
         cdef uint8_t* moves = <uint8_t*>extend(&self.steps, length)
         cdef int depth
         for depth in range(length - 1, -1, -1):

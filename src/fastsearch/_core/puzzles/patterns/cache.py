@@ -1,7 +1,6 @@
 """Pattern databases on disk. `docs/large-puzzles.md` gives the format."""
 
 import os
-import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -13,12 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._core.puzzles.patterns.partitions import Pattern
-
-VERSION = 1
+from fastsearch._runtime.cache import VERSION, folder
 
 _MAGIC = b"FSPDB\r\n\0"
 _HEADER = struct.Struct("<8s5I4xQI20x")  # magic, version, the pattern, bytes, checksum
-_NAME = re.compile(r"v(\d+)-(\d+)x(\d+)-([0-9a-f]{7})-([0-9a-f]{7})\.(table|part|lock)")
 _PIECE = 1 << 21  # words read, checked or written between two chances for Ctrl-C
 
 Words = NDArray[np.uint64]
@@ -29,26 +26,6 @@ class Contents(NamedTuple):
 
     header: bytes
     words: Words
-
-
-class Entry(NamedTuple):
-    """A file of ours: a table, a half-written one, or a lock."""
-
-    path: Path
-    version: int
-    pattern: Pattern
-    kind: str
-    size: int
-
-
-def folder() -> Path | None:
-    """None if the cache is turned off."""
-    chosen = os.environ.get("FASTSEARCH_CACHE")
-    if chosen is None:
-        from platformdirs import user_cache_path
-
-        return user_cache_path("fastsearch", appauthor=False)
-    return Path(os.path.expanduser(chosen)) if chosen else None  # noqa: PTH111 - never raises
 
 
 def path_of(pattern: Pattern) -> Path | None:
@@ -63,16 +40,6 @@ def stored_bytes(pattern: Pattern) -> int:
     with suppress(OSError):
         return path.stat().st_size if path else 0
     return 0
-
-
-def entries() -> list[Entry]:
-    place, found = folder(), []
-    for path in sorted(place.glob("v*")) if place else []:
-        if name := _NAME.fullmatch(path.name):
-            pattern = Pattern(int(name[2]), int(name[3]), int(name[4], 16), int(name[5], 16))
-            with suppress(FileNotFoundError):  # a builder may have just renamed it
-                found.append(Entry(path, int(name[1]), pattern, name[6], path.stat().st_size))
-    return found
 
 
 def load(pattern: Pattern) -> Contents | None:

@@ -6,15 +6,15 @@ from libc.stdint cimport uint8_t, uint32_t
 from fastsearch._core.domains.layout cimport Layout, Tiles
 from fastsearch._core.puzzles.optimal.automaton cimport Automaton
 from fastsearch._core.puzzles.patterns.lookup cimport MOST_VIEWS, Patterns, Place
-from fastsearch._core.puzzles.patterns.zones cimport MOST_CELLS
+from fastsearch._core.puzzles.patterns.ranking cimport MOST_CELLS
 from fastsearch._core.searcher cimport Tally
 
 cdef enum:
     MOST_PARENTS = 128
 
 
-cdef struct Entry:
-    # 32 bytes, followed by a place for each lens.
+cdef struct PatternNode:
+    # 32 bytes, followed by a place for each group.
     uint8_t homes[MOST_CELLS]  # by cell; the blank's is left over from the last tile there
     uint8_t slack[MOST_VIEWS]  # how many more times each view's distance may rise
     uint8_t parent  # among those that were expanded together
@@ -22,7 +22,7 @@ cdef struct Entry:
 
 
 cdef struct Padded:
-    Entry entry
+    PatternNode entry
     Place places[16]
 
 
@@ -32,11 +32,11 @@ cdef class Expander:
     cdef Automaton automaton
     cdef size_t stride  # from one entry to the next, in entries
 
-    cdef int make_root(self, Layout layout, Tiles board, Entry* root) except -1 nogil
+    cdef int make_root(self, Layout layout, Tiles board, PatternNode* root) except -1 nogil
     cdef size_t expand(
-        self, const Entry* parents, size_t count, Entry* children, Tally* tally
+        self, const PatternNode* parents, size_t count, PatternNode* children, Tally* tally
     ) noexcept nogil
 
 
-cdef inline Place* places_of(const Entry* entry) noexcept nogil:
+cdef inline Place* places_of(const PatternNode* entry) noexcept nogil:
     return <Place*>(entry + 1)

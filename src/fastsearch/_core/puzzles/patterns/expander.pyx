@@ -4,7 +4,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from fastsearch._core.domains.layout cimport find_blank
 from fastsearch._core.machine cimport prefetch
 from fastsearch._core.puzzles.optimal.automaton cimport Choices, first_situation
-from fastsearch._core.puzzles.patterns.lookup cimport Lens, settle, slide
+from fastsearch._core.puzzles.patterns.lookup cimport Projection, settle, slide
 
 cdef enum:
     MOST_MOVES = 3 * MOST_PARENTS + 4
@@ -25,9 +25,9 @@ cdef class Expander:
 
     def __init__(self, Patterns patterns not None, Automaton automaton not None):
         self.patterns, self.automaton = patterns, automaton
-        self.stride = 1 + (patterns.count * sizeof(Place) + sizeof(Entry) - 1) // sizeof(Entry)
+        self.stride = 2 + (patterns.count * sizeof(Place) - 1) // sizeof(PatternNode)
 
-    cdef int make_root(self, Layout layout, Tiles board, Entry* root) except -1 nogil:
+    cdef int make_root(self, Layout layout, Tiles board, PatternNode* root) except -1 nogil:
         """Set all but the slack, and return the heuristic."""
         cdef int cell
         for cell in range(MOST_CELLS):
@@ -36,7 +36,7 @@ cdef class Expander:
         return self.patterns.locate(layout, board, places_of(root))
 
     cdef size_t expand(
-        self, const Entry* parents, size_t count, Entry* children, Tally* tally
+        self, const PatternNode* parents, size_t count, PatternNode* children, Tally* tally
     ) noexcept nogil:
         """Write the children that have slack left, in move order, and return how many there are.
 
@@ -58,7 +58,7 @@ cdef class Expander:
 
 
 cdef inline size_t list_moves(
-    Expander expander, const Entry* parents, size_t count, Move* moves
+    Expander expander, const PatternNode* parents, size_t count, Move* moves
 ) noexcept nogil:
     cdef const Choices* by_state = expander.automaton.choices
     cdef const Choices* choices
@@ -74,12 +74,13 @@ cdef inline size_t list_moves(
 
 
 cdef inline size_t sift(
-    Expander expander, int view, const Entry* parents, Move* moves, uint16_t* alive, size_t count
+    Expander expander, int view, const PatternNode* parents, Move* moves, uint16_t* alive,
+    size_t count
 ) noexcept nogil:
     """Keep the moves that one view allows."""
-    cdef const Lens** lens_of = expander.patterns.lens_of[view]
-    cdef const Lens* lens
-    cdef const Entry* parent
+    cdef const Projection** group_of = expander.patterns.group_of[view]
+    cdef const Projection* group
+    cdef const PatternNode* parent
     cdef Move* move
     cdef size_t number, kept = 0, stride = expander.stride
     cdef int source, slack
@@ -87,10 +88,10 @@ cdef inline size_t sift(
         move = moves + alive[number]
         parent, source = parents + move.parent * stride, move.situation & 0xFF
         move.home, move.slack[view] = parent.homes[source], parent.slack[view]
-        lens = lens_of[move.home]
+        group = group_of[move.home]
         move.word = slide(
-            lens,
-            places_of(parent) + lens.number,
+            group,
+            places_of(parent) + group.number,
             source,
             parent.situation & 0xFF,
             &move.places[view],
@@ -106,9 +107,9 @@ cdef inline size_t sift(
 
 
 cdef inline void make_child(
-    Expander expander, const Entry* parents, const Move* move, Entry* child
+    Expander expander, const PatternNode* parents, const Move* move, PatternNode* child
 ) noexcept nogil:
-    cdef const Entry* parent = parents + move.parent * expander.stride
+    cdef const PatternNode* parent = parents + move.parent * expander.stride
     cdef size_t part
     cdef int view
     prefetch(expander.automaton.choices + (move.situation >> 8))
@@ -119,4 +120,4 @@ cdef inline void make_child(
     for view in range(MOST_VIEWS):
         if view < expander.patterns.views:
             child.slack[view] = move.slack[view]
-            places_of(child)[expander.patterns.lens_of[view][move.home].number] = move.places[view]
+            places_of(child)[expander.patterns.group_of[view][move.home].number] = move.places[view]

@@ -7,18 +7,18 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastsearch._core.domains.layout cimport Layout, Tiles
-from fastsearch._core.puzzles.patterns.zones cimport (
+from fastsearch._core.puzzles.patterns.ranking cimport (
     MOST_CELLS,
     Index,
     Footprint,
     footprint_of,
     reorder_into,
-    zone_in,
+    block_of,
 )
 
 cdef enum:
     MOST_VIEWS = 2
-    MOST_LENSES = 16
+    MOST_GROUPS = 16
 
 
 cdef struct Place:
@@ -28,7 +28,7 @@ cdef struct Place:
     uint16_t distance
 
 
-cdef struct Lens:
+cdef struct Projection:
     # One group, and the symmetry that turns it into the group that a table was built for.
     const Index* index
     const uint64_t* table
@@ -42,9 +42,9 @@ cdef struct Lens:
 @cython.final
 cdef class Patterns:
     cdef readonly int views, count
-    cdef Lens lenses[MOST_LENSES]
-    cdef const Lens* lens_of[MOST_VIEWS][MOST_CELLS]  # by the tile's home
-    cdef int ends[MOST_VIEWS]  # of each view's lenses
+    cdef Projection groups[MOST_GROUPS]
+    cdef const Projection* group_of[MOST_VIEWS][MOST_CELLS]  # by the tile's home
+    cdef int ends[MOST_VIEWS]  # of each view's groups
     cdef object tables
 
     cdef int locate(self, Layout layout, Tiles board, Place* places) except -1 nogil
@@ -60,16 +60,15 @@ cdef class Patterns:
 
 
 cdef inline const uint64_t* slide(
-    const Lens* lens, const Place* before, size_t source, size_t target, Place* after
+    const Projection* group, const Place* before, size_t source, size_t target, Place* after
 ) noexcept nogil:
     """Move a tile, and return the word of the table that `settle` will need."""
-    cdef uint32_t occupied = before.occupied ^ lens.bits[source] ^ lens.bits[target]
-    cdef const Footprint* footprint = footprint_of(lens.index, occupied)
-    source, target = lens.cells[source], lens.cells[target]
-    cdef size_t order = reorder_into(lens.index, footprint, source, target)[before.order]
-    cdef const uint64_t* word = lens.table + zone_in(footprint, source) * lens.words + (order >> 6)
+    cdef uint32_t occupied = before.occupied ^ group.bits[source] ^ group.bits[target]
+    cdef const Footprint* footprint = footprint_of(group.index, occupied)
+    source, target = group.cells[source], group.cells[target]
+    cdef size_t order = reorder_into(group.index, footprint, source, target)[before.order]
     after.occupied, after.order, after.distance = occupied, order, before.distance
-    return word
+    return group.table + block_of(footprint, source) * group.words + (order >> 6)
 
 
 cdef inline uint32_t settle(Place* place, const uint64_t* word) noexcept nogil:

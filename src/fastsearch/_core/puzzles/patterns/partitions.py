@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
-Turn = tuple[int, ...]
-"""A symmetry: for each cell, the one that it goes to."""
+Symmetry = tuple[int, ...]
+"""For each cell, the one that it goes to."""
 
 
 class Pattern(NamedTuple):
@@ -27,7 +27,7 @@ class Pattern(NamedTuple):
 
 class Group(NamedTuple):
     pattern: Pattern
-    cells: Turn  # from the puzzle's board to the pattern's
+    cells: Symmetry  # from the puzzle's board to the pattern's
 
 
 Partition = tuple[tuple[Group, ...], ...]
@@ -45,7 +45,7 @@ _KNOWN = {
 }
 """By shape and largest group, for a blank whose home is a corner."""
 
-_WALL_BONUS = 0b111  # worth three pairs
+_WALL_BONUS = 0b111  # counts as much as three pairs of touching homes
 _LARGEST_DOUBLED = 6  # up to this size, a board with no mirror gets tables for a second view
 
 
@@ -62,7 +62,7 @@ def is_outdone(rows: int, columns: int, size: int) -> bool:
 @lru_cache(maxsize=256)
 def partition(rows: int, columns: int, blank: int, size: int) -> Partition:
     """Groups of up to `size` tiles, for a goal with the blank in this cell."""
-    turns = _turns(rows, columns)
+    turns = _symmetries(rows, columns)
     corner = min(turn[blank] for turn in turns)
     shape = max(rows, columns), min(rows, columns)
     splits = _splits(*shape, corner, size)
@@ -71,7 +71,7 @@ def partition(rows: int, columns: int, blank: int, size: int) -> Partition:
         for turn in turns:
             if turn[blank] == corner:
                 back = sorted(range(len(turn)), key=turn.__getitem__)
-                views[frozenset(_turned(homes, back) for homes in split)] = None
+                views[frozenset(_image(homes, back) for homes in split)] = None
     return tuple(
         tuple(_group(rows, columns, homes, blank) for homes in sorted(view))
         for view in list(views)[:2]
@@ -88,7 +88,7 @@ def _largest_first(pattern: Pattern) -> tuple[int, Pattern]:
 
 
 @lru_cache(maxsize=32)
-def _turns(rows: int, columns: int) -> list[Turn]:
+def _symmetries(rows: int, columns: int) -> list[Symmetry]:
     """Every symmetry that takes a board to one that is not wider than tall."""
     turns = []
     for downs in range(rows), range(rows)[::-1]:
@@ -105,7 +105,7 @@ def _mask(cells: Iterable[int]) -> int:
     return sum(1 << cell for cell in cells)
 
 
-def _turned(cells: int, turn: Sequence[int]) -> int:
+def _image(cells: int, turn: Sequence[int]) -> int:
     return _mask(to for cell, to in enumerate(turn) if cells >> cell & 1)
 
 
@@ -117,8 +117,8 @@ def _group(rows: int, columns: int, homes: int, blank: int) -> Group:
         region = (region | sideways | region << columns | region >> columns) & free
     shape = max(rows, columns), min(rows, columns)
     return min(
-        Group(Pattern(*shape, _turned(homes, turn), _turned(region, turn)), turn)
-        for turn in _turns(rows, columns)
+        Group(Pattern(*shape, _image(homes, turn), _image(region, turn)), turn)
+        for turn in _symmetries(rows, columns)
     )
 
 
@@ -168,7 +168,7 @@ def _cuts(rows: int, columns: int, blank: int, size: int) -> Iterator[list[int]]
     def remoteness(cell: int) -> int:
         return (cell // columns - row) ** 2 + (cell % columns - column) ** 2
 
-    for snake, turn in product(_snakes(rows, columns), _turns(rows, columns)):
+    for snake, turn in product(_snakes(rows, columns), _symmetries(rows, columns)):
         line = [turn[cell] for cell in snake if turn[cell] != blank]
         nearest = sorted(line, key=remoteness)[:size]
         for order in line, nearest + [cell for cell in line if cell not in nearest]:

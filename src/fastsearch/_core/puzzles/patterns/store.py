@@ -13,7 +13,7 @@ from fastsearch._core.puzzles.patterns import cache
 from fastsearch._core.puzzles.patterns.builder import Builder
 from fastsearch._core.puzzles.patterns.lookup import Patterns
 from fastsearch._core.puzzles.patterns.partitions import Partition, Pattern, patterns_of
-from fastsearch._core.puzzles.patterns.zones import Zones
+from fastsearch._core.puzzles.patterns.ranking import Ranking
 from fastsearch._core.threads import locked_by, popped, run_on_threads, worker_count
 from fastsearch._model.options import Options
 from fastsearch._runtime.progress import Progress
@@ -24,7 +24,7 @@ LARGEST_UNASKED = 10**9
 
 # Rough times on one core. Only their ratios to the time of a search matter.
 _SECONDS_PER_PLACEMENT = 12e-9
-_SECONDS_PER_SET = 1e-7  # of cells, to number the zones
+_SECONDS_PER_SET = 1e-7  # of cells, to number the blocks
 _SECONDS_PER_BYTE_READ = 5e-10
 
 _FEWEST_STORED = 3_000_000  # placements; a smaller table takes less time to build than to store
@@ -32,16 +32,16 @@ _WORDS_PER_TASK = 1 << 16
 
 
 @dataclass(eq=False)
-class Table:
-    zones: Zones
+class PatternDatabase:
+    ranking: Ranking
     words: cache.Words
 
 
-_tables: WeakValueDictionary[Pattern, Table] = WeakValueDictionary()
+_tables: WeakValueDictionary[Pattern, PatternDatabase] = WeakValueDictionary()
 _damaged: set[Pattern] = set()  # their files are there, but count as missing
 
 # What a deadline has cut short.
-_unfinished_sets: dict[Partition, dict[Pattern, Table]] = {}
+_unfinished_sets: dict[Partition, dict[Pattern, PatternDatabase]] = {}
 _unfinished_builds: dict[Pattern, "_Build"] = {}
 
 
@@ -63,7 +63,7 @@ def may_get(views: Partition) -> bool:
     """Whether `auto` may have these tables: they, and building them, take a share of the memory."""
     share, patterns = usable_memory() // 4, patterns_of(views)
     limit = share if all(map(_is_at_hand, patterns)) else min(share, LARGEST_UNASKED)
-    if sum(map(_placements, patterns)) // 8 > limit:  # spares numbering the zones
+    if sum(map(_placements, patterns)) // 8 > limit:  # spares numbering the blocks
         return False
     return sum(map(table_bytes, patterns)) <= limit and peak_bytes(views) <= share
 
@@ -96,7 +96,7 @@ def _stored_bytes(pattern: Pattern) -> int:
     return 0 if pattern in _damaged else cache.stored_bytes(pattern)
 
 
-def read_stored(views: Partition) -> list[Table] | None:
+def read_stored(views: Partition) -> list[PatternDatabase] | None:
     """The tables that were priced as files to read, or None if one turns out to be damaged."""
     found = []
     for pattern in patterns_of(views):
@@ -113,26 +113,26 @@ def is_worth_storing(pattern: Pattern) -> bool:
 
 
 def table_bytes(pattern: Pattern) -> int:
-    return 8 * zones_for(pattern).table_words
+    return 8 * ranking_for(pattern).table_words
 
 
-def zones_for(pattern: Pattern) -> Zones:
+def ranking_for(pattern: Pattern) -> Ranking:
     try:
-        return _zones(pattern.rows, pattern.columns, pattern.tiles)
+        return _ranking(pattern.rows, pattern.columns, pattern.tiles)
     except Halt:
         raise MemoryError("there is no room for a pattern database") from None
 
 
 @lru_cache(maxsize=8)
-def _zones(rows: int, columns: int, tiles: int) -> Zones:
-    return Zones(rows, columns, tiles, Monitor())
+def _ranking(rows: int, columns: int, tiles: int) -> Ranking:
+    return Ranking(rows, columns, tiles, Monitor())
 
 
 def _placements(pattern: Pattern) -> int:
     return math.perm(pattern.rows * pattern.columns, pattern.tiles)
 
 
-def table_for(pattern: Pattern, options: Options, deadline: float = math.inf) -> Table:
+def table_for(pattern: Pattern, options: Options, deadline: float = math.inf) -> PatternDatabase:
     with locked_by(deadline, pattern):
         table = _tables.get(pattern)
         if table is None:
@@ -140,14 +140,14 @@ def table_for(pattern: Pattern, options: Options, deadline: float = math.inf) ->
                 table = stored_table(pattern, options, deadline=deadline)
             else:
                 alone = options._replace(workers=1)
-                table = Table(zones_for(pattern), _build(pattern, alone, deadline))
+                table = PatternDatabase(ranking_for(pattern), _build(pattern, alone, deadline))
             _tables[pattern] = table
         return table
 
 
 def stored_table(
     pattern: Pattern, options: Options, must_store: bool = False, deadline: float = math.inf
-) -> Table:
+) -> PatternDatabase:
     """Read a table from the cache, or build it and put it there if the disk allows."""
     if table := _read(pattern):
         return table
@@ -159,24 +159,24 @@ def stored_table(
         with suppress(*() if must_store else (OSError,)):
             cache.save(pattern, words)
             _damaged.discard(pattern)
-    return Table(zones_for(pattern), words)
+    return PatternDatabase(ranking_for(pattern), words)
 
 
-def _read(pattern: Pattern) -> Table | None:
-    zones, file = zones_for(pattern), cache.load(pattern)
-    if file is None or len(file.words) != zones.table_words:
+def _read(pattern: Pattern) -> PatternDatabase | None:
+    ranking, file = ranking_for(pattern), cache.load(pattern)
+    if file is None or len(file.words) != ranking.table_words:
         return None
     _damaged.discard(pattern)
     _unfinished_builds.pop(pattern, None)
-    return Table(zones, file.words)
+    return PatternDatabase(ranking, file.words)
 
 
 def _build(pattern: Pattern, options: Options, deadline: float = math.inf) -> cache.Words:
     build = _unfinished_builds.pop(pattern, None) or _Build(pattern)
-    zones, title = zones_for(pattern), f"building a table of {pattern.tiles} tiles"
+    ranking, title = ranking_for(pattern), f"building a table of {pattern.tiles} tiles"
     threads = min(worker_count(options), len(build.begins))
     work = partial(build.advance, deadline)
-    with Progress(options.progress, title, zones.count * zones.orders, "entries") as progress:
+    with Progress(options.progress, title, ranking.count * ranking.orders, "entries") as progress:
         while True:
             run_on_threads(work, threads, lambda: progress.reach(sum(build.grown)))
             if not build.waiting and not build.begin_layer():
@@ -190,10 +190,10 @@ class _Build:
     """A table under way. Each layer is a list of tasks, and work may pause between any two."""
 
     def __init__(self, pattern: Pattern) -> None:
-        zones = zones_for(pattern)
-        self.builder = Builder(zones, pattern.homes, pattern.region)
+        ranking = ranking_for(pattern)
+        self.builder = Builder(ranking, pattern.homes, pattern.region)
         self.begins = range(
-            0, zones.count, max(1, _WORDS_PER_TASK * zones.count // zones.table_words)
+            0, ranking.count, max(1, _WORDS_PER_TASK * ranking.count // ranking.table_words)
         )
         self.waiting = list(self.begins[::-1])
         self.grown: list[int] = []

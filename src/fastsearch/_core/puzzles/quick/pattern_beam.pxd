@@ -3,7 +3,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from fastsearch._core.containers.memory cimport Buffer, Owner
 from fastsearch._core.domains.layout cimport Layout, Tiles
-from fastsearch._core.puzzles.patterns.expander cimport Entry, Expander
+from fastsearch._core.puzzles.patterns.expander cimport PatternNode, Expander
 from fastsearch._core.searcher cimport Searcher, Tally
 
 

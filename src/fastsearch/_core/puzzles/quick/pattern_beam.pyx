@@ -48,7 +48,7 @@ cdef class PatternBeam(Owner):
         self, Tiles board, size_t width, Searcher searcher, Tally* tally
     ) except -1 nogil:
         cdef size_t stride = self.expander.stride, number, count
-        cdef size_t layer_bytes = (width + 1) * stride * sizeof(Entry)
+        cdef size_t layer_bytes = (width + 1) * stride * sizeof(PatternNode)
         cdef uint32_t tallies[SCORES]
         cdef int depth = 0
         self.seen_mask = (32 << highest_bit(width)) - 1
@@ -61,7 +61,7 @@ cdef class PatternBeam(Owner):
         reserve(&self.seen, (self.seen_mask + 1) * sizeof(uint32_t))
         reserve(&self.history, sizeof(Step))
         memset(self.seen.data, 0, (self.seen_mask + 1) * sizeof(uint32_t))
-        cdef Entry* layer = <Entry*>self.layer.data
+        cdef PatternNode* layer = <PatternNode*>self.layer.data
         self.expander.make_root(self.layout, board, layer)
         layer.slack[0] = layer.slack[1] = SLACK
         cdef int estimate = self.expander.patterns.total(places_of(layer), 0)
@@ -84,15 +84,15 @@ cdef class PatternBeam(Owner):
     cdef size_t expand_layer(self, uint32_t* tallies, Tally* tally) noexcept nogil:
         """List the children that have not been seen lately, and tally their scores."""
         cdef size_t stride = self.expander.stride, begin = 0, made = 0, count = 0, number, end
-        cdef Entry* children = <Entry*>self.children.data
+        cdef PatternNode* children = <PatternNode*>self.children.data
         cdef Candidate* candidates = <Candidate*>self.candidates.data
         cdef uint32_t* seen = <uint32_t*>self.seen.data
-        cdef const Entry* child
+        cdef const PatternNode* child
         cdef uint64_t key
         cdef uint32_t score, is_new
         while begin < self.kept:
             end = made + self.expander.expand(
-                <Entry*>self.layer.data + begin * stride,
+                <PatternNode*>self.layer.data + begin * stride,
                 min(self.kept - begin, <size_t>MOST_PARENTS),
                 children + made * stride,
                 tally,
@@ -113,7 +113,7 @@ cdef class PatternBeam(Owner):
         """A counting sort, so that the next layer's ties go to the children of the best."""
         cdef size_t stride = self.expander.stride, number, part, place = 0
         cdef const Candidate* candidate
-        cdef const Entry* child
+        cdef const PatternNode* child
         cdef int score
         for score in range(SCORES - 1, -1, -1):
             tallies[score], place = place, place + tallies[score]
@@ -121,13 +121,13 @@ cdef class PatternBeam(Owner):
         self.kept = min(count, width)
         reserve(&self.history, (self.first + self.kept) * sizeof(Step))
         cdef Step* steps = <Step*>self.history.data + self.first
-        cdef Entry* layer = <Entry*>self.layer.data
+        cdef PatternNode* layer = <PatternNode*>self.layer.data
         for number in range(count):
             candidate = <Candidate*>self.candidates.data + number
             place = tallies[candidate.score]
             if place < width:
                 tallies[candidate.score] += 1
-                child = <Entry*>self.children.data + candidate.child * stride
+                child = <PatternNode*>self.children.data + candidate.child * stride
                 for part in range(stride):
                     layer[place * stride + part] = child[part]
                 steps[place] = Step(candidate.parent, child.situation & 0xFF)
@@ -145,7 +145,7 @@ cdef class PatternBeam(Owner):
         return 1
 
 
-cdef inline uint64_t key_of(const Entry* entry, int places) noexcept nogil:
+cdef inline uint64_t key_of(const PatternNode* entry, int places) noexcept nogil:
     """The places of one view say where every tile is."""
     cdef uint64_t word, key = 0
     cdef int number

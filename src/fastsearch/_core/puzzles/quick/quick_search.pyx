@@ -8,7 +8,7 @@ from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.layout cimport MAX_CELLS, Layout
 from fastsearch._core.puzzles.quick.pattern_beam cimport PatternBeam
 from fastsearch._core.puzzles.quick.placer cimport Placer
-from fastsearch._core.puzzles.optimal.shortest cimport Shortest
+from fastsearch._core.puzzles.optimal.tile_search cimport TileSearch
 from fastsearch._core.searcher cimport Query, Searcher, Tally
 from fastsearch._core.monitor cimport MAX_COST, MAX_EXPANSIONS, SOLVED
 
@@ -18,14 +18,14 @@ cdef class QuickSearch(Searcher):
     """`lines` is as `Placer` takes it, and `core` lists the cells left for the beam."""
 
     cdef Layout layout
-    cdef Shortest exact
+    cdef TileSearch exact
     cdef Placer placer
     cdef PatternBeam beam
     cdef object make_beam
     cdef bytes lines, core
     cdef int64_t max_expansions
 
-    def __init__(self, Shortest exact not None, bytes lines, bytes core, make_beam):
+    def __init__(self, TileSearch exact not None, bytes lines, bytes core, make_beam):
         self.steps.width = 1
         self.layout, self.exact, self.placer = exact.layout, exact, Placer(exact.layout)
         self.lines, self.core, self.make_beam = lines, core, make_beam

@@ -6,10 +6,11 @@ Its tables are small enough to build on the spot, so its answers owe nothing to 
 from functools import lru_cache, partial
 
 from fastsearch._core.domains.layout import Layout
+from fastsearch._core.idastar.search import WorkCounter
 from fastsearch._core.monitor import Monitor
 from fastsearch._core.pool import Pool
 from fastsearch._core.puzzles.optimal.automaton import Automaton
-from fastsearch._core.puzzles.optimal.ladder import plain_footing
+from fastsearch._core.puzzles.optimal.stages import ConflictStage
 from fastsearch._core.puzzles.patterns.expander import Expander
 from fastsearch._core.puzzles.patterns.partitions import largest_group, partition
 from fastsearch._core.puzzles.patterns.store import TableSet
@@ -38,8 +39,8 @@ def quick_pool(layout: Layout, goal: bytes) -> Pool:
         lines += bytes([len(line), *line])
     core = bytes(down * columns + across for down in downs for across in acrosses)
     make_beam = partial(_beam, len(downs), len(acrosses), bytes(goal[cell] for cell in core))
-    footing = plain_footing(layout)
-    return Pool(lambda: QuickSearch(footing.make(layout), bytes(lines), core, make_beam))
+    exact = partial(ConflictStage(layout).build(), layout, WorkCounter())
+    return Pool(lambda: QuickSearch(exact(), bytes(lines), core, make_beam))
 
 
 def _is_too_large(rows: int, columns: int) -> bool:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from fastsearch._core.domains.layout import Layout
+from fastsearch._core.idastar.search import WorkCounter
 from fastsearch._core.monitor import Halt, Monitor
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.optimal.ladder import plain_footing
+from fastsearch._core.puzzles.optimal.stages import ConflictStage
 from fastsearch._core.puzzles.small.exact_table import ExactTable, TableSearcher
 from fastsearch._model.engine import Boards, Outcome, Outcomes
 from fastsearch._model.options import Options
@@ -38,7 +39,9 @@ class SmallBoards:
         self._account = _account(layout.rows, layout.columns, goal.index(0))
         self._entries = math.factorial(layout.cells)
         self._pool: Pool | None = None
-        self._searches = Pool(partial(plain_footing(layout).make, layout), grain=16)
+        self._searches = Pool(
+            partial(ConflictStage(layout).build(), layout, WorkCounter()), grain=16
+        )
 
     def solve(self, board: bytes, options: Options) -> Outcome:
         if pool := self._table_pool(1, options):

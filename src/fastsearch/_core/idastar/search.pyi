@@ -2,17 +2,18 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
-from fastsearch._core.domains.layout import Layout
 from fastsearch._core.searcher import Searcher
+
+RESTART: int
 
 @disjoint_base
 class Locked: ...
 
 @final
-class Meter(Locked):
+class WorkCounter(Locked):
     price: float
     waiting: int
-    def __init__(self, price: float) -> None: ...
+    def __init__(self, price: float = ...) -> None: ...
     @property
     def is_due(self) -> bool: ...
     @property
@@ -25,8 +26,8 @@ class Team(Locked):
     def __init__(self) -> None: ...
 
 @disjoint_base
-class Shortest(Searcher):
+class IdaStar(Searcher):
     team: Team | None
-    def __init__(self, layout: Layout, meter: Meter) -> None: ...
+    def __init__(self, counter: WorkCounter, bound_step: int) -> None: ...
     @property
     def ticket(self) -> int: ...

@@ -1,3 +1,5 @@
+"""Iterative-deepening A* (Korf, "Depth-first iterative-deepening", 1985), less its inner loop."""
+
 cimport cython
 from cpython.pythread cimport (
     WAIT_LOCK,
@@ -22,6 +24,12 @@ from fastsearch._core.monitor cimport (
 cdef int64_t POLL_NODES = 1 << 14
 cdef int64_t FREE_NODES = 256  # no table would speed up a search as small as this
 cdef double TRUST = 16  # how far past the work done a forecast is believed
+cdef size_t BYTES_PER_MOVE = 16  # the least that a search holds for each move of its path
+
+# One more ending, which no user sees: the search has stopped for better tables, or for another
+# thread's answer.
+cdef int STOPPED = 255
+RESTART = STOPPED
 
 
 cdef class Locked:
@@ -34,18 +42,16 @@ cdef class Locked:
         if self.lock != NULL:
             PyThread_free_lock(self.lock)
 
-cdef size_t BYTES_PER_MOVE = 16  # the least that a search holds for each move of its path
-
 
 @cython.final
-cdef class Meter(Locked):
+cdef class WorkCounter(Locked):
     """Counts the nodes generated for want of better tables.
 
-    It falls due when those, with a forecast for the `waiting` boards, reach the `price`.
-    Searches then end with MAX_EXPANSIONS, to be run again.
+    It falls due when those, with a forecast for the `waiting` states, reach the `price`.
+    Searches then end with RESTART, to be run again.
     """
 
-    def __init__(self, double price):
+    def __init__(self, double price=INFINITY):
         self.price = price
 
     @property
@@ -103,24 +109,29 @@ cdef class Team(Locked):
         PyThread_release_lock(self.lock)
 
 
-cdef class Shortest(Searcher):
-    """Finds the first shortest solution. A subclass gives `begin` and `search_within`."""
+cdef class IdaStar(Searcher):
+    """Finds the first shortest solution. A subclass gives the three methods that follow `finish`.
 
-    def __init__(self, Layout layout not None, Meter meter not None):
-        self.layout, self.meter = layout, meter
+    `bound_step` is 2 where all solutions have one parity, and otherwise 1.
+    """
+
+    def __init__(self, WorkCounter counter not None, int bound_step):
+        self.counter, self.bound_step = counter, bound_step
         self.steps.width = 1
 
     def configure(self, options):
         Searcher.configure(self, options)
         self.max_expansions = options.max_expansions
-        self.stops_for_tables = options.method != "tables at hand"
 
     def finish(self):
         Searcher.finish(self)
         self.team = None
 
-    cdef int begin(self, Tiles board) except -1 nogil:
-        """Take a solvable board, and return a heuristic that every move changes by exactly 1."""
+    cdef bint can_solve(self, State start) noexcept nogil:
+        return True
+
+    cdef int begin(self, State start) except -1 nogil:
+        """Take a solvable state, and return the first bound, which is 0 only for the goal."""
         with gil:
             raise NotImplementedError
 
@@ -130,28 +141,28 @@ cdef class Shortest(Searcher):
             raise NotImplementedError
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
-        if not self.layout.can_solve(query.board):
+        if not self.can_solve(query.board):
             return RULED_OUT
         self.next_poll, self.charged = POLL_NODES, FREE_NODES
         self.ticket = self.passed = 0
         cdef int ending = self.deepen(query.board, tally)
         if self.team is not None:
             self.team.end_at(self.ticket)
-        if ending == MAX_EXPANSIONS and tally.generated:
+        if ending == STOPPED and tally.generated:
             tally.cost = self.monitor.spent()  # so that it does not get that time again
-        self.settle_up(tally)
+        self.report_work(tally)
         return ending
 
-    cdef int deepen(self, Tiles board, Tally* tally) except -1 nogil:
-        # A lone board goes on to its first poll, so that an easy one never waits for tables.
-        if self.meter.is_due and self.meter.waiting and self.stops_for_tables:
-            return MAX_EXPANSIONS
-        self.unpaid_searches += 1
-        cdef int ending, bound = self.begin(board)
+    cdef int deepen(self, State start, Tally* tally) except -1 nogil:
+        # A lone state goes on to its first poll, so that an easy one never waits for tables.
+        if self.counter.is_due and self.counter.waiting:
+            return STOPPED
+        self.unreported_searches += 1
+        cdef int ending, bound = self.begin(start)
         tally.generated = 1
         if bound == 0:
             return SOLVED
-        if self.monitor.timeout < INFINITY or self.unpaid_searches % 64 == 0:
+        if self.monitor.timeout < INFINITY or self.unreported_searches % 64 == 0:
             self.monitor.poll()
         while bound <= self.max_cost:
             # One test for every subclass, so that the tables at hand do not change the answer.
@@ -160,29 +171,29 @@ cdef class Shortest(Searcher):
             self.monitor.bound = tally.cost = bound
             if (ending := self.search_within(bound, tally)) != EXHAUSTED:
                 return ending
-            bound += 2
+            bound += self.bound_step
         return MAX_COST
 
     cdef int poll(self, const Tally* tally) except -1 nogil:
         """Call this when `next_poll` is passed. If it returns an ending, stop with that."""
         self.next_poll = tally.generated + POLL_NODES
-        self.settle_up(tally)
+        self.report_work(tally)
         self.monitor.work = tally.generated
         self.monitor.poll()
-        if self.meter.is_due and self.stops_for_tables or tally.expanded >= self.max_expansions:
-            return MAX_EXPANSIONS
-        return 0 if self.team is None or self.team.wants(self.ticket) else MAX_EXPANSIONS
+        if self.counter.is_due or self.team is not None and not self.team.wants(self.ticket):
+            return STOPPED
+        return MAX_EXPANSIONS if tally.expanded >= self.max_expansions else 0
 
-    cdef void settle_up(self, const Tally* tally) noexcept nogil:
+    cdef void report_work(self, const Tally* tally) noexcept nogil:
         if tally.generated > self.charged:
-            self.unpaid_nodes += tally.generated - self.charged
+            self.unreported_nodes += tally.generated - self.charged
             self.charged = tally.generated
-        if self.unpaid_nodes >= POLL_NODES // 2:
-            self.meter.charge(self.unpaid_nodes, self.unpaid_searches)
-            self.unpaid_nodes = self.unpaid_searches = 0
+        if self.unreported_nodes >= POLL_NODES // 2:
+            self.counter.charge(self.unreported_nodes, self.unreported_searches)
+            self.unreported_nodes = self.unreported_searches = 0
 
     cdef bint takes_next(self) noexcept nogil:
-        """In a team: whether the next node at SHARED_DEPTH falls to this thread."""
+        """In a team: whether the next node at the shared depth falls to this thread."""
         self.passed += 1
         if self.ticket < self.passed:
             self.ticket = self.team.claim()

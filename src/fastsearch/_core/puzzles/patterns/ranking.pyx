@@ -8,28 +8,28 @@ import math
 
 
 @cython.final
-cdef class Zones(Owner):
+cdef class Ranking(Owner):
     """The numbering for any group of so many tiles on one shape."""
 
     def __init__(self, int rows, int columns, int tiles, Monitor monitor not None):
         if rows * columns > MOST_CELLS or not 0 < tiles <= min(MOST_TILES, rows * columns - 1):
             raise ValueError(f"no table holds {tiles} tiles of a {rows}x{columns} board")
         self.own(&self.footprints)
-        self.own(&self.zones)
+        self.own(&self.blocks)
         self.own(&self.reorders)
         self.index.rows, self.index.columns = rows, columns
         self.tiles, self.orders = tiles, math.factorial(tiles)
         self.index.words = (self.orders + 63) // 64
         resize(&self.footprints, (math.comb(rows * columns, tiles) + 1) * sizeof(Footprint))
         with nogil:
-            self.list_zones(monitor)
+            self.list_blocks(monitor)
             self.list_reorders(monitor)
 
     @property
     def table_words(self):
         return self.count * self.index.words
 
-    cdef int list_zones(self, Monitor monitor) except -1 nogil:
+    cdef int list_blocks(self, Monitor monitor) except -1 nogil:
         """The sets of cells are ranked in the order of their bit masks."""
         cdef Index* index = &self.index
         # Aligned, so that none lies across two cache lines.
@@ -49,16 +49,16 @@ cdef class Zones(Owner):
             if occupied >> HALF != high:
                 high = occupied >> HALF
                 index.high_rank[high] = rank
-            footprint.first_zone, number = self.count, 0
+            footprint.first_block, number = self.count, 0
             for cell in range(MOST_CELLS):
                 footprint.cells[cell] = number
                 number += occupied >> cell & 1
-            reserve(&self.zones, (self.count + MOST_CELLS) * sizeof(Zone))
+            reserve(&self.blocks, (self.count + MOST_CELLS) * sizeof(Block))
             left, number = everything ^ occupied, 0
             while left:
                 region = first_region(left, index.columns, first_column)
                 left ^= region
-                (<Zone*>self.zones.data)[self.count] = Zone(occupied, region)
+                (<Block*>self.blocks.data)[self.count] = Block(occupied, region)
                 while number and region:
                     footprint.cells[lowest_bit(region)] |= number << 4
                     region &= region - 1
@@ -68,7 +68,7 @@ cdef class Zones(Owner):
             # The next greater mask with as many bits.
             carried = occupied + (<uint32_t>1 << lowest_bit(occupied))
             occupied = carried | (carried ^ occupied) >> (2 + lowest_bit(occupied))
-        index.zones = <Zone*>self.zones.data
+        index.blocks = <Block*>self.blocks.data
         return 0
 
     cdef int list_reorders(self, Monitor monitor) except -1 nogil:
@@ -161,10 +161,10 @@ cdef uint32_t order_of(const uint8_t* labels, int count) noexcept nogil:
     return order
 
 
-cdef int list_links(const Index* index, uint32_t zone, Link* links) noexcept nogil:
+cdef int list_links(const Index* index, uint32_t block, Link* links) noexcept nogil:
     """Every move of a tile into the blank's region. Return how many there are."""
-    cdef uint32_t movers, others, occupied = index.zones[zone].occupied
-    cdef uint32_t region = index.zones[zone].region, first_column = 0
+    cdef uint32_t movers, others, occupied = index.blocks[block].occupied
+    cdef uint32_t region = index.blocks[block].region, first_column = 0
     cdef const Footprint* here = footprint_of(index, occupied)
     cdef const Footprint* there
     cdef int move, cell, target, count = 0, columns = index.columns
@@ -184,7 +184,7 @@ cdef int list_links(const Index* index, uint32_t zone, Link* links) noexcept nog
             movers &= movers - 1
             others, target = occupied ^ 1 << cell, cell + shifts[move]
             there = footprint_of(index, others | 1 << target)
-            links[count].zone = zone_in(there, cell)
+            links[count].block = block_of(there, cell)
             links[count].forth = reorder_into(index, there, cell, target)
             links[count].back = reorder_into(index, here, target, cell)
             count += 1

@@ -1,6 +1,6 @@
 # How a pattern database numbers the placements of a group of tiles.
 #
-# A zone is the set of cells that the tiles occupy, with the free region that holds the blank.
+# A block has the placements that occupy one set of cells, with the blank in one free region.
 # An order is the rank of the permutation that the tiles make when read in cell order.
 # A move along a row keeps the order, and any other changes it through one small table.
 
@@ -20,25 +20,25 @@ cdef enum:
 
 cdef struct Footprint:
     # What there is to know about one set of occupied cells.
-    uint32_t first_zone
+    uint32_t first_block
     uint8_t cells[28]  # `region << 4 | how many tiles come before`; a tile's region is 0
 
 
-cdef struct Zone:
+cdef struct Block:
     uint32_t occupied
     uint32_t region
 
 
 cdef struct Link:
-    uint32_t zone  # one move away
+    uint32_t block  # one move away
     const uint16_t* forth  # takes an order here to its order there
     const uint16_t* back
 
 
 cdef struct Index:
     const Footprint* footprints  # by the rank of the set
-    const Zone* zones
-    size_t words  # that a zone takes, at a bit for each order
+    const Block* blocks
+    size_t words  # that a block takes, at a bit for each order
     int rows, columns
     # After a move, by how many tiles come before the cell it left, and before the one it entered.
     const uint16_t* reorders[16][MOST_TILES]
@@ -47,14 +47,14 @@ cdef struct Index:
 
 
 @cython.final
-cdef class Zones(Owner):
+cdef class Ranking(Owner):
     cdef Index index
     cdef readonly int tiles
     cdef readonly size_t count, orders
-    cdef Buffer footprints, zones, reorders
+    cdef Buffer footprints, blocks, reorders
     cdef object __weakref__
 
-    cdef int list_zones(self, Monitor monitor) except -1 nogil
+    cdef int list_blocks(self, Monitor monitor) except -1 nogil
     cdef int list_reorders(self, Monitor monitor) except -1 nogil
 
 
@@ -67,8 +67,8 @@ cdef inline const Footprint* footprint_of(const Index* index, uint32_t occupied)
     )
 
 
-cdef inline size_t zone_in(const Footprint* footprint, size_t blank) noexcept nogil:
-    return <size_t>footprint.first_zone + (footprint.cells[blank] >> 4)
+cdef inline size_t block_of(const Footprint* footprint, size_t blank) noexcept nogil:
+    return <size_t>footprint.first_block + (footprint.cells[blank] >> 4)
 
 
 cdef inline const uint16_t* reorder_into(
@@ -78,4 +78,4 @@ cdef inline const uint16_t* reorder_into(
     return index.reorders[footprint.cells[source] & 15][footprint.cells[target]]
 
 
-cdef int list_links(const Index* index, uint32_t zone, Link* links) noexcept nogil
+cdef int list_links(const Index* index, uint32_t block, Link* links) noexcept nogil

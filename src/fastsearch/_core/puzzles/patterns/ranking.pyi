@@ -4,7 +4,7 @@ from fastsearch._core.containers.memory import Owner
 from fastsearch._core.monitor import Monitor
 
 @final
-class Zones(Owner):
+class Ranking(Owner):
     def __init__(self, rows: int, columns: int, tiles: int, monitor: Monitor) -> None: ...
     @property
     def tiles(self) -> int: ...

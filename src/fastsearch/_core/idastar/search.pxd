@@ -1,14 +1,12 @@
-# What the two IDA* searches behind `auto` share: the bounds, the meter, and working as a team.
+# What the IDA* searches behind `auto` share: the bounds, counting their work, and threads.
 
 cimport cython
 from cpython.pythread cimport PyThread_type_lock
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
 
-from fastsearch._core.domains.layout cimport Layout, Tiles
 from fastsearch._core.searcher cimport Searcher, Tally
 
-cdef enum:
-    SHARED_DEPTH = 12  # a team shares out the nodes that are this deep
+ctypedef const uint8_t* State
 
 
 cdef class Locked:
@@ -16,7 +14,7 @@ cdef class Locked:
 
 
 @cython.final
-cdef class Meter(Locked):
+cdef class WorkCounter(Locked):
     cdef public double price
     cdef public int64_t waiting
     cdef readonly bint is_due
@@ -35,20 +33,20 @@ cdef class Team(Locked):
     cdef void end_at(self, int64_t ticket) noexcept nogil
 
 
-cdef class Shortest(Searcher):
-    cdef Layout layout
-    cdef Meter meter
+cdef class IdaStar(Searcher):
+    cdef int bound_step
+    cdef WorkCounter counter
     cdef public Team team
     cdef readonly int64_t ticket  # the shared node that this thread has claimed
     cdef int64_t passed  # how many shared nodes it has come to, in all iterations
     cdef int64_t max_expansions
-    cdef bint stops_for_tables
     cdef int64_t next_poll, charged  # in the nodes that this search has generated
-    cdef int64_t unpaid_nodes, unpaid_searches
+    cdef int64_t unreported_nodes, unreported_searches
 
-    cdef int begin(self, Tiles board) except -1 nogil
+    cdef bint can_solve(self, State start) noexcept nogil
+    cdef int begin(self, State start) except -1 nogil
     cdef int search_within(self, int bound, Tally* tally) except -1 nogil
-    cdef int deepen(self, Tiles board, Tally* tally) except -1 nogil
+    cdef int deepen(self, State start, Tally* tally) except -1 nogil
     cdef int poll(self, const Tally* tally) except -1 nogil
-    cdef void settle_up(self, const Tally* tally) noexcept nogil
+    cdef void report_work(self, const Tally* tally) noexcept nogil
     cdef bint takes_next(self) noexcept nogil
