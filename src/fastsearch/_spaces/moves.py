@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model.engine import Shape
 from fastsearch._model.values import show
+from fastsearch._results.notation import Notation
 from fastsearch._results.text import board_text
 from fastsearch._runtime.pickling import stored_as
 from fastsearch._spaces.goals import GOALS, named_goal
@@ -68,16 +69,19 @@ def _neighbors(shape: Shape) -> list[list[int]]:
 
 
 @stored_as("moves")
-class MoveNotation:
+class MoveNotation(Notation):
     """On a puzzle an engine's steps are move codes."""
+
+    steps_are_moves = True
 
     def __init__(self, kind: "type[Puzzle]", shape: Shape, goal: bytes) -> None:
         self._kind: type = kind
         self.shape = shape
         self.goal = goal
 
-    def state(self, state: Any) -> Any:
-        return state
+    @property
+    def board_shape(self) -> Shape:
+        return self.shape
 
     def path(self, start: bytes | None, steps: Any) -> list[Any]:
         codes = bytes(steps)
@@ -85,11 +89,17 @@ class MoveNotation:
             return walk(start, self.shape, codes)
         return walk(self.goal, self.shape, codes[::-1].translate(_UNDOING))[::-1]
 
-    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
-        return steps
-
     def moves(self, steps: Any) -> str:
         return bytes(steps).translate(_LETTER_OF_CODE).decode()
+
+    def moves_of_each(self, steps: NDArray[Any], offsets: NDArray[Any]) -> list[str]:
+        moves: list[str] = []
+        for begin in range(0, len(offsets) - 1, 4096):  # so many stay in the cache
+            part = offsets[begin : begin + 4097]
+            # Splitting one string at marks is faster than slicing it for each board.
+            marked = np.insert(steps[part[0] : part[-1]], part[1:-1] - part[0], ord(" "))
+            moves += self.moves(marked).split(" ")
+        return moves
 
     def goal_name(self) -> str:
         names = (name for name in GOALS if named_goal(name, self.shape) == self.goal)
