@@ -14,7 +14,7 @@ from networkx.classes.coreviews import AdjacencyView, MultiAdjacencyView
 
 from _fastsearch_networkx import is_covered
 from fastsearch._core.monitor import Halt
-from fastsearch._core.networkx.search import Inexact, LiveSearch
+from fastsearch._core.networkx.search import Inexact, Search
 from fastsearch._core.pool import IDLE_BYTES
 
 Heuristic = Callable[[Any, Any], Any] | None
@@ -22,7 +22,7 @@ Heuristic = Callable[[Any, Any], Any] | None
 _NOT_REACHABLE = "Node {target} not reachable from {source}"
 _NOT_BETWEEN = "No path between {source} and {target}."
 
-_idle: list[LiveSearch] = []
+_idle: list[Search] = []
 
 
 def astar_path(
@@ -35,7 +35,7 @@ def astar_path(
     cutoff: Any = None,
 ) -> Any:
     settings = weight, heuristic, cutoff
-    if found := _search(LiveSearch.one_way, G, source, target, _NOT_REACHABLE, *settings):
+    if found := _search(Search.best_first, G, source, target, _NOT_REACHABLE, *settings):
         return found[1]
     return nx.astar_path.orig_func(G, source, target, heuristic, weight, cutoff=cutoff)
 
@@ -58,7 +58,7 @@ def astar_path_length(
 
 
 def dijkstra_path(G: Any, source: Any, target: Any, weight: Any = "weight") -> Any:
-    if found := _search(LiveSearch.one_way, G, source, target, "No path to {target}.", weight):
+    if found := _search(Search.best_first, G, source, target, "No path to {target}.", weight):
         path = found[1]
         path[-1] = target  # as it was passed, which may be 1.0 for the node 1
         return path
@@ -66,13 +66,13 @@ def dijkstra_path(G: Any, source: Any, target: Any, weight: Any = "weight") -> A
 
 
 def dijkstra_path_length(G: Any, source: Any, target: Any, weight: Any = "weight") -> Any:
-    if found := _search(LiveSearch.one_way, G, source, target, _NOT_REACHABLE, weight):
+    if found := _search(Search.best_first, G, source, target, _NOT_REACHABLE, weight):
         return found[0]
     return nx.dijkstra_path_length.orig_func(G, source, target, weight)
 
 
 def bidirectional_dijkstra(G: Any, source: Any, target: Any, weight: Any = "weight") -> Any:
-    found = _search(LiveSearch.two_way, G, source, target, _NOT_BETWEEN, weight)
+    found = _search(Search.bidirectional, G, source, target, _NOT_BETWEEN, weight)
     return found or nx.bidirectional_dijkstra.orig_func(G, source, target, weight)
 
 
@@ -102,7 +102,8 @@ def _fewest_edges(graph: Any, source: Any, target: Any) -> Any:
     rows = [
         view._atlas if type(view) in (AdjacencyView, MultiAdjacencyView) else view for view in views
     ]
-    found = _search(LiveSearch.by_layers, graph, source, target, _NOT_BETWEEN, *rows)
+    method = Search.bidirectional_breadth_first
+    found = _search(method, graph, source, target, _NOT_BETWEEN, *rows)
     return found[1] if found else nx.bidirectional_shortest_path.orig_func(graph, source, target)
 
 
@@ -120,7 +121,7 @@ def _search(
     try:
         search = _idle.pop()
     except IndexError:
-        search = LiveSearch()
+        search = Search()
     try:
         found = method(search, graph, source, target, *settings)
     except Inexact:

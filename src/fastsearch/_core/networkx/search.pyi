@@ -6,9 +6,9 @@ class Inexact(Exception): ...
 def let_others_run(monitor: object) -> None: ...
 
 @final
-class LiveSearch:
+class Search:
     def finish(self) -> int: ...
-    def one_way(
+    def best_first(
         self,
         graph: Any,
         source: Any,
@@ -17,10 +17,10 @@ class LiveSearch:
         heuristic: Callable[[Any, Any], Any] | None = None,
         cutoff: Any = None,
     ) -> tuple[Any, list[Any]] | None: ...
-    def two_way(
+    def bidirectional(
         self, graph: Any, source: Any, target: Any, weight: Any
     ) -> tuple[Any, list[Any]] | None: ...
-    def by_layers(
+    def bidirectional_breadth_first(
         self,
         graph: Any,
         source: Any,

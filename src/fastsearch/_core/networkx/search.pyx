@@ -13,8 +13,8 @@ from libc.stdint cimport uint32_t
 
 from fastsearch._core.containers.hash_set cimport tag_of
 from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.networkx.front cimport Amount, Front, Label
-from fastsearch._core.networkx.warming cimport HAS_NO_GIL
+from fastsearch._core.networkx.tree cimport Amount, SearchTree, Label
+from fastsearch._core.networkx.prefetching cimport HAS_NO_GIL
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.monitor cimport Monitor
 
@@ -31,7 +31,7 @@ cdef enum:
     HIDDEN = 4  # a weight of None
 
 cdef enum:
-    BURST = 16  # nodes whose dicts are fetched together
+    PREFETCH_GROUP = 16  # nodes whose dicts are fetched together
 
 cdef object FLOAT64 = np.float64, INT64 = np.int64
 cdef tuple TYPE_OF_KIND = (int, float, INT64, FLOAT64)
@@ -74,26 +74,26 @@ def let_others_run(monitor):
 
 
 @cython.final
-cdef class LiveSearch:
+cdef class Search:
     """Scratch memory for one search at a time. Each method gives (length, path), or None.
 
     The source and the target are different nodes of the graph. `finish` follows every search.
     """
 
-    cdef Front forward, backward
+    cdef SearchTree forward, backward
     cdef Monitor monitor
     cdef uint32_t unpolled
     cdef object weight, heuristic, target
-    cdef bint calls_weight, is_multigraph, is_two_way
+    cdef bint calls_weight, is_multigraph, is_bidirectional
     cdef double cutoff
 
-    # The best route so far through a node that both fronts have reached.
+    # The best route so far through a node that both trees have reached.
     cdef object meeting
     cdef Amount meeting_length
 
     def __init__(self):
         self.monitor = Monitor(let_others_run)
-        self.forward, self.backward = Front(self.monitor), Front(self.monitor)
+        self.forward, self.backward = SearchTree(self.monitor), SearchTree(self.monitor)
 
     def finish(self):
         """Let go of the user's objects, and return how many bytes are still held."""
@@ -101,7 +101,7 @@ cdef class LiveSearch:
         self.forward.rows = self.forward.nodes = self.backward.rows = self.backward.nodes = None
         return self.forward.held_bytes + self.backward.held_bytes
 
-    cdef int configure(self, graph, weight, heuristic, cutoff, bint is_two_way) except -1:
+    cdef int configure(self, graph, weight, heuristic, cutoff, bint is_bidirectional) except -1:
         cdef Amount limit = Amount(INFINITY, FLOAT)
         if cutoff:  # to NetworkX, 0 is no limit
             read_number(cutoff, &limit)
@@ -109,58 +109,58 @@ cdef class LiveSearch:
         self.weight, self.calls_weight = weight, callable(weight)
         self.is_multigraph = graph.is_multigraph()
         self.heuristic = heuristic
-        self.is_two_way = is_two_way
+        self.is_bidirectional = is_bidirectional
         return 0
 
-    def one_way(self, graph, source, target, weight, heuristic=None, cutoff=None):
-        """A*, which with no heuristic is Dijkstra's algorithm."""
-        cdef Front front = self.forward
+    def best_first(self, graph, source, target, weight, heuristic=None, cutoff=None):
+        """A* (Hart, Nilsson and Raphael, 1968), or with no heuristic Dijkstra's algorithm."""
+        cdef SearchTree tree = self.forward
         cdef uint32_t entry, goal = ABSENT, target_tag = tag_of(hash(target))
         cdef Label* label
         self.configure(graph, weight, heuristic, cutoff, False)
         self.target = target
-        front.begin(graph._adj, source)
-        while front.heap_size:
-            entry = front.pop()
+        tree.begin(graph._adj, source)
+        while tree.heap_size:
+            entry = tree.pop()
             if goal == ABSENT:
-                goal = front.find(target, target_tag)
-            if front.entries[entry].label == goal:
-                path = front.trace_back(entry, True)[::-1]
-                path.append(front.nodes[entry])
-                return as_python(front.entries[entry].g), path
-            label = front.labels + front.entries[entry].label
+                goal = tree.find(target, target_tag)
+            if tree.entries[entry].label == goal:
+                path = tree.trace_back(entry, True)[::-1]
+                path.append(tree.nodes[entry])
+                return as_python(tree.entries[entry].g), path
+            label = tree.labels + tree.entries[entry].label
             if label.taken == ABSENT or label.latest == entry:
                 label.taken = entry
-                self.expand(front, entry)
+                self.expand(tree, entry)
         return None
 
-    def two_way(self, graph, source, target, weight):
-        """Dijkstra's algorithm from both ends in turn."""
-        cdef Front front = self.backward, other = self.forward
+    def bidirectional(self, graph, source, target, weight):
+        """Dijkstra's algorithm from both ends in turn (Pohl, 1971)."""
+        cdef SearchTree tree = self.backward, other = self.forward
         cdef uint32_t entry, across
         cdef Label* label
         self.configure(graph, weight, None, None, True)
         is_directed = graph.is_directed()
         self.forward.begin(graph._succ if is_directed else graph._adj, source)
         self.backward.begin(graph._pred if is_directed else graph._adj, target)
-        while front.heap_size and other.heap_size:
-            front, other = other, front
-            entry = front.pop()
-            label = front.labels + front.entries[entry].label
+        while tree.heap_size and other.heap_size:
+            tree, other = other, tree
+            entry = tree.pop()
+            label = tree.labels + tree.entries[entry].label
             if label.taken != ABSENT:
                 continue
             label.taken = entry
             if self.meeting is not None:
-                node = front.nodes[entry]
+                node = tree.nodes[entry]
                 across = other.find(node, tag_of(hash(node)))
                 if across != ABSENT and other.labels[across].taken != ABSENT:
                     return as_python(self.meeting_length), self.path_through(self.meeting)
-            self.expand(front, entry)
+            self.expand(tree, entry)
         return None
 
-    def by_layers(self, graph, source, target, successors, predecessors):
+    def bidirectional_breadth_first(self, graph, source, target, successors, predecessors):
         """Breadth-first search from both ends, a layer at a time from the one with fewer nodes."""
-        cdef Front forward = self.forward, backward = self.backward
+        cdef SearchTree forward = self.forward, backward = self.backward
         forward.begin(successors, source)
         backward.begin(predecessors, target)
         while self.meeting is None:
@@ -175,80 +175,80 @@ cdef class LiveSearch:
         path = self.path_through(self.meeting)
         return len(path) - 1, path
 
-    cdef int expand_layer(self, Front front, Front other) except -1:
-        """Stop at the first node that the other front has reached."""
-        cdef uint32_t tag, end = front.entry_count
-        while front.expanded < end:
-            for row in front.rows_of(front.expanded, min(front.expanded + BURST, end)):
+    cdef int expand_layer(self, SearchTree tree, SearchTree other) except -1:
+        """Stop at the first node that the other tree has reached."""
+        cdef uint32_t tag, end = tree.entry_count
+        while tree.expanded < end:
+            for row in tree.rows_of(tree.expanded, min(tree.expanded + PREFETCH_GROUP, end)):
                 for node in row:
                     self.poll()
                     tag = tag_of(hash(node))
-                    if front.find(node, tag) == ABSENT:
-                        front.enter(node, tag, ABSENT, Amount(0, 0), 0, front.expanded)
+                    if tree.find(node, tag) == ABSENT:
+                        tree.enter(node, tag, ABSENT, Amount(0, 0), 0, tree.expanded)
                         if other.find(node, tag) != ABSENT:
                             self.meeting = node
                             return 0
-                front.expanded += 1
+                tree.expanded += 1
         return 0
 
     cdef list path_through(self, node):
-        return [*reversed(trail(self.forward, node)), node, *trail(self.backward, node)]
+        return [*reversed(ancestors(self.forward, node)), node, *ancestors(self.backward, node)]
 
     cdef inline int poll(self) except -1:
         self.unpolled += 1
         return self.monitor.poll() if rarely(self.unpolled % 256 == 0) else 0
 
-    cdef int expand(self, Front front, uint32_t entry) except -1:
+    cdef int expand(self, SearchTree tree, uint32_t entry) except -1:
         cdef Py_ssize_t place = 0
         cdef PyObject* head
         cdef PyObject* data
-        node = front.nodes[entry]
-        row = front.rows[node]
+        node = tree.nodes[entry]
+        row = tree.rows[node]
         if type(row) is not dict:
             for neighbor, attributes in row.items():
-                self.relax(front, entry, node, neighbor, attributes)
+                self.relax(tree, entry, node, neighbor, attributes)
             return 0
-        front.expanded += 1
-        if front.is_beyond_cache and front.expanded % BURST == 0:
-            front.warm_open(3 if self.is_multigraph else 2)
+        tree.expanded += 1
+        if tree.is_beyond_cache and tree.expanded % PREFETCH_GROUP == 0:
+            tree.prefetch_open(3 if self.is_multigraph else 2)
         with cython.critical_section(row):  # keeps what is borrowed alive until it is owned
             while PyDict_Next(row, &place, &head, &data):
                 neighbor, attributes = <object>head, <object>data
-                self.relax(front, entry, node, neighbor, attributes)
+                self.relax(tree, entry, node, neighbor, attributes)
         return 0
 
-    cdef inline int relax(self, Front front, uint32_t parent, node, neighbor, data) except -1:
+    cdef inline int relax(self, SearchTree tree, uint32_t parent, node, neighbor, data) except -1:
         cdef Amount step, estimate = Amount(0, 0)
         self.poll()
         if not self.calls_weight:
             self.read_edge(data, &step)
-        elif front is self.forward:
+        elif tree is self.forward:
             read_weight(self.weight(node, neighbor, data), &step)
         else:
             read_weight(self.weight(neighbor, node, data), &step)
         if step.kind == HIDDEN:
             return 0
-        cdef Amount g = add(front.entries[parent].g, step)
+        cdef Amount g = add(tree.entries[parent].g, step)
         if rarely(g.value >= WHOLE_LIMIT and not g.kind & FLOAT):
             raise Inexact
 
         cdef uint32_t tag = tag_of(hash(neighbor))
-        cdef uint32_t label = front.find(neighbor, tag)
+        cdef uint32_t label = tree.find(neighbor, tag)
         if label != ABSENT:
-            if front.labels[label].g <= g.value:
+            if tree.labels[label].g <= g.value:
                 return 0
-            estimate.value = front.labels[label].h
+            estimate.value = tree.labels[label].h
         elif self.heuristic is not None:
             read_number(self.heuristic(neighbor, self.target), &estimate)
         cdef double priority = g.value + estimate.value
         if priority <= self.cutoff:
-            front.push(front.enter(neighbor, tag, label, g, estimate.value, parent), priority)
-            if self.is_two_way:
-                self.meet(front, neighbor, tag, g)
+            tree.push(tree.enter(neighbor, tag, label, g, estimate.value, parent), priority)
+            if self.is_bidirectional:
+                self.meet(tree, neighbor, tag, g)
         return 0
 
-    cdef inline int meet(self, Front front, node, uint32_t tag, Amount g) except -1:
-        cdef Front other = self.backward if front is self.forward else self.forward
+    cdef inline int meet(self, SearchTree tree, node, uint32_t tag, Amount g) except -1:
+        cdef SearchTree other = self.backward if tree is self.forward else self.forward
         cdef uint32_t label = other.find(node, tag)
         cdef Amount length
         if label != ABSENT:
@@ -270,8 +270,8 @@ cdef class LiveSearch:
         return 0
 
 
-cdef list trail(Front front, node):
-    return front.trace_back(front.labels[front.find(node, tag_of(hash(node)))].latest, False)
+cdef list ancestors(SearchTree tree, node):
+    return tree.trace_back(tree.labels[tree.find(node, tag_of(hash(node)))].latest, False)
 
 
 cdef inline int read_weight(value, Amount* step) except -1:

@@ -27,12 +27,12 @@ cdef struct Entry:
     Amount g
     uint32_t label
     uint32_t parent  # an entry; the root is its own
-    bint is_warm
+    bint is_prefetched
 
 
 # One for each node.
 cdef struct Label:
-    PyObject* node  # `Front.nodes` holds the reference
+    PyObject* node  # `SearchTree.nodes` holds the reference
     double g  # of `latest`
     double h
     uint32_t latest  # entry
@@ -40,7 +40,7 @@ cdef struct Label:
 
 
 @cython.final
-cdef class Front(Owner):
+cdef class SearchTree(Owner):
     cdef object rows  # a mapping from a node to its neighbours
     cdef list nodes  # by entry
     cdef Buffer entry_memory, label_memory, heap_memory
@@ -58,7 +58,7 @@ cdef class Front(Owner):
     cdef uint32_t enter(
         self, node, uint32_t tag, uint32_t label, Amount g, double h, uint32_t parent
     ) except ABSENT
-    cdef int warm_open(self, int levels) except -1
+    cdef int prefetch_open(self, int levels) except -1
     cdef list rows_of(self, uint32_t begin, uint32_t end)
     cdef list trace_back(self, uint32_t entry, bint as_taken)
 

@@ -2,18 +2,18 @@ cimport cython
 
 from fastsearch._core.containers.hash_set cimport empty_set, fill, grow_set, room_in, tag_of
 from fastsearch._core.containers.memory cimport reserve
-from fastsearch._core.networkx.warming cimport warm
+from fastsearch._core.networkx.prefetching cimport prefetch_dicts
 from fastsearch._core.monitor cimport MAX_MEMORY, halt
 
 cdef enum:
-    CACHED_NODES = 8000  # a smaller graph gains nothing from `warm`
+    CACHED_NODES = 8000  # a smaller graph gains nothing from `prefetch_dicts`
     HEAP_TOP = 64
 
 cdef size_t TABLE_OFFSET = dict.__basicsize__ - 2 * sizeof(void*)
 
 
 @cython.final
-cdef class Front(Owner):
+cdef class SearchTree(Owner):
     def __init__(self, Monitor monitor not None):
         self.monitor = monitor
         self.own(&self.entry_memory)
@@ -69,16 +69,16 @@ cdef class Front(Owner):
         self.entry_count += 1
         return entry
 
-    cdef int warm_open(self, int levels) except -1:
+    cdef int prefetch_open(self, int levels) except -1:
         """The top of the heap is what will be expanded next, more or less."""
         cdef uint32_t place, entry
         rows = []
         for place in range(1, min(self.heap_size + 1, <uint32_t>HEAP_TOP)):
             entry = <uint32_t>self.heap[place].order
-            if not self.entries[entry].is_warm:
-                self.entries[entry].is_warm = True
+            if not self.entries[entry].is_prefetched:
+                self.entries[entry].is_prefetched = True
                 rows.append(self.rows[self.nodes[entry]])
-        warm(rows, levels, TABLE_OFFSET)
+        prefetch_dicts(rows, levels, TABLE_OFFSET)
         return 0
 
     cdef list rows_of(self, uint32_t begin, uint32_t end):
@@ -86,7 +86,7 @@ cdef class Front(Owner):
         cdef uint32_t entry
         rows = [self.rows[self.nodes[entry]] for entry in range(begin, end)]
         if self.is_beyond_cache:
-            warm(rows, 1, TABLE_OFFSET)
+            prefetch_dicts(rows, 1, TABLE_OFFSET)
         return rows
 
     cdef list trace_back(self, uint32_t entry, bint as_taken):

@@ -16,7 +16,7 @@ cdef enum:
     MOST_DICTS = 256  # of one level
 
 
-cdef inline void warm(list rows, int levels, size_t table_offset) noexcept:
+cdef inline void prefetch_dicts(list rows, int levels, size_t table_offset) noexcept:
     """Fetch `levels` levels of nested dicts, and what the last of them hold.
 
     A dict points to its table from `table_offset`. What is read there is only a hint to the
