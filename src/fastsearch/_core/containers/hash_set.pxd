@@ -2,6 +2,14 @@
 #
 # A slot holds 32 bits of the item's hash and its stamped number, as in `stamped_array.pxd`.
 # So a probe rarely touches the items, growing never does, and emptying costs nothing.
+#
+# To look an item up:
+#
+#     probe = probe_for(table, tag)
+#     while next_candidate(table, &probe):
+#         if the item numbered probe.number is the one:
+#             return probe.number
+#     fill(table, probe.slot, tag, the next number)
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -29,6 +37,13 @@ cdef struct HashSet:
     uint32_t mask
 
 
+cdef struct Probe:
+    Slot* slot  # the last one looked at
+    uint32_t number  # of the item in it: ABSENT or more if it is free
+    uint32_t tag
+    uint32_t next_index
+
+
 cdef inline uint32_t tag_of(uint64_t bits) noexcept nogil:
     return (bits * 0x9E3779B97F4A7C15ULL) >> 32
 
@@ -51,16 +66,41 @@ cdef inline uint32_t number_in(const HashSet* table, const Slot* slot) noexcept 
     return slot.stamp - table.base
 
 
+cdef inline Probe probe_for(const HashSet* table, uint32_t tag) noexcept nogil:
+    return Probe(NULL, ABSENT, tag, tag >> table.shift)
+
+
+cdef inline bint next_candidate(const HashSet* table, Probe* probe) noexcept nogil:
+    """Go on to the next item with the probe's tag. If there is none, stop at a free slot."""
+    while True:
+        probe.slot = <Slot*>table.slots.data + probe.next_index
+        probe.number = number_in(table, probe.slot)
+        probe.next_index = (probe.next_index + 1) & table.mask
+        if probe.number >= ABSENT:
+            return False
+        if probe.slot.tag == probe.tag:
+            return True
+
+
 cdef inline void fill(HashSet* table, Slot* slot, uint32_t tag, uint32_t number) noexcept nogil:
     slot.tag = tag
     slot.stamp = table.base + number
 
 
+cdef inline void insert(HashSet* table, uint32_t tag, uint32_t number) noexcept nogil:
+    """Add an item that is known not to be there."""
+    cdef Probe probe = probe_for(table, tag)
+    while next_candidate(table, &probe):
+        pass
+    fill(table, probe.slot, tag, number)
+
+
 cdef inline void remove(HashSet* table, uint32_t tag, uint32_t number) noexcept nogil:
     """Later items move back into the hole, so that none is cut off from its first slot."""
-    cdef Slot* hole = first_slot(table, tag)
-    while number_in(table, hole) != number:
-        hole = next_slot(table, hole)
+    cdef Probe probe = probe_for(table, tag)
+    while next_candidate(table, &probe) and probe.number != number:
+        pass
+    cdef Slot* hole = probe.slot
     cdef Slot* slot = next_slot(table, hole)
     while number_in(table, slot) < ABSENT:
         if (slot - first_slot(table, slot.tag)) & table.mask >= (slot - hole) & table.mask:
@@ -89,7 +129,6 @@ cdef inline int grow_set(HashSet* table, uint32_t used, Monitor monitor) except 
     cdef size_t block, index, live, count = <size_t>table.mask + 1
     cdef HashSet grown = table[0]
     cdef const Slot* old = <Slot*>table.slots.data
-    cdef Slot* slot
     if table.spare.capacity < 2 * count * sizeof(Slot):
         release(&table.spare)
         resize_zeroed(&table.spare, 2 * count * sizeof(Slot))
@@ -105,10 +144,7 @@ cdef inline int grow_set(HashSet* table, uint32_t used, Monitor monitor) except 
             moving[live] = old[index]
             live += number_in(table, old + index) < used
         for index in range(live):
-            slot = first_slot(&grown, moving[index].tag)
-            while number_in(&grown, slot) < ABSENT:
-                slot = next_slot(&grown, slot)
-            fill(&grown, slot, moving[index].tag, number_in(table, moving + index))
+            insert(&grown, moving[index].tag, number_in(table, moving + index))
     table.spare.data, table.slots.data = table.slots.data, table.spare.data
     table.spare.capacity, table.slots.capacity = table.slots.capacity, table.spare.capacity
     table.base, table.shift, table.mask = grown.base, grown.shift, grown.mask
