@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -73,6 +74,10 @@ def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False)
     add("--weight", type=weight, help="f = g + weight * h, for astar and idastar")
     add("--width", type=count, help="how many nodes of each layer a beam keeps")
     add("--ties", metavar="RULE", help="low-h (default), fifo, lifo, or on graphs label")
+    add_limit_options(add)
+
+
+def add_limit_options(add: Callable[..., object]) -> None:
     add("--max-expansions", type=count, metavar="N", help="the most nodes that a search expands")
     add("--max-cost", type=float, metavar="COST", help="the most that a path may cost")
     add("--timeout", type=float, metavar="SECONDS", help="for each search")
@@ -87,13 +92,16 @@ def search_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def add_output_options(parser: argparse.ArgumentParser, records: bool = True) -> None:
+def add_output_options(
+    parser: argparse.ArgumentParser, records: bool = True, resumes: bool = True
+) -> None:
     group = parser.add_argument_group("the output")
     group.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
     existing = group.add_mutually_exclusive_group()
     existing.add_argument("--overwrite", action="store_true", help="replace the --output file")
-    if records:
+    if records and resumes:
         existing.add_argument("--resume", action="store_true", help="continue the --output file")
+    if records:
         group.add_argument(
             "--format", choices=["table", "csv", "jsonl"], help="table on a terminal, else csv"
         )

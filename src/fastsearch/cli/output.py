@@ -46,6 +46,11 @@ class Output:
         self.path = None if arguments.output in (None, "-") else Path(arguments.output)
         self.is_terminal = self.path is None and sys.stdout.isatty()
         self.is_device = self.path is not None and self.path.exists() and not self.path.is_file()
+        is_traced = getattr(arguments, "trace", False) or getattr(arguments, "full_trace", False)
+        is_read = self.is_terminal or (is_traced and self.path is None)
+        is_json = self.path and self.path.suffix.lower() in (".jsonl", ".ndjson", ".json")
+        usual = "table" if is_read else "jsonl" if is_json else "csv"
+        self.format: str = getattr(arguments, "format", None) or usual
         self._overwrite = arguments.overwrite
         self._stream: IO[bytes] | None = None
 

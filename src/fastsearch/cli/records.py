@@ -21,13 +21,7 @@ _UNDECIDED = ("interrupted", "error", "limit")
 class Records(Output):
     def __init__(self, arguments: argparse.Namespace) -> None:
         super().__init__(arguments)
-        is_traced = arguments.trace or arguments.full_trace
-        is_read = self.is_terminal or (is_traced and self.path is None)
-        suffix = self.path.suffix.lower() if self.path else ""
-        is_json = suffix in (".jsonl", ".ndjson", ".json")
-        self.style = STYLES[
-            arguments.format or ("table" if is_read else "jsonl" if is_json else "csv")
-        ]()
+        self.style = STYLES[self.format]()
         self.is_table = isinstance(self.style, Table)
         self.is_resumable = self.path is not None and not (self.is_table or self.is_device)
         self.fields: Sequence[str] = ()

@@ -11,8 +11,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from fastsearch._model.engine import Ending
 from fastsearch._model.options import Options, checked_options
-from fastsearch._results.batch import BatchResult
+from fastsearch._results.batch import BatchResult, endings
 from fastsearch._results.result import Result, Status
 from fastsearch._runtime.progress import Progress
 from fastsearch._runtime.resources import usable_cores
@@ -162,13 +163,14 @@ class Session:
         if batch is None:
             return Answers.unfinished(len(places))
         status = batch.status.copy()
-        cut_off = ("interrupted",) if patience is None else ("interrupted", "timeout")
-        for row in np.flatnonzero(status >= Status.LIMIT).tolist():
-            result = batch[row]
-            if str(result.reason).startswith(cut_off):
-                status[row] = UNFINISHED
-            else:
-                self._reasons.setdefault(result.status, result.reason)
+        ending = endings(batch)
+        is_cut_off = ending == Ending.INTERRUPTED
+        if patience is not None:
+            is_cut_off |= ending == Ending.TIMEOUT
+        status[is_cut_off] = UNFINISHED
+        for undecided in {Status.LIMIT, Status.STUCK} - self._reasons.keys():
+            for row in np.flatnonzero(status == undecided)[:1]:
+                self._reasons[undecided] = batch[row].reason
         steps = batch.moves if self._steps == "moves" else batch.paths
         return Answers(status, batch.cost, batch.optimal, steps or [None] * len(batch))
 

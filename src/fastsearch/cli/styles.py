@@ -134,21 +134,17 @@ class Table(Csv):
         return ""
 
     def lines(self, columns: Columns) -> str:
-        from fastsearch._results.text import screen_width
+        from fastsearch._results.text import aligned
 
         order = sorted(columns, key=lambda field: (field != "id", field in ("moves", "path")))
         if not self._has_header:
             columns = {field: [field, *values] for field, values in columns.items()}
-        self._has_header, padded = True, []
+        self._has_header = True
         self.make_room({field: columns[field] for field in order[:-1]})
-        for field in order:
-            values = columns[field]
-            if field != order[-1]:
-                gaps = [" " * (self._widths[field] - screen_width(value)) for value in values]
-                parts = (gaps, values) if field == "cost" else (values, gaps)
-                values = list(map(str.__add__, *parts))
-            padded.append(values)
-        return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+        widths = [self._widths.get(field, 0) for field in order]
+        to_right = [field == "cost" for field in order]
+        rows = zip(*(columns[field] for field in order), strict=True)
+        return "".join(aligned(row, widths, to_right) + "\n" for row in rows)
 
 
 STYLES = {"csv": Csv, "jsonl": JsonLines, "table": Table}

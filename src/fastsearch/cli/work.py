@@ -69,7 +69,7 @@ class Answers(NamedTuple):
         """`steps` names the field for the moves or the path."""
         return {
             "status": _look_up(style.words(STATUSES), self.status),
-            "cost": _costs(self.cost, style),
+            "cost": cost_texts(self.cost, style),
             "optimal": _look_up([style.null, "true"], self.optimal),
             steps: (style.words if steps == "moves" else style.paths)(self.steps),
         }
@@ -79,7 +79,7 @@ def _look_up(texts: list[str], indices: NDArray[Any]) -> list[str]:
     return np.array(texts, object).take(indices).tolist()  # type: ignore[no-any-return]
 
 
-def _costs(costs: NDArray[np.float64], style: Csv) -> list[str]:
+def cost_texts(costs: NDArray[np.float64], style: Csv) -> list[str]:
     """Few costs differ among many boards, so each is turned into text once."""
     costs = np.where(np.isfinite(costs), costs, -1.0)
     distinct = np.sort(costs)
