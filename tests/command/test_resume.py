@@ -5,12 +5,12 @@ import signal
 import threading
 import warnings
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from test_command import EASY, HARD, Done, run  # noqa: F401
 
 import fastsearch as fs
+from fastsearch._model.engine import Ending
 from fastsearch.cli import session, slow_queries
 from fastsearch.cli.styles import Csv
 from fastsearch.formats._boards import stream_boards
@@ -172,7 +172,7 @@ def test_ctrl_c_keeps_the_answers_after_a_slow_search(command, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(session, "_CHUNK_SECONDS", 1e9)
         patch.setattr(fs.Puzzle, "solve_batch", stalling)
-        patch.setattr(fs.BatchResult, "__getitem__", lambda *_: SimpleNamespace(reason="timeout"))
+        patch.setattr(session, "endings", lambda batch: Ending.TIMEOUT * ~batch.solved)
         assert "3 records are kept" in command(*words).err
     assert statuses(out) == ["solved", "solved", "interrupted", "solved"]
     assert "3 kept from before, 2 solved" in command(*words, "--resume").err
