@@ -20,11 +20,11 @@ budgets = pytest.mark.parametrize("budget", [0, PARTIAL, ALL], ids=["plain", "pa
 
 
 def solve_by(graph, budget, sharing, starts, goals, **options):
-    method = str(Method(budget, *SHARING[sharing]))
+    method = Method(budget, *SHARING[sharing])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(GraphSolver, "choose_method", lambda *_: method)
         # With the usual stake, a small graph is contracted fully or hardly at all.
-        patch.setattr(contraction, "STAKE", 10)
+        patch.setattr(contraction, "FREE_SHARE", 10)
         return graph.solve_batch(starts, goals, **options)
 
 
@@ -118,5 +118,5 @@ def test_hubs_stay_in_the_core(budget, sharing, directed):
 def test_the_partial_budget_of_these_tests_leaves_a_core():
     graph = town(20).graph()
     whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, PARTIAL))
-    assert 100 < graph._solver._kept.router._core_size < 0.9 * graph._solver._survey.size
+    assert 100 < graph._solver._kept.router._core_size < 0.9 * graph._solver._network.size
     assert whole.cost == part.cost

@@ -125,7 +125,7 @@ def test_near_queries_build_nothing():
     graph = Graph.from_arrays(line[:-1], line[1:], directed=True)
     assert graph.solve(5, 25).cost == 20
     assert (graph.solve_batch(line[:5000], line[:5000] + 9).cost == 9).all()
-    survey = graph._solver._survey
+    survey = graph._solver._network
     assert (graph._solver._kept, survey._backward, survey._components) == (None, None, None)
 
 

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._core.domains.domain import Domain
+from fastsearch._core.domains.graph import GraphDomain
 from fastsearch._core.domains.listing import list_arcs, list_estimates
 from fastsearch._core.loops.choice import LOOPS
-from fastsearch._core.pool import Pool
+from fastsearch._core.pool import Pool, as_dijkstra
 from fastsearch._core.sharing import SolveGroups, in_groups
-from fastsearch._model import engine
-from fastsearch._model.engine import Arcs, Outcome, Outcomes, Routes, States
+from fastsearch._model import engine, ragged
+from fastsearch._model.engine import Adjacency, Arcs, Outcome, Outcomes, Routes, Settled, States
 from fastsearch._model.options import Options
+from fastsearch._runtime.locks import cached_property
 
 
 class RouteSolver(engine.RouteSolver):
@@ -34,16 +36,25 @@ class RouteSolver(engine.RouteSolver):
         options = _as_astar(options) if options.algorithm == "auto" else options
         return self._pool(options).solve_batch(routes, options)
 
-    def choose_method(self, routes: Routes, options: Options) -> str:
-        return ""
+    def distances(self, starts: States, reverse: bool, options: Options) -> Settled:
+        pool = self._reversed_pool if reverse else self._pool(as_dijkstra(options))
+        return pool.distances(starts, options)
 
-    def solve_in_groups(self, solve: SolveGroups, routes: Routes, method: str) -> Outcomes:
-        """For one who splits a batch: `solve` learns which queries share a search by `method`."""
+    @cached_property
+    def _reversed_pool(self) -> Pool:
+        """Searches a graph of the domain's steps, each turned around."""
+        tails, heads, costs = self.arcs(np.arange(self._size, dtype=np.uint32))
+        order = heads.argsort(kind="stable")
+        offsets = ragged.offsets_of(np.bincount(heads, minlength=self._size)).astype(np.uint32)
+        graph = Adjacency(offsets, tails[order].astype(np.uint32), costs[order], None, True, False)
+        return Pool(lambda: LOOPS["dijkstra"](GraphDomain(graph)), 1, self._size)
+
+    def solve_in_groups(self, solve: SolveGroups, routes: Routes, method: Any) -> Outcomes:
         if (from_goals := self._shares_goals(method)) is None:
-            return solve(routes, np.arange(len(routes.starts)) + 1)
+            return super().solve_in_groups(solve, routes, method)
         return in_groups(solve, routes, from_goals)
 
-    def _shares_goals(self, method: str) -> bool | None:
+    def _shares_goals(self, method: Any) -> bool | None:
         """False if the method shares a search from each start, and None if it shares none."""
         return None
 

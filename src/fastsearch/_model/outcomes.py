@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._model import ragged
 from fastsearch._model.engine import Ending, Outcome, Outcomes, Routes
 from fastsearch._model.options import Options
 from fastsearch._model.patience import Patience
@@ -75,8 +76,8 @@ def assembled(parts: Mapping[int, Outcomes], queries: Any, paths: bool) -> Outco
     joined: Any = map(np.concatenate, columns)
     if not paths:
         return Outcomes._make([*joined, None, None])
-    lengths = np.concatenate([[0], *map(np.diff, offsets)], dtype=np.int64)
-    return Outcomes._make([*joined, np.cumsum(lengths), np.concatenate(steps)])
+    lengths = np.concatenate([*map(np.diff, offsets)])
+    return Outcomes._make([*joined, ragged.offsets_of(lengths), np.concatenate(steps)])
 
 
 def _unfinished(count: int, step_type: type) -> Outcomes:
@@ -90,7 +91,7 @@ def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcome
     steps: NDArray[Any] | None = None
     if paths:
         found = [() if outcome.steps is None else outcome.steps for outcome in outcomes]
-        offsets = np.cumsum([0, *map(len, found)], dtype=np.int64)
+        offsets = ragged.offsets_of(list(map(len, found)))
         steps = np.fromiter((step for path in found for step in path), step_type, int(offsets[-1]))
     return Outcomes(
         np.array([outcome.ending for outcome in outcomes], np.uint8),
@@ -103,7 +104,7 @@ def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcome
 
 
 def filled_in(outcomes: Outcomes, rows: NDArray[np.intp], later: Outcomes) -> Outcomes:
-    """The outcomes, with those of a second attempt at rows that had no path."""
+    """The outcomes, with those of a second attempt at some rows, which are in rising order."""
     outcomes.ending[rows], outcomes.cost[rows] = later.ending, later.cost
     outcomes.expanded[rows] += later.expanded
     outcomes.generated[rows] += later.generated
@@ -111,10 +112,5 @@ def filled_in(outcomes: Outcomes, rows: NDArray[np.intp], later: Outcomes) -> Ou
         return outcomes
     assert outcomes.steps is not None
     assert later.steps is not None
-    lengths, is_later = np.diff(outcomes.offsets), np.zeros(len(outcomes.ending), np.bool_)
-    lengths[rows], is_later[rows] = np.diff(later.offsets), True
-    is_later = np.repeat(is_later, lengths)
-    steps = np.empty(len(is_later), outcomes.steps.dtype)
-    steps[is_later], steps[~is_later] = later.steps, outcomes.steps
-    np.cumsum(lengths, out=outcomes.offsets[1:])
-    return outcomes._replace(steps=steps)
+    old, new = (outcomes.offsets, outcomes.steps), (later.offsets, later.steps)
+    return Outcomes(*outcomes[:-2], *ragged.replaced(old, rows, new))

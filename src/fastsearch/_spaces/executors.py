@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._model import ragged
 from fastsearch._model.engine import Outcomes, Routes
 from fastsearch._model.options import Options
 from fastsearch._model.outcomes import assembled
@@ -65,7 +66,7 @@ def solve_remotely(space: Any, token: str, queries: Any, options: Options) -> Ou
             "subinterpreter; leave out executor to use every core, or pass a ProcessPoolExecutor"
         )
     spread = partial(_spread, space, token, options)
-    if isinstance(queries, Routes) and options.algorithm == "auto" and options.method:
+    if isinstance(queries, Routes) and options.algorithm == "auto" and options.method is not None:
         return space._solver.solve_in_groups(spread, queries, options.method)  # type: ignore[no-any-return]
     return spread(queries, None)
 
@@ -149,7 +150,7 @@ def _rows(queries: Any, begin: int, end: int) -> Any:
     lengths = np.diff(queries.spans[begin:end]).ravel()
     old_ends = np.where(lengths, queries.spans[begin:end, 1], 0)
     old_ends, firsts, kinds = np.unique(old_ends, return_index=True, return_inverse=True)
-    ends = np.cumsum(lengths[firsts])
-    goals = queries.goals[np.arange(ends[-1]) + np.repeat(old_ends - ends, lengths[firsts])]
-    spans = np.column_stack([ends[kinds] - lengths, ends[kinds]])
+    offsets = ragged.offsets_of(lengths[firsts])
+    goals = queries.goals[ragged.positions(old_ends - lengths[firsts], lengths[firsts])]
+    spans = np.column_stack([offsets[kinds], offsets[kinds + 1]])
     return Routes(queries.starts[begin:end], goals, spans)

@@ -38,6 +38,10 @@ class Graph(RoutingSpace):
     or (longitude, latitude) in degrees for `haversine`. They are a mapping from the labels, a
     DataFrame or Series with those as its index, or rows: one for each of `nodes`, else for 0, 1, 2
     and so on.
+
+    >>> roads = fs.Graph.from_edges([("a", "b", 2), ("b", "c", 3)], directed=True)
+    >>> roads.solve("a", "c").cost, len(roads), "b" in roads
+    (5.0, 3, True)
     """
 
     _vocabulary = Vocabulary(
@@ -60,9 +64,17 @@ class Graph(RoutingSpace):
         positions: Positions | None = None,
         nodes: Iterable[Hashable] = (),
     ) -> Self:
-        """From (from, to, cost) items or the rows of an array. If all are (from, to), each costs 1.
+        """Make a graph from a list of edges.
 
-        `nodes`, and `positions`, may add nodes that no edge touches.
+        Args:
+            edges: (from, to, cost) items, or the rows of an array or DataFrame. If all are
+                (from, to), each costs 1.
+            directed: If False, each edge leads both ways.
+            positions: Where the nodes are, for heuristics and pictures. See `Graph`.
+            nodes: More nodes, which no edge need touch. `positions` may add some too.
+
+        >>> fs.Graph.from_edges([("a", "b", 2.5)], directed=False, nodes=["c"])
+        Graph(3 nodes, 2 arcs, undirected)
         """
         if columns := reading.table_columns(edges):
             return cls.from_arrays(*columns, directed=directed, positions=positions, nodes=nodes)
@@ -81,7 +93,17 @@ class Graph(RoutingSpace):
         positions: Positions | None = None,
         nodes: Iterable[Hashable] = (),
     ) -> Self:
-        """Edge `i` leads from `tails[i]` to `heads[i]`. Integer labels are the fastest way in."""
+        """Make a graph from columns. With integer labels, this is the fastest way.
+
+        Args:
+            tails: The node that each edge leaves.
+            heads: The node that it enters.
+            costs: Its cost. The default is 1 each.
+            directed, positions, nodes: As in `from_edges`.
+
+        >>> fs.Graph.from_arrays([0, 1], [1, 2], [4, 5], directed=True).solve(0, 2).cost
+        9.0
+        """
         nodes, given = _placed_nodes(nodes, positions)
         found = reading.array_edges(tails, heads, costs, nodes)
         return cls._build(found, directed, not directed, given)
@@ -90,10 +112,17 @@ class Graph(RoutingSpace):
     def from_scipy(
         cls, matrix: Any, *, directed: bool = True, positions: Positions | None = None
     ) -> Self:
-        """From a sparse matrix, in which entry (i, j) is the cost of an edge from i to j.
+        """Make a graph from a sparse matrix. Its nodes are 0, 1, 2 and so on.
 
-        Repeated entries add up. A stored zero is an edge, except where zeros are padding: in DIA,
-        and in BSR with blocks of several entries. With `directed=False` each edge leads both ways.
+        Args:
+            matrix: Entry (i, j) is the cost of an edge from i to j. Repeated entries add up. A
+                stored zero is an edge, except where zeros are padding: in DIA, and in BSR with
+                blocks of several entries.
+            directed, positions: As in `from_edges`.
+
+        >>> from scipy.sparse import csr_array
+        >>> fs.Graph.from_scipy(csr_array([[0, 7], [0, 0]])).solve(0, 1).cost
+        7.0
         """
         return cls._build(libraries.scipy_edges(matrix), directed, not directed, placed(positions))
 
@@ -105,12 +134,18 @@ class Graph(RoutingSpace):
         *,
         positions: Positions | None = None,
     ) -> Self:
-        """A copy of a NetworkX graph of any kind.
+        """Make a copy of a NetworkX graph.
 
-        `weight` is an attribute that every edge has, or a function of (from, to, attributes) as in
-        NetworkX, where None hides the edge. Each edge costs 1 if `weight` is None, or if it is left
-        at its default and no edge has a numeric attribute. Positions default to the nodes' `x` and
-        `y`, or their `pos`.
+        Args:
+            graph: Of any kind: directed or not, with parallel edges or not.
+            weight: An attribute that every edge has, or a function of (from, to, attributes) as in
+                NetworkX, where None hides the edge. Each edge costs 1 if `weight` is None, or if it
+                is left at its default and no edge has a numeric attribute.
+            positions: As in `from_edges`. They default to the nodes' `x` and `y`, or their `pos`.
+
+        >>> import networkx
+        >>> fs.Graph.from_networkx(networkx.cycle_graph(5)).solve(0, 3).path
+        [0, 4, 3]
         """
         found = libraries.networkx_edges(graph, weight, optional=weight is _WEIGHT)
         # A function may price the two ways along an undirected edge differently.
@@ -151,11 +186,20 @@ class Graph(RoutingSpace):
 
     @property
     def nodes(self) -> list[Any]:
-        """The labels: in rising order if they came as integer arrays, else as first met."""
+        """The labels: in rising order if they came as integer arrays, else as first met.
+
+        >>> fs.Graph.from_edges([("b", "a")], directed=True).nodes
+        ['b', 'a']
+        """
         return self._numbering.labels.tolist()  # type: ignore[no-any-return]
 
     @property
     def directed(self) -> bool:
+        """Whether edges lead one way only.
+
+        >>> fs.Graph.from_edges([("a", "b")], directed=False).directed
+        False
+        """
         return self._adjacency.directed
 
     def __len__(self) -> int:

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model.values import is_masked, show
+from fastsearch._results.notation import Notation
 from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.pickling import stored_as
 
 _FEW = 8  # fewer states than this are found faster without NumPy
 
 
-class Numbering:
-    """Numbers the states of a space. It is also the `Notation` of that space's results."""
+class Numbering(Notation):
+    """Numbers the states of a space."""
 
     count: int
 
@@ -28,12 +29,6 @@ class Numbering:
 
     def index(self, state: Any, what: str) -> int:
         """`what` names the state in the error if it is not here."""
-        raise NotImplementedError
-
-    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
-        raise NotImplementedError
-
-    def state(self, state: int) -> Any:
         raise NotImplementedError
 
     def is_one(self, states: Any) -> bool:
@@ -54,12 +49,6 @@ class Numbering:
 
     def path(self, start: Any, steps: Any) -> list[Any]:
         return self.states(np.asarray(steps)).tolist()  # type: ignore[no-any-return]
-
-    def moves(self, steps: Any) -> None:
-        return None
-
-    def why_ruled_out(self, start: Any) -> str:
-        return "the set of goals is empty"
 
 
 class Labels(Numbering):

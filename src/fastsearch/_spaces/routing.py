@@ -27,7 +27,7 @@ from fastsearch._model.options import (
     checked_options,
     proves_optimal,
 )
-from fastsearch._model.outcomes import filled_in
+from fastsearch._model.outcomes import filled_in, gather
 from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Lookup
@@ -63,9 +63,19 @@ class RoutingSpace(Space[RouteSolver]):
         return True
 
     def prepared(self, *, workers: int | None = None, progress: bool | None = None) -> Self:
-        """The same space with its precomputation done, for fast queries one at a time.
+        """Do the precomputation now, for fast queries one at a time.
 
-        It pickles with that work, so that other processes need not repeat it.
+        Args:
+            workers: The most threads to use. The default is every core.
+            progress: Whether to show a bar. By default a long wait at a terminal shows one.
+
+        Returns:
+            The same space with that work done. It pickles with it, so that other processes need
+            not repeat it.
+
+        >>> roads = fs.Graph.from_edges([("a", "b", 2), ("b", "c", 3)], directed=False)
+        >>> roads.prepared().solve("c", "a").cost
+        5.0
         """
         given = {"workers": workers, "progress": progress}
         options = checked_options(given, self._vocabulary, batch=False)
@@ -77,7 +87,21 @@ class RoutingSpace(Space[RouteSolver]):
 
     @lists_options
     def solve(self, start: Any, goal: Any, **options: Unpack[SolveOptions]) -> Result:
-        """Find a path, by default a shortest one. A `set` as the goal means the nearest of them."""
+        """Find a path, by default a shortest one.
+
+        Args:
+            start: A node's label, or a cell as (row, column).
+            goal: The same. A `set` of them means the nearest of them.
+
+        Returns:
+            A `Result`, whether or not there is a path.
+
+        >>> roads = fs.Graph.from_edges([("a", "b", 2), ("b", "c", 3)], directed=False)
+        >>> roads.solve("a", "c").path
+        ['a', 'b', 'c']
+        >>> roads.solve("b", {"a", "c"}).cost
+        2.0
+        """
         origin = self._numbering.index(start, "the start")
         goals = self._goal_indices(goal, "the goal")
         plan, proved = self._plan(options, batch=False) if options else self._default_plan
@@ -91,9 +115,18 @@ class RoutingSpace(Space[RouteSolver]):
     @lists_options
     @keeps_finished_rows
     def solve_batch(self, starts: Any, goals: Any, **options: Unpack[BatchOptions]) -> BatchResult:
-        """Find a path for each start and goal, on all cores, in input order.
+        """Find a path for each start and goal, on all cores.
 
-        One start, one goal or one set of goals serves every query.
+        Args:
+            starts: Labels or cells, in a list or an array. A single one serves every query.
+            goals: The same, of equal length. Each may be a `set`, for the nearest of them.
+
+        Returns:
+            A `BatchResult`, in input order.
+
+        >>> roads = fs.Graph.from_edges([("a", "b", 2), ("b", "c", 3)], directed=False)
+        >>> roads.solve_batch(["a", "b"], "c").cost
+        array([5., 3.])
         """
         routes = self._routes(starts, goals)
         plan, proved = self._plan(options, batch=True) if options else self._default_plan
@@ -101,10 +134,12 @@ class RoutingSpace(Space[RouteSolver]):
             spans = set(map(tuple, routes.spans[routes.spans[:, 0] < routes.spans[:, 1]].tolist()))
             if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
                 refuse_several_goals()
-        with holding_interrupt():
-            if plan.algorithm == "auto" and (method := self._solver.choose_method(routes, plan)):
-                plan = plan._replace(method=method)
-        outcomes = self._solve_batch_within(routes, plan)
+        method = None
+        if plan.algorithm == "auto":
+            with holding_interrupt():
+                method = self._solver.choose_method(routes, plan)
+        chosen = plan if method is None else plan._replace(method=method)
+        outcomes = self._solve_batch_within(routes, chosen)
         if self._integer_costs and np.count_nonzero(outcomes.cost >= EXACT_INTEGERS):
             for row in np.flatnonzero((outcomes.cost >= EXACT_INTEGERS) & (outcomes.ending == 0)):
                 targets = routes.goals[slice(*routes.spans[row])].tolist()
@@ -130,30 +165,31 @@ class RoutingSpace(Space[RouteSolver]):
         return self._solver.arcs(states)
 
     def _solve_within(self, start: int, goals: list[int], options: Options) -> Outcome:
-        """Takes back a path that only the slack let through."""
+        """An engine may return a path that passes `max_cost` by a rounding error.
+
+        That is a limit. For `auto`, Dijkstra's algorithm decides, since another path as short may
+        add up to one bit less.
+        """
         outcome = self._solver.solve(start, goals, self._with_slack(options))
         if outcome.ending or outcome.cost <= options.max_cost:
             return outcome
-        if options.algorithm == "auto":  # another path as short may add up to one bit less
-            return self._solve_within(start, goals, _as_dijkstra(options))
+        if options.algorithm == "auto":
+            return self._solve_within(start, goals, _as_dijkstra(options))._replace(closest=None)
         return outcome._replace(ending=Ending.MAX_COST)
 
     def _solve_batch_within(self, routes: Routes, options: Options) -> Outcomes:
+        """As `_solve_within`, in arrays."""
         outcomes = self._run_batch(routes, self._with_slack(options))
         if options.max_cost == math.inf:
             return outcomes
-        over = (outcomes.cost > options.max_cost) & (outcomes.ending == 0)
-        if not len(rows := np.flatnonzero(over)):
+        rows = np.flatnonzero((outcomes.cost > options.max_cost) & (outcomes.ending == 0))
+        if not len(rows):
             return outcomes
-        outcomes.ending[rows] = Ending.MAX_COST
-        if outcomes.offsets is not None and outcomes.steps is not None:
-            lengths = np.diff(outcomes.offsets)
-            np.cumsum(lengths * ~over, out=outcomes.offsets[1:])
-            outcomes = outcomes._replace(steps=outcomes.steps[~over.repeat(lengths)])
-        if options.algorithm != "auto":
-            return outcomes
-        again = routes.at(rows)
-        return filled_in(outcomes, rows, self._solve_batch_within(again, _as_dijkstra(options)))
+        if options.algorithm == "auto":
+            later = self._solve_batch_within(routes.at(rows), _as_dijkstra(options))
+        else:
+            later = gather([Outcome(Ending.MAX_COST)] * len(rows), np.uint32, options.paths)
+        return filled_in(outcomes, rows, later)
 
     def _with_slack(self, options: Options) -> Options:
         """Rounding must not drop a path that costs exactly `max_cost`."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from fastsearch._model.engine import Adjacency
 from fastsearch._model.options import Options
@@ -28,6 +29,17 @@ class GraphRoute(Domain):
         graph = self.adjacency
         edges = slice(graph.offsets[node.state], graph.offsets[node.state + 1])
         return zip(graph.heads[edges].tolist(), graph.costs[edges].tolist(), strict=True)
+
+    def predecessors(self, node: Node) -> Iterable[tuple[int, float]]:
+        return self._arcs_into[node.state]
+
+    @cached_property
+    def _arcs_into(self) -> list[list[tuple[int, float]]]:
+        arcs: list[list[tuple[int, float]]] = [[] for _ in self.adjacency.offsets[1:]]
+        for tail in range(len(arcs)):
+            for head, cost in self.successors(Node(tail)):
+                arcs[head].append((tail, cost))
+        return arcs
 
     def named_estimate(self, state: int) -> float:
         positions = self.adjacency.positions

@@ -1,4 +1,8 @@
-"""One query, searched from its start and its goals until the two meet."""
+"""One query, by bidirectional Dijkstra (Nicholson, 1966).
+
+A search from the start and one from the goals take turns. They stop once their least distances
+add up to the cheapest path through a node that both have labelled.
+"""
 
 cimport cython
 from libc.math cimport INFINITY, sqrt
@@ -12,14 +16,14 @@ from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST
 
 # Both in arcs.
 cdef enum:
-    TURN = 32
+    TURN = 32  # how far one side goes before the other may
     HEAD_START = 128  # so that a near query does not wait for the arcs to be reversed
 
 
 @cython.final
 cdef class BothEnds(PathSearcher):
-    def __init__(self, survey, hierarchy):
-        PathSearcher.__init__(self, survey, hierarchy)
+    def __init__(self, network, hierarchy):
+        PathSearcher.__init__(self, network, hierarchy)
         self.always_sums = hierarchy is None
 
     cdef int find(self, const Query* query, Tally* tally) except -1 nogil:

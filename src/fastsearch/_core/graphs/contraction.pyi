@@ -5,7 +5,7 @@ from fastsearch._core.graphs.hierarchy import Hierarchy
 from fastsearch._core.monitor import Monitor
 from fastsearch._model.engine import Adjacency
 
-STAKE: float
+FREE_SHARE: float
 
 def contract(
     adjacency: Adjacency, numbering: NDArray[np.uint32], budget: int, monitor: Monitor

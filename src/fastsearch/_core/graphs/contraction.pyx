@@ -1,4 +1,9 @@
-"""Builds a contraction hierarchy: takes out the least important nodes, and adds shortcuts."""
+"""Builds a contraction hierarchy (Geisberger, Sanders, Schultes and Delling, 2008).
+
+It takes out the least important nodes first, and adds shortcuts that keep the distances among
+the rest. A node's priority is its level plus its edge and hop quotients, as in Dibbelt, Strasser
+and Wagner, "Customizable contraction hierarchies" (2016).
+"""
 
 cimport cython
 from libc.math cimport INFINITY
@@ -15,13 +20,13 @@ import numpy as np
 from fastsearch._core.graphs.hierarchy import NODE_WORK, Hierarchy
 
 # Priorities, in levels. The values were tuned on road maps and lattices.
-cdef float ARC_WEIGHT = 6  # of the ratio of arcs added to arcs removed
-cdef float LENGTH_WEIGHT = 3  # the same, counting the graph's own arcs that they stand for
-cdef float USUAL_BURDEN = 5  # a hopeful guess, for a node whose arcs are new or have changed
+cdef float EDGE_WEIGHT = 6  # of the edge quotient: arcs added over arcs removed
+cdef float HOP_WEIGHT = 3  # of the hop quotient: the same, in the graph's own arcs
+cdef float USUAL_QUOTIENT = 5  # a low guess, for a node whose arcs are new or have changed
 cdef float STEP = 3  # from one sweep to the next
 
 # When to stop.
-STAKE = 0.25  # the share of the budget that may be spent with nothing to show for it
+FREE_SHARE = 0.25  # the share of the budget that may be spent before the graph has shrunk
 cdef double MOST_GROWTH = 1.25  # of what is left, over the least that it has been
 # The last hundredth of a large graph is dense. Its work grows faster than the graph, and its very
 # top saves the queries little. So it gets only a share of the work before it, or this least amount.
@@ -35,17 +40,17 @@ cdef enum:
     POLL_INTERVAL = 1 << 16
 
 
-cdef struct Standing:
+cdef struct Priority:
     # A node's priority is the sum. The lowest go first.
-    float level  # one more than that of any contracted neighbour, which keeps climbs short
-    float burden  # what its shortcuts would add against what it removes, when last worked out
+    float level  # one more than that of any contracted neighbour, which keeps searches short
+    float quotient  # the weighted edge and hop quotients, when last worked out
 
 
 def contract(adjacency, numbering, int64_t budget, Monitor monitor not None):
     """A hierarchy, and the budget that it needed to get as far as it did.
 
-    `budget` is the work of the searches that are to follow. Beyond a stake, contraction may
-    spend only the share of it that it has saved by making the core smaller.
+    `budget` is the work of the searches that are to follow. Contraction may spend `FREE_SHARE`
+    of it, and beyond that only the share that it has saved by making the core smaller.
 
     `numbering` gives near numbers to near nodes. `monitor.work` counts the nodes contracted.
     """
@@ -63,13 +68,13 @@ cdef class Contraction(Owner):
     cdef Witnesses witnesses
     cdef Monitor monitor
     cdef int64_t budget, next_poll, node_work
-    cdef double stake, needed, most_work, first_size, least_size
+    cdef double free_share, needed, most_work, first_size, least_size
     cdef size_t nodes, contracted, remaining_count, shortcut_count
-    cdef Buffer standings, order, remaining
+    cdef Buffer priorities, order, remaining
     cdef Buffer halves, lengths  # of each shortcut
 
     def __init__(self, adjacency, int64_t budget, Monitor monitor):
-        self.own(&self.standings)
+        self.own(&self.priorities)
         self.own(&self.order)
         self.own(&self.remaining)
         self.own(&self.halves)
@@ -77,7 +82,7 @@ cdef class Contraction(Owner):
         self.overlay = Overlay(adjacency, monitor)
         self.witnesses = Witnesses(self.overlay)
         self.monitor = monitor
-        self.budget, self.stake = budget, STAKE
+        self.budget, self.free_share = budget, FREE_SHARE
         self.most_work = INFINITY
         self.node_work = NODE_WORK
         self.nodes = self.remaining_count = self.overlay.graph.nodes
@@ -86,13 +91,13 @@ cdef class Contraction(Owner):
         """Sweep the nodes under a rising threshold. Unlike a heap, this reads memory in order."""
         cdef size_t index
         cdef float threshold = 1
-        reserve(&self.standings, self.nodes * sizeof(Standing))
+        reserve(&self.priorities, self.nodes * sizeof(Priority))
         reserve(&self.order, self.nodes * sizeof(uint32_t))
         reserve(&self.remaining, self.nodes * sizeof(uint32_t))
         for index in range(self.nodes):
             poll_at(self.monitor, index)
             (<uint32_t*>self.remaining.data)[index] = index
-            (<Standing*>self.standings.data)[index] = Standing(0, self.guess(index))
+            (<Priority*>self.priorities.data)[index] = Priority(0, self.guess(index))
         self.first_size = self.least_size = self.size()
         while threshold < INFINITY and self.may_go_on():
             threshold = max(threshold + STEP, self.sweep(threshold))
@@ -103,7 +108,7 @@ cdef class Contraction(Owner):
         return 1 + self.node_work * <int64_t>(self.nodes - self.contracted) + self.overlay.live_arcs
 
     cdef inline bint may_go_on(self) noexcept nogil:
-        cdef double share = self.stake + 1 - self.size() / self.first_size
+        cdef double share = self.free_share + 1 - self.size() / self.first_size
         self.needed = max(self.needed, self.overlay.work / share if share > 0 else INFINITY)
         return (
             self.needed < self.budget
@@ -115,38 +120,38 @@ cdef class Contraction(Owner):
     cdef float sweep(self, float threshold) except -1 nogil:
         """Contract the nodes up to a priority, and return the lowest that is left."""
         cdef uint32_t* remaining = <uint32_t*>self.remaining.data
-        cdef Standing* standing
+        cdef Priority* priority
         cdef size_t index, kept = 0
         cdef uint32_t node
         cdef float lowest = INFINITY
         for index in range(self.remaining_count):
             node = remaining[index]
-            standing = <Standing*>self.standings.data + node
+            priority = <Priority*>self.priorities.data + node
             self.overlay.work += 1
             if self.overlay.work >= self.next_poll:
                 self.next_poll = self.overlay.work + POLL_INTERVAL
                 self.monitor.work = self.contracted
                 self.monitor.poll()
-            if standing.level + standing.burden <= threshold and self.may_go_on():
-                standing.burden = self.weigh(node, threshold - standing.level)
-                if standing.burden <= threshold - standing.level:
-                    self.take_out(node)
+            if priority.level + priority.quotient <= threshold and self.may_go_on():
+                priority.quotient = self.simulate(node, threshold - priority.level)
+                if priority.quotient <= threshold - priority.level:
+                    self.contract_node(node)
                     continue
-            lowest = min(lowest, standing.level + standing.burden)
+            lowest = min(lowest, priority.level + priority.quotient)
             remaining[kept] = node
             kept += 1
         self.remaining_count = kept
         return lowest
 
     cdef inline float guess(self, size_t node) noexcept nogil:
-        """A burden to go by until the node is weighed. Dead ends are looked at first."""
+        """A quotient to go by until contraction is simulated. Dead ends are looked at first."""
         cdef size_t entries = self.overlay.list_of(node, BACKWARD).count
-        return USUAL_BURDEN if entries * self.overlay.list_of(node, FORWARD).count > 1 else 0
+        return USUAL_QUOTIENT if entries * self.overlay.list_of(node, FORWARD).count > 1 else 0
 
-    cdef float weigh(self, uint32_t node, float allowed) except -1 nogil:
-        """A node's burden: infinity if it must stay. Up to `allowed`, its shortcuts are found."""
+    cdef float simulate(self, uint32_t node, float allowed) except -1 nogil:
+        """A node's quotient, or infinity if it must stay. Up to `allowed`, finds its shortcuts."""
         cdef size_t entries = self.overlay.list_of(node, BACKWARD).count, sampled = 0
-        cdef float burden
+        cdef float quotient
         self.overlay.work += VISIT_WORK
         if max(entries, self.overlay.list_of(node, FORWARD).count) > LONGEST_LIST:
             return INFINITY
@@ -154,13 +159,13 @@ cdef class Contraction(Owner):
         if entries >= ENTRIES_PER_SAMPLE:  # most such nodes are turned down, and a sample shows it
             sampled = 1 + entries // ENTRIES_PER_SAMPLE
             self.witnesses.find_shortcuts(node, 0, sampled)
-            burden = self.burden_of(node, <float>entries / sampled)
-            if burden > allowed:
-                return burden
+            quotient = self.quotient_of(node, <float>entries / sampled)
+            if quotient > allowed:
+                return quotient
         self.witnesses.find_shortcuts(node, sampled, entries)
-        return self.burden_of(node, 1)
+        return self.quotient_of(node, 1)
 
-    cdef float burden_of(self, uint32_t node, float scale) noexcept nogil:
+    cdef float quotient_of(self, uint32_t node, float scale) noexcept nogil:
         """From the shortcuts found so far, each of which stands for `scale` of them."""
         cdef size_t index, length, added = self.witnesses.shortcut_count
         cdef size_t removed = 0, added_length = 0, removed_length = 0
@@ -177,11 +182,11 @@ cdef class Contraction(Owner):
             return INFINITY
         for index in range(added):
             length = self.length_across(<Shortcut*>self.witnesses.shortcuts.data + index)
-            if length > self.nodes:  # free loops must not pile up in a path
+            if length > self.nodes:  # only cycles of zero cost make a path this long
                 return INFINITY
             added_length += length
         return scale * (
-            ARC_WEIGHT * added / removed + LENGTH_WEIGHT * added_length / removed_length
+            EDGE_WEIGHT * added / removed + HOP_WEIGHT * added_length / removed_length
         )
 
     cdef inline size_t length_of(self, size_t piece) noexcept nogil:
@@ -192,9 +197,9 @@ cdef class Contraction(Owner):
     cdef inline size_t length_across(self, const Shortcut* shortcut) noexcept nogil:
         return self.length_of(shortcut.first.piece) + self.length_of(shortcut.second.piece)
 
-    cdef int take_out(self, uint32_t node) except -1 nogil:
-        """Contract the node that was last weighed."""
-        cdef Standing* standings = <Standing*>self.standings.data
+    cdef int contract_node(self, uint32_t node) except -1 nogil:
+        """Contract the node that was last simulated."""
+        cdef Priority* priorities = <Priority*>self.priorities.data
         cdef const ArcList* listed
         cdef size_t index, neighbor
         cdef int way
@@ -205,8 +210,8 @@ cdef class Contraction(Owner):
             listed = self.overlay.list_of(node, way)
             for index in range(listed.count):
                 neighbor = self.overlay.arcs_in(listed)[index].head
-                standings[neighbor] = Standing(
-                    max(standings[neighbor].level, standings[node].level + 1), self.guess(neighbor)
+                priorities[neighbor] = Priority(
+                    max(priorities[neighbor].level, priorities[node].level + 1), self.guess(neighbor)
                 )
         (<uint32_t*>self.order.data)[self.contracted] = node
         self.contracted += 1
@@ -230,7 +235,7 @@ cdef class Contraction(Owner):
 
     cdef object export(self, const uint32_t* numbers):
         cdef uint32_t* order = <uint32_t*>self.order.data
-        cdef uint32_t* ranks = <uint32_t*>self.standings.data  # which are no longer needed
+        cdef uint32_t* ranks = <uint32_t*>self.priorities.data  # which are no longer needed
         cdef size_t index
         self.witnesses = None
         arrays = np.empty(self.nodes, np.uint32), np.empty((self.shortcut_count, 2), np.uint32)

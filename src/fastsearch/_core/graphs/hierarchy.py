@@ -1,4 +1,4 @@
-"""What can be worked out about a graph before any query."""
+"""The arrays of a contraction hierarchy, and the form in which a prepared graph stores them."""
 
 from typing import Any, NamedTuple
 
@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 FORMAT = 1
-"""Of a stored preparation. Raise it whenever a table below changes its layout or meaning."""
+"""Of a stored preparation. Raise it whenever an array below changes its layout or meaning."""
 
 NODE_WORK = 4
 """Work is counted in steps, each about as long as reading an arc. Expanding a node takes this."""
 
 
-class Arcs(NamedTuple):
+class ArcRows(NamedTuple):
     """The arcs that a search in one direction follows, in compressed rows."""
 
     offsets: NDArray[np.uint32]
@@ -29,8 +29,8 @@ class Hierarchy(NamedTuple):
     """
 
     ranks: NDArray[np.uint32]
-    forward: Arcs
-    backward: Arcs
+    forward: ArcRows
+    backward: ArcRows
     halves: NDArray[np.uint32]  # (shortcuts, 2): the pieces that each one joins
     contracted: int  # how many nodes were
 
@@ -54,5 +54,5 @@ def stored(hierarchy: Hierarchy, components: Components) -> dict[str, Any]:
 
 def restored(preparation: dict[str, Any]) -> tuple[Hierarchy, Components]:
     fields = preparation["hierarchy"]
-    arcs = {name: Arcs(*fields[name]) for name in ("forward", "backward")}
+    arcs = {name: ArcRows(*fields[name]) for name in ("forward", "backward")}
     return Hierarchy(**fields | arcs), preparation["components"]

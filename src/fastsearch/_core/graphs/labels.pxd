@@ -1,4 +1,5 @@
-# A search's labels from either end, and the two ways of spreading them.
+# Distance labels from either end of a query, and the two searches that set them: upward through
+# the contracted nodes, and Dijkstra's algorithm on the core.
 #
 # Node `v` has the slot `2 * v + way`, so that its two labels share a cache line.
 
@@ -32,7 +33,7 @@ cdef struct Side:
 
 
 cdef class LabelSearcher(Searcher):
-    cdef object survey, hierarchy, components  # these keep the arrays alive
+    cdef object network, hierarchy, components  # these keep the arrays alive
     cdef Side sides[2]
     cdef const uint32_t* ranks  # NULL if there is no hierarchy
     cdef size_t contracted
@@ -41,9 +42,9 @@ cdef class LabelSearcher(Searcher):
     cdef Buffer labels, links
     cdef Buffer touched  # the slots to clear
     cdef size_t touched_count, touched_room, touched_limit, most_labels
-    cdef Buffer waiting  # a bit for each node that a climb has reached, then one for each word
+    cdef Buffer waiting  # a bit for each node that the upward search has met, then for each word
     cdef size_t waiting_words
-    cdef bint is_climbing
+    cdef bint is_going_up
     cdef int64_t next_poll
     cdef double best  # the cheapest path so far, which passes through `meeting`
     cdef uint32_t meeting
@@ -51,13 +52,13 @@ cdef class LabelSearcher(Searcher):
     cdef int clear(self) except -1 nogil
     cdef int make_room(self, int way, size_t count) except -1 nogil
     cdef int poll(self, const Tally* tally) except -1 nogil
-    cdef object fetch(self, table)
+    cdef object fetch(self, build)
     cdef int need_backward(self) except -1 nogil
     cdef int reach(self, const Query* query) except -1 nogil
     cdef int begin_at(
         self, int way, const uint32_t* ends, size_t count, Tally* tally
     ) except -1 nogil
-    cdef int climb(self, int way, size_t node, Tally* tally) except -1 nogil
+    cdef int search_upward(self, int way, size_t node, Tally* tally) except -1 nogil
     cdef int advance(
         self, int way, double rest, double ceiling, int64_t quota, Tally* tally
     ) except -1 nogil

@@ -17,7 +17,7 @@ cdef enum:
 cdef class LabelSearcher(Searcher):
     """Searches a hierarchy or, given None, the graph itself."""
 
-    def __init__(self, survey, hierarchy):
+    def __init__(self, network, hierarchy):
         self.own(&self.labels)
         self.own(&self.links)
         self.own(&self.touched)
@@ -25,8 +25,8 @@ cdef class LabelSearcher(Searcher):
         self.own(&self.goal_components.numbers)
         self.own(&self.sides[FORWARD].heap)
         self.own(&self.sides[BACKWARD].heap)
-        self.survey, self.hierarchy = survey, hierarchy
-        self.sides[FORWARD].rows = rows_of(survey.forward)
+        self.network, self.hierarchy = network, hierarchy
+        self.sides[FORWARD].rows = rows_of(network.forward)
         if hierarchy is not None:
             for way, arcs in enumerate([hierarchy.forward, hierarchy.backward]):
                 self.sides[way].rows = rows_of(arcs)
@@ -42,10 +42,10 @@ cdef class LabelSearcher(Searcher):
 
     cdef int clear(self) except -1 nogil:
         cdef size_t index, slots = 2 * self.sides[FORWARD].rows.nodes
-        if rarely(self.is_climbing):  # it was halted, with labels that `touched` does not list
+        if rarely(self.is_going_up):  # it was halted, with labels that `touched` does not list
             release(&self.labels)
             release(&self.waiting)
-            self.is_climbing, self.touched_count = False, 0
+            self.is_going_up, self.touched_count = False, 0
         if rarely(self.waiting.data == NULL):
             resize_zeroed(&self.labels, slots * sizeof(uint64_t))
             reserve(&self.links, slots * sizeof(Link))
@@ -65,7 +65,7 @@ cdef class LabelSearcher(Searcher):
         return 0
 
     cdef int make_room(self, int way, size_t count) except -1 nogil:
-        """For `count` more labels. The limit is a count, so earlier searches do not sway it."""
+        """For `count` more labels. The limit is a count, so earlier searches do not alter it."""
         cdef Side* side = &self.sides[way]
         if self.touched_count + count > self.touched_limit:
             halt(MAX_MEMORY)
@@ -79,11 +79,11 @@ cdef class LabelSearcher(Searcher):
         self.monitor.work = tally.generated
         return self.monitor.poll()
 
-    cdef object fetch(self, table):
-        """One of the survey's tables. Building it does not count against the timeout."""
+    cdef object fetch(self, build):
+        """Call a method of the network. What it builds does not count against the timeout."""
         cdef double began = seconds()
         try:
-            return table(self.monitor.on_tick)
+            return build(self.monitor.on_tick)
         except MemoryError:
             halt(MAX_MEMORY)
         finally:
@@ -92,14 +92,14 @@ cdef class LabelSearcher(Searcher):
     cdef int need_backward(self) except -1 nogil:
         if rarely(self.sides[BACKWARD].rows.offsets == NULL):
             with gil:
-                self.sides[BACKWARD].rows = rows_of(self.fetch(self.survey.backward))
+                self.sides[BACKWARD].rows = rows_of(self.fetch(self.network.backward))
         return 0
 
     cdef int reach(self, const Query* query) except -1 nogil:
         """What the components say of a query."""
         if rarely(self.component_pairs == NULL):
             with gil:
-                self.components = self.fetch(self.survey.components)
+                self.components = self.fetch(self.network.components)
                 self.component_pairs = <uint32_t*>address(self.components, 4)
         cdef GoalComponents* listed = &self.goal_components
         cdef size_t index
@@ -121,22 +121,22 @@ cdef class LabelSearcher(Searcher):
         tally.generated += count
         self.sides[way].work += count
         self.make_room(way, count)
-        self.is_climbing = self.ranks != NULL
+        self.is_going_up = self.ranks != NULL
         for index in range(count):
             node = rank_of(self, ends[index])
             (<uint64_t*>self.labels.data)[2 * node + way] = as_label(0)
             (<Link*>self.links.data)[2 * node + way].parent = NONE
-            if self.is_climbing:
+            if self.is_going_up:
                 mark(<uint64_t*>self.waiting.data, self.waiting_words, node)
                 lowest = min(lowest, node)
             else:
                 take(self, way, node)
-        if self.is_climbing:
-            self.climb(way, lowest, tally)
-            self.is_climbing = False
+        if self.is_going_up:
+            self.search_upward(way, lowest, tally)
+            self.is_going_up = False
         return 0
 
-    cdef int climb(self, int way, size_t node, Tally* tally) except -1 nogil:
+    cdef int search_upward(self, int way, size_t node, Tally* tally) except -1 nogil:
         """Arcs only lead up, so taking the waiting nodes by rank needs no heap."""
         cdef Rows rows = self.sides[way].rows
         cdef uint64_t* labels = <uint64_t*>self.labels.data + way

@@ -1,8 +1,7 @@
 """Chooses how to solve a batch. It counts work, never time, so the choice is the same each run."""
 
-import json
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from fastsearch._model.engine import Routes
 from fastsearch._model.options import NO_LIMIT
 
 # Budgets for contraction, in searches of the whole graph.
-LEAST_BUDGET = 24  # a smaller one would go on copying the graph
+LEAST_BUDGET = 24  # a smaller one would all be spent on copying the graph
 FULL_BUDGET = 2048  # a road network uses about 40
 
 _LEAST_WORK = 200_000  # below this, choosing would cost more than the best method saves
@@ -21,19 +20,11 @@ _SAMPLE = 16
 
 
 class Method(NamedTuple):
+    """The default searches the graph as it is, from both ends of each query."""
+
     budget: int = 0  # for contraction; 0 to search the graph as it is
     from_goals: bool = False  # which end the queries share
     largest_core: int = -1  # past this size, a search for each query beats one for each group
-
-    def __str__(self) -> str:
-        return "" if self == _PLAIN else json.dumps(self)
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        return cls(*json.loads(text)) if text else cls()
-
-
-_PLAIN = Method()
 
 
 Trial = Callable[[Routes, Method, int], int]
@@ -66,7 +57,7 @@ def by_trial(routes: Routes, size: int, trial: Trial) -> Method:
     if count < (_LEAST_SAMPLED if shares else LEAST_BUDGET):
         return Method()
 
-    # Steps of the golden ratio fall in time with no pattern in the batch.
+    # Steps of the golden ratio give an even sample, even of a batch that repeats a pattern.
     rows = (np.arange(min(count // 8 or 1, _SAMPLE)) * 0.6180339887 % 1 * count).astype(np.int64)
     apart = trial(routes.at(rows), Method(), NO_LIMIT) * count // len(rows)
     together = groups * size if shares else apart

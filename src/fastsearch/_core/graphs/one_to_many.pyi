@@ -1,9 +1,9 @@
 from typing import final
 
 from fastsearch._core.graphs.hierarchy import Hierarchy
-from fastsearch._core.graphs.survey import Survey
+from fastsearch._core.graphs.network import Network
 from fastsearch._core.searcher import Searcher
 
 @final
 class OneToMany(Searcher):
-    def __init__(self, survey: Survey, hierarchy: Hierarchy | None, from_goals: bool) -> None: ...
+    def __init__(self, network: Network, hierarchy: Hierarchy | None, from_goals: bool) -> None: ...

@@ -1,4 +1,9 @@
-"""Queries in a row that have one start, or one goal, and so share the search from that root."""
+"""Queries in a row that have one start, or one goal, and so share the search from that root.
+
+In a hierarchy, a node's distance is the least over the arcs that come down to it. It is found by
+recursion and remembered, which is Lazy RPHAST (Strasser and Zeitz, "A fast and tight heuristic
+for A* in road networks", 2021).
+"""
 
 cimport cython
 from libc.float cimport DBL_MAX
@@ -42,14 +47,14 @@ cdef class OneToMany(PathSearcher):
     cdef size_t root_count  # 0 if there is no search to go on with
     cdef uint32_t first_root
     cdef uint32_t nearest_leaf
-    cdef size_t aim  # the slot that marks the node which the core is searched for
+    cdef size_t target_slot  # has a label of 0, so that the search of the core stops there
     cdef Buffer visits
 
-    def __init__(self, survey, hierarchy, bint from_goals):
-        PathSearcher.__init__(self, survey, hierarchy)
+    def __init__(self, network, hierarchy, bint from_goals):
+        PathSearcher.__init__(self, network, hierarchy)
         self.own(&self.visits)
         self.way = BACKWARD if from_goals else FORWARD
-        self.aim = NONE
+        self.target_slot = NONE
 
     def configure(self, options):
         PathSearcher.configure(self, options)
@@ -72,7 +77,7 @@ cdef class OneToMany(PathSearcher):
             if leaf < self.contracted:
                 self.best = self.descend(leaf, tally)
             else:
-                # Where there may be no path at all, the limit must not get the blame.
+                # If there may be no path at all, search past the limit to find out.
                 self.settle(leaf, self.ceiling if reach == REACHABLE else INFINITY, tally)
                 if least_g(&self.sides[self.way]) < self.best:
                     is_cut_short = True
@@ -90,24 +95,24 @@ cdef class OneToMany(PathSearcher):
         if self.way == BACKWARD:
             self.need_backward()
         self.clear()
-        self.lift_aim()
+        self.clear_target()
         self.begin_at(self.way, roots, count, tally)
         self.roots, self.root_count, self.first_root = roots, count, roots[0]
         return 0
 
-    cdef void lift_aim(self) noexcept nogil:
-        if self.aim != NONE:
-            (<uint64_t*>self.labels.data)[self.aim] = 0
-        self.aim = NONE
+    cdef void clear_target(self) noexcept nogil:
+        if self.target_slot != NONE:
+            (<uint64_t*>self.labels.data)[self.target_slot] = 0
+        self.target_slot = NONE
 
     cdef int settle(self, size_t node, double ceiling, Tally* tally) except -1 nogil:
         """Make `best` the distance of a node of the core, unless that is past `ceiling`."""
         cdef uint64_t* labels = <uint64_t*>self.labels.data
         self.best = g_of(labels[2 * node + self.way])
         if least_g(&self.sides[self.way]) < self.best:
-            self.lift_aim()
-            self.aim = 2 * node + 1 - self.way
-            labels[self.aim] = as_label(0)
+            self.clear_target()
+            self.target_slot = 2 * node + 1 - self.way
+            labels[self.target_slot] = as_label(0)
             self.advance(self.way, 0, ceiling, INT64_MAX, tally)
         return 0
 

@@ -8,7 +8,7 @@ from fastsearch._core.graphs.rows cimport BACKWARD, FORWARD, poll_at, rows_of
 
 import numpy as np
 
-from fastsearch._core.graphs.hierarchy import Arcs
+from fastsearch._core.graphs.hierarchy import ArcRows
 
 
 @cython.final
@@ -75,7 +75,7 @@ cdef class Overlay(Owner):
                     arc[0] = self.arcs_in(other)[other.count]
 
     cdef object export(self, int way, const uint32_t* order, const uint32_t* ranks, size_t core):
-        """One way's `Arcs` of the hierarchy whose core begins at the rank `core`."""
+        """One way's `ArcRows` of the hierarchy whose core begins at the rank `core`."""
         cdef size_t rank, index, count = 0
         cdef ArcList* listed
         cdef Arc arc
@@ -100,7 +100,7 @@ cdef class Overlay(Owner):
                     heads[count], costs[count], pieces[count] = ranks[arc.head], arc.cost, arc.piece
                     count += ranks[arc.head] >= min(rank, core)
                 offsets[rank + 1] = count
-        return Arcs(arrays[0], *[array[:count] for array in arrays[1:]])
+        return ArcRows(arrays[0], *[array[:count] for array in arrays[1:]])
 
 
 cdef inline Arc* find(Overlay overlay, const ArcList* listed, uint32_t head) noexcept nogil:

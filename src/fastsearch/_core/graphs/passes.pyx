@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from fastsearch._core.containers.memory cimport address
+from fastsearch._core.containers.union_find cimport find_root, unite
 from fastsearch._core.graphs.rows cimport NONE, Rows, poll_at, rows_of
 from fastsearch._core.monitor cimport Monitor
 
@@ -48,7 +49,7 @@ cdef struct Visit:
 
 
 def find_components(adjacency, Monitor monitor not None):
-    """See `tables.Components`."""
+    """See `hierarchy.Components`."""
     cdef Rows graph = rows_of(adjacency)
     components = np.empty((graph.nodes, 2), np.uint32)
     scratch = np.zeros((5, graph.nodes), np.uint32)
@@ -62,14 +63,14 @@ def find_components(adjacency, Monitor monitor not None):
         for node in range(graph.nodes):
             poll_at(monitor, node)
             found[2 * node] = NONE - marks[node]
-            found[2 * node + 1] = leader_of(spare, NONE - marks[node])
+            found[2 * node + 1] = find_root(spare, 1, NONE - marks[node])
     return components
 
 
 cdef size_t mark_strong(
     const Rows* graph, uint32_t* marks, uint32_t* open_nodes, Visit* visits, Monitor monitor
 ) except? 0 nogil:
-    """Tarjan's algorithm. Return how many components there are.
+    """Tarjan's depth-first search for strong components (1972). Return how many there are.
 
     A node's mark is 0 until it is met, then its height on the stack of open nodes, and at last
     NONE less its component, which is above any height.
@@ -111,28 +112,18 @@ cdef size_t mark_strong(
 
 
 cdef int join_weak(
-    const Rows* graph, const uint32_t* marks, uint32_t* leaders, size_t count, Monitor monitor
+    const Rows* graph, const uint32_t* marks, uint32_t* parents, size_t count, Monitor monitor
 ) except -1 nogil:
-    """Give one leader to all the strong components that arcs join."""
+    """Unite the strong components that arcs join."""
     cdef size_t node, arc
-    cdef uint32_t one, other
     for node in range(count):
-        leaders[node] = node
+        parents[node] = node
     for node in range(graph.nodes if count > 1 else 0):
         for arc in range(graph.offsets[node], graph.offsets[node + 1]):
             poll_at(monitor, arc)
             if marks[node] != marks[graph.heads[arc]]:
-                one = leader_of(leaders, NONE - marks[node])
-                other = leader_of(leaders, NONE - marks[graph.heads[arc]])
-                leaders[max(one, other)] = min(one, other)
+                unite(parents, 1, NONE - marks[node], NONE - marks[graph.heads[arc]])
     return 0
-
-
-cdef inline uint32_t leader_of(uint32_t* leaders, uint32_t member) noexcept nogil:
-    while leaders[member] != member:
-        leaders[member] = leaders[leaders[member]]
-        member = leaders[member]
-    return member
 
 
 def number_by_patches(adjacency, Monitor monitor not None):
@@ -157,7 +148,12 @@ def number_by_patches(adjacency, Monitor monitor not None):
 
 
 cdef inline size_t grow_patch(
-    const Rows* graph, uint32_t seed, uint32_t* numbers, uint32_t* order, size_t count, Monitor monitor
+    const Rows* graph,
+    uint32_t seed,
+    uint32_t* numbers,
+    uint32_t* order,
+    size_t count,
+    Monitor monitor,
 ) except? 0 nogil:
     """Number nodes breadth first from `seed`, and return how many now have numbers."""
     cdef size_t arc, taken = count, end = count + PATCH_NODES
@@ -176,7 +172,7 @@ cdef inline size_t grow_patch(
 
 
 def reorder_paths(offsets, steps, rows):
-    """The offsets and steps of the paths in `rows`, which lists each of them once."""
+    """`ragged.taken` for a permutation of the rows, with no index array as long as the paths."""
     arrays = np.zeros_like(offsets), np.empty_like(steps)
     cdef const int64_t* old = <int64_t*>address(offsets, 8)
     cdef const int64_t* order = <int64_t*>address(rows, 8)

@@ -4,7 +4,7 @@ from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.containers.stamped_array cimport StampedArray
 from fastsearch._core.graphs.labels cimport LabelSearcher
 from fastsearch._core.graphs.rows cimport Rows
-from fastsearch._core.searcher cimport Query, Searcher, Tally
+from fastsearch._core.searcher cimport Query, Tally
 
 
 cdef struct Hop:
@@ -19,7 +19,6 @@ cdef class PathSearcher(LabelSearcher):
     cdef bint is_whole
     cdef bint always_sums  # even a path that is not wanted, as that is quick beside its search
     cdef double ceiling  # `max_cost`, and what rounding may add to a path that costs that
-    cdef Searcher dijkstra
     cdef Buffer hops, pending
     cdef size_t hop_count
     cdef StampedArray places
@@ -34,4 +33,3 @@ cdef class PathSearcher(LabelSearcher):
     cdef int unpack(self) except -1 nogil
     cdef int cut_loops(self, uint32_t start) except -1 nogil
     cdef int write_path(self, uint32_t start, Tally* tally) except -1 nogil
-    cdef int ask_dijkstra(self, const Query* query, Tally* tally) except -1 nogil

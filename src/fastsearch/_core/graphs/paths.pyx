@@ -1,7 +1,6 @@
 """From a search's labels to its path and cost."""
 
 from libc.math cimport INFINITY
-from libc.string cimport memcpy
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.containers.stamped_array cimport empty_array, number_at, set_number
@@ -11,8 +10,6 @@ from fastsearch._core.graphs.labels cimport Link, Side
 from fastsearch._core.graphs.rows cimport FORWARD, NONE, rows_of
 from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, SOLVED
 
-from fastsearch._core.domains.graph import GraphDomain
-from fastsearch._core.loops.best_first import BestFirst
 from fastsearch._model.values import EXACT_INTEGERS
 
 cdef double LEAST_INEXACT = EXACT_INTEGERS
@@ -21,24 +18,20 @@ cdef double LEAST_INEXACT = EXACT_INTEGERS
 cdef class PathSearcher(LabelSearcher):
     """A subclass gives `gather`, and a `find` that sets `best` and ends with `conclude`."""
 
-    def __init__(self, survey, hierarchy):
-        LabelSearcher.__init__(self, survey, hierarchy)
+    def __init__(self, network, hierarchy):
+        LabelSearcher.__init__(self, network, hierarchy)
         self.own(&self.hops)
         self.own(&self.pending)
         self.own(&self.places.entries)
         self.steps.width = 4
-        self.graph = rows_of(survey.adjacency)
-        self.is_whole = survey.adjacency.whole
+        self.graph = rows_of(network.adjacency)
+        self.is_whole = network.adjacency.whole
         if hierarchy is not None:
             self.halves = <uint32_t*>address(hierarchy.halves, 4)
 
     def configure(self, options):
         LabelSearcher.configure(self, options)
         self.ceiling = self.max_cost + self.rounding(self.max_cost)
-        if self.ceiling > self.max_cost:
-            self.dijkstra = self.dijkstra or BestFirst(GraphDomain(self.survey.adjacency))
-            self.dijkstra.monitor = self.monitor
-            self.dijkstra.configure(options._replace(algorithm="dijkstra", heuristic="zero"))
 
     cdef double rounding(self, double cost) noexcept nogil:
         """More than a path of this cost can gain or lose by being summed in another order."""
@@ -88,7 +81,10 @@ cdef class PathSearcher(LabelSearcher):
             hops[index], hops[last - index] = hops[last - index], hops[index]
 
     cdef int conclude(self, const Query* query, Tally* tally) except -1 nogil:
-        """The ending of a search that has proved `best`."""
+        """The ending of a search that has proved `best`.
+
+        A path that passes `max_cost` by a rounding error is SOLVED. The space looks for another.
+        """
         if self.best == INFINITY:
             return EXHAUSTED
         if self.best > self.ceiling:
@@ -101,12 +97,8 @@ cdef class PathSearcher(LabelSearcher):
         self.gather(query)
         if self.ranks != NULL:
             self.unpack()
-        cdef size_t before = self.steps.count
         self.write_path(query.start, tally)
-        if tally.cost <= self.max_cost:
-            return SOLVED
-        self.steps.count = before
-        return self.ask_dijkstra(query, tally)
+        return SOLVED
 
     cdef int unpack(self) except -1 nogil:
         """Replace the hops, which are pieces, by the graph's own arcs."""
@@ -163,19 +155,6 @@ cdef class PathSearcher(LabelSearcher):
                 kept += 1
         self.hop_count = kept
         return 0
-
-    cdef int ask_dijkstra(self, const Query* query, Tally* tally) except -1 nogil:
-        """The path passes `max_cost` by a rounding error, and another as short may not."""
-        cdef Tally before = tally[0]
-        self.dijkstra.steps.count = 0
-        cdef int ending = self.dijkstra.search(query, tally)
-        cdef size_t count = self.dijkstra.steps.count
-        if count:
-            memcpy(extend(&self.steps, count), self.dijkstra.steps.buffer.data, 4 * count)
-        tally.expanded += before.expanded
-        tally.generated += before.generated
-        tally.largest_open = 0
-        return ending
 
 
 cdef inline Hop* new_hop(PathSearcher searcher) except NULL nogil:

@@ -6,8 +6,8 @@ from functools import partial
 from fastsearch._core.graphs.both_ends import BothEnds
 from fastsearch._core.graphs.hierarchy import Hierarchy
 from fastsearch._core.graphs.method import Method
+from fastsearch._core.graphs.network import Network
 from fastsearch._core.graphs.one_to_many import OneToMany
-from fastsearch._core.graphs.survey import Survey
 from fastsearch._core.pool import Pool
 from fastsearch._core.searcher import Searcher
 from fastsearch._core.sharing import Rows, group_grain, in_groups
@@ -15,15 +15,15 @@ from fastsearch._model.engine import Outcome, Outcomes, Routes
 from fastsearch._model.options import Options
 
 _CHUNK_WORK = 20_000  # what is worth giving to a thread
-_CLIMB_WORK = 200
+_UPWARD_WORK = 200  # of a search through the contracted nodes
 
 
 class Router:
-    def __init__(self, survey: Survey, hierarchy: Hierarchy | None) -> None:
-        self._survey = survey
+    def __init__(self, network: Network, hierarchy: Hierarchy | None) -> None:
+        self._network = network
         self._hierarchy = hierarchy
-        self._core_size = survey.size if hierarchy is None else hierarchy.core_size
-        self._both_ends = self._pool(partial(BothEnds, survey, hierarchy), 1)
+        self._core_size = network.size if hierarchy is None else hierarchy.core_size
+        self._both_ends = self._pool(partial(BothEnds, network, hierarchy), 1)
 
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
         return self._both_ends.solve(start, goals, options)
@@ -31,7 +31,7 @@ class Router:
     def solve_batch(self, routes: Routes, method: Method, options: Options) -> Outcomes:
         if method.largest_core < self._core_size or not len(routes.starts):
             return self._both_ends.solve_batch(routes, options)
-        make = partial(OneToMany, self._survey, self._hierarchy, method.from_goals)
+        make = partial(OneToMany, self._network, self._hierarchy, method.from_goals)
 
         def solve(grouped: Routes, ends: Rows) -> Outcomes:
             return self._pool(make, group_grain(ends)).solve_batch(grouped, options)
@@ -39,5 +39,5 @@ class Router:
         return in_groups(solve, routes, method.from_goals)
 
     def _pool(self, make: Callable[[], Searcher], group: int) -> Pool:
-        grain = group * (1 + _CHUNK_WORK // (self._core_size + _CLIMB_WORK * group))
-        return Pool(make, grain, self._survey.nodes)
+        grain = group * (1 + _CHUNK_WORK // (self._core_size + _UPWARD_WORK * group))
+        return Pool(make, grain, self._network.nodes)

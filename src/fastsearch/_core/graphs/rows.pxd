@@ -22,7 +22,7 @@ cdef struct Rows:
 
 
 cdef inline Rows rows_of(object arcs) except *:
-    """Of an `Adjacency` or `Arcs`, which the caller keeps alive."""
+    """Of an `Adjacency` or `ArcRows`, which the caller keeps alive."""
     return Rows(
         len(arcs.offsets) - 1,
         len(arcs.heads),

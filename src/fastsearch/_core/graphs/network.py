@@ -1,8 +1,8 @@
-"""The tables that take one pass over a graph. Each is made when a search first needs it."""
+"""A graph with its reversed arcs and its components, each made when a search first needs it."""
 
 from collections.abc import Callable
 
-from fastsearch._core.graphs.hierarchy import NODE_WORK, Arcs, Components
+from fastsearch._core.graphs.hierarchy import NODE_WORK, ArcRows, Components
 from fastsearch._core.graphs.passes import find_components, reverse_arcs
 from fastsearch._core.monitor import Monitor
 from fastsearch._model.engine import Adjacency
@@ -11,20 +11,20 @@ from fastsearch._runtime.locks import Lock
 OnTick = Callable[[Monitor], object] | None
 
 
-class Survey:
+class Network:
     def __init__(self, adjacency: Adjacency, components: Components | None = None) -> None:
         self.adjacency = adjacency
         self.nodes = len(adjacency.offsets) - 1
         self.size = NODE_WORK * self.nodes + len(adjacency.heads)  # the work of searching it all
-        self.forward = Arcs(adjacency.offsets, adjacency.heads, adjacency.costs)
+        self.forward = ArcRows(adjacency.offsets, adjacency.heads, adjacency.costs)
         self._backward = None if adjacency.directed else self.forward
         self._components = components
         self._lock = Lock()
 
-    def backward(self, on_tick: OnTick) -> Arcs:
+    def backward(self, on_tick: OnTick) -> ArcRows:
         with self._lock():
             if self._backward is None:
-                self._backward = Arcs(*reverse_arcs(self.adjacency, Monitor(on_tick)))
+                self._backward = ArcRows(*reverse_arcs(self.adjacency, Monitor(on_tick)))
             return self._backward
 
     def components(self, on_tick: OnTick) -> Components:
