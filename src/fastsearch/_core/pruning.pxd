@@ -4,7 +4,6 @@ from libc.stdint cimport uint32_t
 from fastsearch._core.containers.memory cimport Buffer, Owner
 
 
-
 cdef struct Transition:
     uint32_t move
     uint32_t state

@@ -19,8 +19,8 @@ import numpy as np
 cdef class ByteStates(Domain):
     """A node's state is a number in the store.
 
-    A subclass calls `store_root` in `add_start`. In `produce` it writes to `draft()`, and then calls
-    `store_draft`.
+    A subclass calls `store_root` in `add_start`. In `produce` it writes to `draft()`, and then
+    calls `store_draft`.
     """
 
     def __init__(self, size_t width):
