@@ -34,6 +34,7 @@ class Pool:
         grain: The fewest queries that are worth giving to a thread.
         space_size: How many states the space has, if scratch memory goes by that.
         advice: What a progress bar tells someone who waits for a single search.
+        step_type: Of a batch's paths; by default, uint32 for routes and uint8 for boards.
     """
 
     def __init__(
@@ -42,7 +43,9 @@ class Pool:
         grain: int = 1,
         space_size: int = 0,
         advice: str = _ADVICE,
+        step_type: type | None = None,
     ) -> None:
+        self._step_type = step_type
         self._make = make
         self._grain = grain
         self._idle_bytes = IDLE_BYTES + 64 * space_size
@@ -80,8 +83,8 @@ class Pool:
             paths = (collector or PathCollector(batch)).joined()
         if not options.paths:
             return batch.outcomes
-        steps = paths.view(np.uint32) if isinstance(queries, Routes) else paths
-        return Outcomes(*batch.outcomes[:-1], steps)
+        step_type = self._step_type or (np.uint32 if isinstance(queries, Routes) else np.uint8)
+        return batch.outcomes._replace(steps=paths.view(step_type))
 
     def _solve_whole(
         self, batch: Batch, options: Options, progress: Progress, on_tick: Tick

@@ -2,12 +2,13 @@
 
 import operator
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._model import ragged
 from fastsearch._model.engine import Ending, Outcome, Outcomes
 from fastsearch._model.options import Options
 from fastsearch._results.notation import Notation
@@ -23,7 +24,7 @@ _COSTS = np.array(COST_OF_STATUS)[_STATUSES]
 
 @stored_as("kept starts")
 class KeptStarts(NamedTuple):
-    """The starts that were ruled out, which their reasons need. The others are not kept."""
+    """The starts that the notation needs: all, or just those that were ruled out, to say why."""
 
     indices: NDArray[np.int64]
     starts: NDArray[Any]
@@ -41,18 +42,22 @@ class BatchResult(Stored):
         expanded, generated: int64 counts.
         offsets: Path `i` is `offsets[i]:offsets[i + 1]` of `move_codes` on a puzzle, and of
             `states` elsewhere. None with `paths=False`.
+
+    >>> batch = fs.solve_batch(["0 1/3 2", "2 1/3 0"])
+    >>> batch.cost.tolist(), batch[0].moves
+    ([2.0, inf], 'RD')
     """
 
     def __init__(
         self,
         outcomes: Outcomes,
-        notation: Any,
+        notation: Notation,
         options: Options,
         proved: bool | NDArray[np.bool_],
         starts: NDArray[Any] | None = None,
     ) -> None:
         self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = outcomes
-        self._notation: Notation = notation
+        self._notation = notation
         self._options = options
         if (
             callable(options.heuristic)
@@ -63,70 +68,105 @@ class BatchResult(Stored):
             self._options = options._replace(heuristic=None, executor=None, label_ranks=None)
         self._proved = proved
         self._kept: KeptStarts | None = None
+        if starts is not None and notation.needs_start:
+            self._kept = KeptStarts(np.arange(len(starts)), starts.copy())
         if np.count_nonzero(self._ending):
             failed = np.flatnonzero(self._ending)
             self.cost[failed] = _COSTS[self._ending[failed]]
-            if starts is not None:
+            if starts is not None and self._kept is None:
                 ruled_out = failed[self._ending[failed] == Ending.RULED_OUT]
                 self._kept = KeptStarts(ruled_out, starts[ruled_out])
 
     @cached_property
     def status(self) -> NDArray[np.uint8]:
-        """The values of `Status`."""
+        """The values of `Status`, as uint8.
+
+        >>> fs.solve_batch(["0 1/3 2", "2 1/3 0"]).status.tolist()
+        [0, 1]
+        """
         return _STATUSES[self._ending]
 
     @property
     def solved(self) -> NDArray[np.bool_]:
+        """A mask of the searches that found a path.
+
+        >>> fs.solve_batch(["0 1/3 2", "2 1/3 0"]).solved.tolist()
+        [True, False]
+        """
         return np.equal(self._ending, 0)
 
     @cached_property
     def optimal(self) -> NDArray[np.bool_]:
-        """True where the path is proved to be a shortest one."""
+        """A mask of the paths that are proved to be shortest ones.
+
+        >>> fs.solve_batch(["0 1/3 2", "2 1/3 0"]).optimal.tolist()
+        [True, False]
+        """
         return self.solved & self._proved
 
     @property
-    def move_codes(self) -> NDArray[np.uint8] | None:
-        """On a puzzle, every move in one array: 0 to 3 for U, L, R, D."""
-        return self._steps if self._has_moves() else None
+    def move_codes(self) -> NDArray[Any] | None:
+        """On a puzzle, every move in one array: on a sliding one, 0 to 3 for U, L, R, D.
+
+        >>> fs.solve_batch(["0 1/3 2", "2 1/3 0"]).move_codes.tolist()
+        [2, 3]
+        """
+        return self._steps if self._notation.steps_are_moves else None
 
     @cached_property
-    def moves(self) -> list[str | None] | None:
-        """On a puzzle, each solution as a string, or None where there is none."""
-        if self._steps is None or self.offsets is None or not self._has_moves():
+    def moves(self) -> list[Any] | None:
+        """Each path's moves, as in `Result.moves`. None if moves have no names.
+
+        >>> fs.solve_batch(["0 1/3 2", "2 1/3 0"]).moves
+        ['RD', None]
+        """
+        if self._steps is None or self.offsets is None:
             return None
-        moves: list[str] = []
-        for begin in range(0, len(self), 16 * _BLOCK):  # which stay in the cache
-            offsets = self.offsets[begin : begin + 16 * _BLOCK + 1]
-            steps, ends = self._steps[offsets[0] : offsets[-1]], offsets[1:-1] - offsets[0]
-            # Splitting one string at marks is faster than slicing it for each board.
-            moves += (self._notation.moves(np.insert(steps, ends, ord(" "))) or "").split(" ")
-        return self._without_failures(moves)
+        moves = self._notation.moves_of_each(self._steps, self.offsets)
+        return moves and self._without_failures(moves)
 
     @cached_property
     def states(self) -> NDArray[Any] | None:
-        """Except on a puzzle, every path in one array: labels, states or (row, column) rows."""
-        if self._steps is None or self._has_moves():
+        """Except on a puzzle, every path in one array: labels, states or (row, column) rows.
+
+        >>> graph = fs.Graph.from_edges([("A", "B"), ("B", "C")], directed=True)
+        >>> graph.solve_batch(["A", "C"], "B").states.tolist()
+        ['A', 'B']
+        """
+        if self._steps is None or self._notation.steps_are_moves:
             return None
         return self._notation.states(self._steps)
 
     @cached_property
     def paths(self) -> list[list[Any] | None] | None:
-        """Each path as a list of states, or None where there is none."""
+        """Each path as a list of states, or None where there is none.
+
+        >>> graph = fs.Graph.from_edges([("A", "B"), ("B", "C")], directed=True)
+        >>> graph.solve_batch(["A", "C"], "B").paths
+        [['A', 'B'], None]
+        """
         if self._steps is None or self.offsets is None:
             return None
         pieces = [self._steps[begin:end] for begin, end in pairwise(self.offsets.tolist())]
-        return self._without_failures([self._notation.path(None, steps) for steps in pieces])
+        starts = map(self._start, range(len(self))) if self._notation.needs_start else repeat(None)
+        return self._without_failures(list(map(self._notation.path, starts, pieces)))
 
     def columns(self) -> dict[str, Any]:
-        """For `pandas.DataFrame`: statuses by name, the counts, and any moves or paths."""
+        """The batch as `pandas.DataFrame` takes it.
+
+        Returns:
+            A column for each name: statuses by name, the counts, and any moves or paths.
+
+        >>> list(fs.solve_batch(["0 1/3 2", "2 1/3 0"]).columns())
+        ['status', 'cost', 'moves', 'optimal', 'expanded', 'generated']
+        """
         names = np.array([status.name for status in Status], object)
         found: dict[str, Any] = {"status": names[self.status], "cost": self.cost}
-        if self._steps is not None:
-            found |= {"moves": self.moves} if self._has_moves() else {"path": self.paths}
+        if self._steps is not None and not self._notation.steps_are_moves:
+            found["path"] = self.paths
+        if self.moves is not None:
+            found["moves"] = self.moves
         return found | {name: getattr(self, name) for name in ("optimal", "expanded", "generated")}
-
-    def _has_moves(self) -> bool:
-        return self._steps is not None and self._steps.dtype == np.uint8
 
     def _without_failures(self, pieces: list[Any]) -> list[Any]:
         for index in np.flatnonzero(self._ending).tolist():
@@ -164,7 +204,7 @@ class BatchResult(Stored):
         self, row: int, steps: Any, ending: int, cost: float, expanded: int, generated: int
     ) -> Result:
         outcome = _make_tuple(Outcome, (ending, cost, expanded, generated, steps, None, 0, None))
-        start = self._start(row) if ending else None
+        start = self._start(row) if ending or self._notation.needs_start else None
         proved = self._proved.item(row) if isinstance(self._proved, np.ndarray) else self._proved
         return Result(outcome, start, self._notation, self._options, proved)
 
@@ -181,7 +221,8 @@ class BatchResult(Stored):
         return [whole[old - first : new - first] for old, new in pairwise([first, *ends])]
 
     def _start(self, index: int) -> bytes | None:
-        if self._kept is None or self._ending[index] != Ending.RULED_OUT:
+        is_kept = self._notation.needs_start or self._ending[index] == Ending.RULED_OUT
+        if self._kept is None or not is_kept:
             return None
         return bytes(self._kept.starts[self._kept.indices.searchsorted(index)])
 
@@ -193,21 +234,17 @@ class BatchResult(Stored):
                 offsets = self.offsets[rows.start : rows.stop + 1]
                 offsets, steps = offsets - offsets[0], self._steps[offsets[0] : offsets[-1]]
             else:
-                begins = self.offsets[rows]
-                lengths = self.offsets[rows + 1] - begins
-                offsets = np.concatenate([[0], np.cumsum(lengths)])
-                shifts = np.repeat(begins - offsets[:-1], lengths)
-                steps = self._steps[shifts + np.arange(offsets[-1])]
+                offsets, steps = ragged.taken(self.offsets, self._steps, rows)
         columns = [column[rows] for column in self._columns()]
         proved = self._proved[rows] if isinstance(self._proved, np.ndarray) else self._proved
         part = BatchResult(
             Outcomes._make([*columns, offsets, steps]), self._notation, self._options, proved
         )
         if self._kept is not None:
-            ruled_out = np.flatnonzero(part._ending == Ending.RULED_OUT)
-            before = ruled_out + rows.start if isinstance(rows, slice) else rows[ruled_out]
+            kept = np.flatnonzero((part._ending == Ending.RULED_OUT) | self._notation.needs_start)
+            before = kept + rows.start if isinstance(rows, slice) else rows[kept]
             places = self._kept.indices.searchsorted(before)
-            part._kept = KeptStarts(ruled_out, self._kept.starts[places])
+            part._kept = KeptStarts(kept, self._kept.starts[places])
         return part
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fastsearch._model.engine import Shape
-from fastsearch._results.notation import Walk, board_shape
+from fastsearch._results.notation import Walk
 from fastsearch._results.tabular import MAX_ENTRIES, NO_MATHEMATICS, checked_most
 from fastsearch._results.text import ends, route, shortened
 
@@ -25,7 +25,7 @@ class Frame(NamedTuple):
 
 
 def shape_of(walk: Walk) -> Shape:
-    if (shape := board_shape(walk.notation)) is None:
+    if (shape := walk.notation.board_shape) is None:
         raise ValueError("only the result of a puzzle has boards")
     return shape
 
@@ -63,7 +63,7 @@ def board_rows(board: tuple[int, ...], shape: Shape) -> list[tuple[int, ...]]:
 def result_html(status: str, facts: list[str], walk: Walk, title: str) -> str:
     parts = [f"<p><b>{status}</b>: {html.escape(', '.join(facts))}</p>"]
     if walk.steps is not None:
-        if (shape := board_shape(walk.notation)) is None:
+        if (shape := walk.notation.board_shape) is None:
             words, boards = route(walk.notation.path(walk.start, walk.steps), MAX_ENTRIES), ""
         else:
             words = [shortened(walk.notation.moves(walk.steps) or "")]

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastsearch._model import ragged
 from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.engine import Record
 from fastsearch._model.options import Options
-from fastsearch._results.notation import STATES, Notation, board_shape
+from fastsearch._results.notation import STATES, Notation
 from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.pickling import stored_as
 
@@ -31,7 +32,7 @@ class History:
         states, parents, g, h, keys, taken = record or Record.empty()
         self.algorithm, self.weight, self.width = options.algorithm, options.weight, options.width
         self.solved = solved
-        self.shape = board_shape(notation)
+        self.shape = notation.board_shape
         self.count = len(states)
         self._states = states
         self._notation = notation
@@ -52,7 +53,8 @@ class History:
         chosen = known.take(numbers, axis=0)
         if known.ndim == 1:
             return self._notation.path(None, chosen)
-        return list(zip(*chosen.T.tolist(), strict=True))
+        rows = zip(*chosen.T.tolist(), strict=True)
+        return list(rows if self.shape else map(self._notation.state, rows))
 
     @property
     def deepens(self) -> bool:
@@ -138,7 +140,7 @@ class History:
         if self.has_layers and self.count:
             sizes = np.bincount(self.depths)
             order = self.in_order(np.arange(len(steps)))
-            places = np.arange(len(steps)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+            places = ragged.positions(0, sizes)
             cut = order[places >= self.width]
             steps[cut] = np.cumsum(np.minimum(sizes, self.width))[self.depths[cut] - 1]
             steps[steps > len(self.taken) - self.solved] = NEVER

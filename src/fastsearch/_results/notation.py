@@ -53,11 +53,6 @@ StateNotation = Notation  # its name in the pickles of version 0.1.0
 STATES = Notation()
 
 
-def board_shape(notation: Notation) -> tuple[int, int] | None:
-    """(rows, columns) if the states are boards, as they are wherever a path has moves."""
-    return None if notation.moves(b"") is None else notation.shape  # type: ignore[attr-defined]
-
-
 class Walk(NamedTuple):
     """A path as a result holds it. Its states may be too many to list at once."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from fastsearch._model.engine import Ending, Outcome, Record
 from fastsearch._model.options import Options
 from fastsearch._model.values import show
-from fastsearch._results.notation import STATES, Notation, Walk, board_shape
+from fastsearch._results.notation import STATES, Notation, Walk
 from fastsearch._results.text import number, shortened
 from fastsearch._runtime.pickling import Fields, Stored, public_in
 
@@ -17,10 +17,22 @@ if TYPE_CHECKING:
 
 @public_in("fastsearch")
 class Status(IntEnum):
+    """How a search ended.
+
+    Attributes:
+        SOLVED: It found a path.
+        UNREACHABLE: It proved that there is none.
+        LIMIT: A limit such as `timeout` ended it first.
+        STUCK: Hill climbing or a beam gave up.
+
+    >>> fs.solve("1 2/0 3").status is fs.Status.SOLVED
+    True
+    """
+
     SOLVED = 0
-    UNREACHABLE = 1  # proved
+    UNREACHABLE = 1
     LIMIT = 2
-    STUCK = 3  # hill climbing or a beam gave up
+    STUCK = 3
 
 
 STATUS_OF_ENDING = (
@@ -49,6 +61,10 @@ class Result(Stored):
             longest path. It is 0 in a batch, and where `auto` does without OPEN.
         reason: Why it is not solved, or None.
         trace: Every step of the search, if `trace=True` was passed.
+
+    >>> result = fs.solve("0 1/3 2")
+    >>> result.status.name, result.cost, result.optimal
+    ('SOLVED', 2.0, True)
     """
 
     __slots__ = (
@@ -68,14 +84,14 @@ class Result(Stored):
     )
 
     def __init__(
-        self, outcome: Outcome, start: Any, notation: Any, options: Options, proved: bool
+        self, outcome: Outcome, start: Any, notation: Notation, options: Options, proved: bool
     ) -> None:
         ending, cost, expanded, generated, steps, closest, largest_open, record = outcome
         self.status: Status = STATUS_OF_ENDING[ending]
         self.expanded: int = expanded
         self.generated: int = generated
         self.largest_open: int = largest_open
-        self._notation: Notation = notation
+        self._notation = notation
         self._start = start
         self._path: list[Any] | None = None
         if not ending:
@@ -93,23 +109,43 @@ class Result(Stored):
 
     @property
     def solved(self) -> bool:
+        """Whether a path was found. The result itself is true just then.
+
+        >>> fs.solve("1 2/0 3").solved, fs.solve("2 1/0 3").solved
+        (True, False)
+        """
         return self.status is Status.SOLVED
 
     @property
     def path(self) -> list[Any] | None:
-        """The states from the start to the goal, or None. A board is a flat tuple."""
+        """The states from the start to the goal, or None. A board is a flat tuple.
+
+        >>> fs.solve("1 2/0 3").path
+        [(1, 2, 0, 3), (1, 2, 3, 0)]
+        """
         if self._path is None and self._steps is not None:
             self._path = self._notation.path(self._start, self._steps)
         return self._path
 
     @property
-    def moves(self) -> str | None:
-        """On a puzzle, the ways that the blank goes, as letters from `ULRD`. Otherwise None."""
+    def moves(self) -> Any:
+        """The moves of the path. None if there is no path, or if moves have no names.
+
+        On a sliding puzzle they are the ways that the blank goes, as a string of `ULRD`.
+        Elsewhere they are a list.
+
+        >>> fs.solve("0 1/3 2").moves
+        'RD'
+        """
         return None if self._steps is None else self._notation.moves(self._steps)
 
     @property
     def closest(self) -> list[Any] | None:
-        """Where a search with a heuristic gave up: the path to the lowest-h node that it took."""
+        """Where a search with a heuristic gave up: the path to the lowest-h node that it took.
+
+        >>> fs.solve("0 1/3 2", max_expansions=1).closest
+        [(0, 1, 3, 2), (1, 0, 3, 2)]
+        """
         return None if self._closest is None else self._notation.path(self._start, self._closest)
 
     def _facts(self) -> tuple[object, ...]:
@@ -125,7 +161,7 @@ class Result(Stored):
 
     def _stored_fields(self) -> Fields:
         slots = {name: getattr(self, name) for name in Result.__slots__} | {"_path": None}
-        if board_shape(self._notation) is None:
+        if not self._notation.steps_are_moves and self.moves is None:
             # A graph's notation holds all its labels, and a result needs only those on its path.
             slots |= {"_notation": STATES, "_steps": self.path, "_closest": self.closest}
         return slots

@@ -94,11 +94,7 @@ def _as_markdown(text: str) -> str:
 
 
 class Tabular:
-    """A sequence that shows itself as a table, when printed and in a notebook.
-
-    A long table shows `max_rows` rows from its two ends, and a long list in a cell shows
-    `max_entries` of its items. None means all.
-    """
+    """A sequence that shows itself as a table, when printed and in a notebook."""
 
     def __len__(self) -> int:
         raise NotImplementedError
@@ -120,17 +116,52 @@ class Tabular:
         max_entries: int | None = MAX_ENTRIES,
         width: int | None = TEXT_WIDTH,
     ) -> str:
-        """Lists wrap within their cells, to keep the lines within `width` if they can."""
+        """The table as plain text, which is what `print` shows.
+
+        Args:
+            max_rows: The most rows to show, from the two ends. None means all.
+            max_entries: The most items of a list in a cell. None means all.
+            width: Lists wrap within their cells, to keep the lines within this if they can.
+
+        >>> trace = fs.solve("1 2/0 3", algorithm="dfid", trace=True).trace
+        >>> print(trace.to_text())
+        step  bound  node          depth  path
+        ----  -----  ------------  -----  -----------
+           1      0  12/03             0  12/03
+           2      1  12/03             0  12/03
+           3      1  02/13             1  12/03 02/13
+           4      1  12/30 (goal)      1  12/03 12/30
+        """
         return self._abridged(max_rows, max_entries).text(checked_most("width", width))
 
     def to_markdown(
         self, max_rows: int | None = MAX_ROWS, max_entries: int | None = MAX_ENTRIES
     ) -> str:
+        """The table as Markdown text.
+
+        Args:
+            max_rows: The most rows to show, from the two ends. None means all.
+            max_entries: The most items of a list in a cell. None means all.
+
+        >>> trace = fs.solve("1 2/0 3", algorithm="dfid", trace=True).trace
+        >>> trace.to_markdown().splitlines()[0]
+        '| step | bound | node | depth | path |'
+        """
         return self._abridged(max_rows, max_entries).markdown()
 
     def to_html(
         self, max_rows: int | None = MAX_ROWS, max_entries: int | None = MAX_ENTRIES
     ) -> str:
+        """The table as HTML text, which is what a notebook shows.
+
+        Args:
+            max_rows: The most rows to show, from the two ends. None means all.
+            max_entries: The most items of a list in a cell. None means all.
+
+        >>> trace = fs.solve("1 2/0 3", algorithm="dfid", trace=True).trace
+        >>> trace.to_html().count("<tr>")
+        5
+        """
         return self._abridged(max_rows, max_entries).html()
 
     def __str__(self) -> str:

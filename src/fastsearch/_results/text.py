@@ -94,10 +94,10 @@ def ends(count: int, most: int | None) -> Sequence[int | None]:
     return [*range(most - last), None, *range(count - last, count)]
 
 
-def shortened(moves: str, most: int = 60) -> str:
-    """Less the middle, if there are more than `most`."""
-    kept = max(most // 3, 1)
-    return moves if len(moves) <= most else f"{moves[:kept]}...{moves[-kept:]}"
+def shortened(moves: Any, most: int = 60) -> Any:
+    """A string or a list, less its middle if it has more than `most` moves."""
+    kept, gap = max(most // 3, 1), "..." if isinstance(moves, str) else ["..."]
+    return moves if len(moves) <= most else moves[:kept] + gap + moves[-kept:]
 
 
 def board_text(tiles: Iterable[int], shape: Shape) -> str:

@@ -18,7 +18,11 @@ MAX_LISTED = 20_000_000
 
 @public_in("fastsearch.explain")
 class Entry(NamedTuple):
-    """A state as it entered OPEN. `f` is what the algorithm goes by: h, g, g + h or the depth."""
+    """A state as it entered OPEN. `f` is what the algorithm goes by: h, g, g + h or the depth.
+
+    >>> fs.solve("0 1/3 2", trace=True).trace[0].open_entries[0].parent
+    (0, 1, 3, 2)
+    """
 
     state: Any
     g: float
@@ -32,6 +36,13 @@ class Step(Stored):
     """One node taken, and the lists as they stand afterwards. They are plain lists of states.
 
     `idastar` and `dfid` have a `bound`, and None for whatever concerns OPEN and CLOSED.
+
+    Attributes:
+        number: Its place in the trace, from 1.
+
+    >>> step = fs.solve("0 1/3 2", trace=True).trace[0]
+    >>> step.number, step.node
+    (1, (0, 1, 3, 2))
     """
 
     __slots__ = ("_history", "_node", "number")
@@ -43,73 +54,139 @@ class Step(Stored):
 
     @property
     def node(self) -> Any:
-        """The state taken."""
+        """The state taken.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[0].node
+        (0, 1, 3, 2)
+        """
         return self._history.state(self._node)
 
     @property
     def g(self) -> float:
+        """The cost from the start to `node`.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[1].g
+        1.0
+        """
         return float(self._history.g[self._node])
 
     @property
     def h(self) -> float:
+        """The heuristic's value for `node`; 0 if the algorithm has none.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[0].h
+        2.0
+        """
         return float(self._history.h[self._node])
 
     @property
     def f(self) -> float:
-        """What the algorithm goes by: h, g, g + weight·h or the depth."""
+        """What the algorithm goes by: h, g, g + weight * h or the depth.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[0].f
+        2.0
+        """
         return float(self._history.f[self._node])
 
     @property
     def is_goal(self) -> bool:
+        """Whether the search ended here, with a path.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[-1].is_goal
+        True
+        """
         return self._history.solved and self.number == len(self._history.taken)
 
     @property
     def path(self) -> list[Any]:
-        """From the start to `node`."""
+        """The states from the start to `node`.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[1].path
+        [(0, 1, 3, 2), (1, 0, 3, 2)]
+        """
         return self._history.states(self._history.path(self.number))
 
     @property
     def bound(self) -> float | None:
+        """For `idastar` and `dfid`, the bound of this iteration. Otherwise None.
+
+        >>> fs.solve("0 1/3 2", algorithm="idastar", trace=True).trace[0].bound
+        2.0
+        """
         return float(self._history.keys[0, self._node]) if self._history.deepens else None
 
     @property
     def successors(self) -> list[Any] | None:
-        """Those that entered OPEN, in the order that they were produced."""
+        """Those that entered OPEN, in the order that they were produced.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[0].successors
+        [(1, 0, 3, 2), (3, 1, 0, 2)]
+        """
         return self._states(History.successors)
 
     @property
     def open(self) -> list[Any] | None:
-        """In the order that it would be taken."""
+        """The states in OPEN, in the order that they would be taken.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[1].open
+        [(1, 2, 3, 0), (3, 1, 0, 2)]
+        """
         return self._states(History.open)
 
     @property
     def closed(self) -> list[Any] | None:
-        """In the order taken, less any state that has been reopened since."""
+        """The states taken, in order, less any that has been reopened since.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[0].closed
+        [(0, 1, 3, 2)]
+        """
         return self._states(History.closed)
 
     @property
     def successor_entries(self) -> list[Entry] | None:
-        """`successors`, each with its g, h, f and parent."""
+        """`successors`, each with its g, h, f and parent.
+
+        >>> fs.solve("0 1/3 2", trace=True).trace[0].successor_entries[0]
+        Entry(state=(1, 0, 3, 2), g=1.0, h=1.0, f=2.0, parent=(0, 1, 3, 2))
+        """
         return self._entries(History.successors)
 
     @property
     def open_entries(self) -> list[Entry] | None:
-        """`open`, each with its g, h, f and parent."""
+        """`open`, each with its g, h, f and parent.
+
+        >>> [entry.f for entry in fs.solve("0 1/3 2", trace=True).trace[0].open_entries]
+        [2.0, 4.0]
+        """
         return self._entries(History.open)
 
     @property
     def reparented(self) -> list[Any] | None:
-        """The successors that were in OPEN, and now have a cheaper route through `node`."""
+        """The successors that were in OPEN, and now have a cheaper route through `node`.
+
+        >>> graph = fs.Graph.from_edges([(1, 3, 5), (1, 2, 1), (2, 3, 1), (3, 4, 9)], directed=True)
+        >>> graph.solve(1, 4, trace=True).trace[1].reparented
+        [3]
+        """
         return self._states(History.reparented)
 
     @property
     def reopened(self) -> list[Any] | None:
-        """The successors that a cheaper route has brought back from CLOSED."""
+        """The successors that a cheaper route has brought back from CLOSED.
+
+        >>> graph = fs.Graph.from_edges([(1, 3, 5), (1, 2, 1), (2, 3, 1), (3, 4, 9)], directed=True)
+        >>> graph.solve(1, 4, heuristic={1: 0, 2: 9, 3: 0, 4: 0}, trace=True).trace[2].reopened
+        [3]
+        """
         return self._states(History.reopened)
 
     @property
     def dropped(self) -> list[Any] | None:
-        """What a beam or a hill climb cut from the next layer, at the last step of this one."""
+        """What a beam or a hill climb cut from the next layer, at the last step of this one.
+
+        >>> fs.solve("0 1/3 2", algorithm="beam", width=1, trace=True).trace[0].dropped
+        [(3, 1, 0, 2)]
+        """
         return self._states(History.dropped)
 
     def _stored_fields(self) -> Fields:
@@ -152,6 +229,9 @@ class Trace(Stored, Tabular, Sequence[Step]):
     """A `Step` for each node that a search took, the goal included. Print it for a table.
 
     `trace[0]` is step 1. Step 0, in which OPEN holds just the start, is only printed.
+
+    >>> fs.solve("0 1/3 2", trace=True).trace
+    Trace(astar, 3 steps)
     """
 
     def __init__(self, history: History) -> None:
@@ -181,9 +261,17 @@ class Trace(Stored, Tabular, Sequence[Step]):
         return f"Trace({self._history.algorithm}, {len(self):,} steps)"
 
     def rows(self, lists: bool = True) -> list[dict[str, Any]]:
-        """A dict for each step, as `pandas.DataFrame` takes them.
+        """The trace as `pandas.DataFrame` takes it.
 
-        Together the lists grow with the square of the steps. `lists=False` leaves them out.
+        Args:
+            lists: False leaves out OPEN, CLOSED and the other lists, which together grow with the
+                square of the steps.
+
+        Returns:
+            A dict for each step.
+
+        >>> list(fs.solve("0 1/3 2", trace=True).trace.rows(lists=False)[0])
+        ['step', 'node', 'g', 'h', 'f', 'open_size', 'closed_size']
         """
         history, taken = self._history, self._history.taken
         columns: dict[str, Iterable[Any]] = {
@@ -210,10 +298,15 @@ class Trace(Stored, Tabular, Sequence[Step]):
         return rows
 
     def pages(self, rows: int = MAX_ROWS) -> Iterator[str]:
-        """The whole trace as tables of text, each made only when it is asked for.
+        """The whole trace, a page at a time.
 
-        >>> import fastsearch as fs
-        >>> len(list(fs.solve("123456078", trace=True).trace.pages(rows=2)))
+        Args:
+            rows: How many steps a page has.
+
+        Returns:
+            An iterator over tables of text, each made only when it is asked for.
+
+        >>> len(list(fs.solve("0 1/3 2", trace=True).trace.pages(rows=2)))
         2
         """
         steps = range(len(self))

@@ -40,6 +40,10 @@ class Problem(Space[ProblemSolver]):
 
     Args:
         successors: A function of a state that yields or returns (state, cost) pairs.
+
+    >>> doubling = fs.Problem(lambda n: [(n + 1, 1), (2 * n, 1)])
+    >>> doubling.solve(1, 10).path
+    [1, 2, 4, 5, 10]
     """
 
     _vocabulary = Vocabulary("problem", ("zero",))
@@ -51,6 +55,11 @@ class Problem(Space[ProblemSolver]):
 
     @property
     def successors(self) -> Successors:
+        """The function that the problem was made from.
+
+        >>> fs.Problem(lambda n: [(n + 1, 1)]).successors(4)
+        [(5, 1)]
+        """
         return self._successors
 
     def __repr__(self) -> str:
@@ -65,7 +74,18 @@ class Problem(Space[ProblemSolver]):
 
     @lists_options
     def solve(self, start: Hashable, goal: Any, **options: Unpack[SolveOptions]) -> Result:
-        """Find a path to a goal state, to the nearest of a `set`, or to where a predicate holds."""
+        """Find a path, by default a shortest one.
+
+        Args:
+            start: A state.
+            goal: A state, a `set` of states for the nearest of them, or a predicate of a state.
+
+        Returns:
+            The `Result`.
+
+        >>> fs.Problem(lambda n: [(n + 1, 1), (2 * n, 1)]).solve(1, lambda n: n > 6).path
+        [1, 2, 4, 8]
+        """
         plan = self._plan(options, batch=False)
         refuse_unhashable(start, "the start")
         outcome, proved = self._search(start, checked_test(goal, "the goal", [type(start)]), plan)
@@ -76,9 +96,17 @@ class Problem(Space[ProblemSolver]):
     def solve_batch(
         self, starts: Iterable[Hashable], goals: Any, **options: Unpack[BatchOptions]
     ) -> BatchResult:
-        """Solve from each start, in input order, on the calling thread.
+        """Solve from each start, on the calling thread unless there is an `executor`.
 
-        `goals` has a goal for each start. A set, a predicate or a state serves them all.
+        Args:
+            starts: Any iterable of states.
+            goals: A list with a goal for each start, or one state, set or predicate for them all.
+
+        Returns:
+            The `BatchResult`, in input order.
+
+        >>> fs.Problem(lambda n: [(n + 1, 1), (2 * n, 1)]).solve_batch([1, 5], 10).cost.tolist()
+        [4.0, 1.0]
         """
         plan = self._plan(options, batch=True)
         if isinstance(starts, str | bytes):

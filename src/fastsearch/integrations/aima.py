@@ -30,7 +30,18 @@ __all__ = [
 
 
 class Node:
-    """A state, and the way that a search came to it. Nodes compare by their states."""
+    """A state, and the way that a search came to it. Nodes compare by their states.
+
+    Args:
+        state: The problem's state.
+        parent: The node before it, or None for the start.
+        action: What led here from `parent`.
+        path_cost: The cost from the start.
+
+    >>> from fastsearch.integrations.aima import Node
+    >>> Node("B", Node("A"), "go", 5).depth
+    1
+    """
 
     f: Any
     h: Any
@@ -45,25 +56,70 @@ class Node:
         self.depth: int = 0 if parent is None else parent.depth + 1
 
     def child_node(self, problem: Any, action: Any) -> "Node":
+        """The node that an action leads to.
+
+        Args:
+            problem: It gives `result` and `path_cost`.
+            action: One of `problem.actions(state)`.
+
+        >>> from fastsearch.integrations import aima
+        >>> class Count:
+        ...     initial, goal_test = 0, (3).__eq__
+        ...     def actions(self, state): return [1, 2] if state < 3 else []
+        ...     def result(self, state, action): return state + action
+        ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+        >>> aima.Node(0).child_node(Count(), 2).path_cost
+        4
+        """
         state = problem.result(self.state, action)
         cost = problem.path_cost(self.path_cost, self.state, action, state)
         return Node(state, self, action, cost)
 
     def expand(self, problem: Any) -> list["Node"]:
+        """A list of the nodes that each action leads to.
+
+        Args:
+            problem: It gives `actions`, `result` and `path_cost`.
+
+        >>> from fastsearch.integrations import aima
+        >>> class Count:
+        ...     initial, goal_test = 0, (3).__eq__
+        ...     def actions(self, state): return [1, 2] if state < 3 else []
+        ...     def result(self, state, action): return state + action
+        ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+        >>> aima.Node(0).expand(Count())
+        [<Node 1>, <Node 2>]
+        """
         return [self.child_node(problem, action) for action in problem.actions(self.state)]
 
     def path(self) -> list["Node"]:
-        """The nodes from the start to this one."""
+        """The nodes from the start to this one.
+
+        >>> from fastsearch.integrations.aima import Node
+        >>> Node("B", Node("A")).path()
+        [<Node A>, <Node B>]
+        """
         nodes = [self]
         while (parent := nodes[-1].parent) is not None:
             nodes.append(parent)
         return nodes[::-1]
 
     def path_states(self) -> list[Any]:
+        """The states from the start to this node's.
+
+        >>> from fastsearch.integrations.aima import Node
+        >>> Node("B", Node("A")).path_states()
+        ['A', 'B']
+        """
         return [step.state for step in self.path()]
 
     def solution(self) -> list[Any]:
-        """The actions that lead from the start to this node."""
+        """The actions that lead from the start to this node.
+
+        >>> from fastsearch.integrations.aima import Node
+        >>> Node("B", Node("A"), "go").solution()
+        ['go']
+        """
         return [step.action for step in self.path()[1:]]
 
     def __repr__(self) -> str:
@@ -82,7 +138,25 @@ class Node:
 def best_first_graph_search(
     problem: Any, f: Callable[[Node], Any], display: bool = False
 ) -> Node | None:
-    """Expand the node with the least `f` first, and among equals the oldest."""
+    """Expand the node with the least `f` first, and among equals the oldest.
+
+    Args:
+        problem: Any object with AIMA's `initial`, `actions`, `result`, `goal_test` and `path_cost`.
+        f: A function of a `Node`.
+        display: Print how many nodes were expanded, and how many are left.
+
+    Returns:
+        The goal's `Node`, or None.
+
+    >>> from fastsearch.integrations import aima
+    >>> class Count:
+    ...     initial, goal_test = 0, (3).__eq__
+    ...     def actions(self, state): return [1, 2] if state < 3 else []
+    ...     def result(self, state, action): return state + action
+    ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+    >>> aima.best_first_graph_search(Count(), lambda node: -node.state).solution()
+    [2, 1]
+    """
     return _graph_search(problem, f, display=display)
 
 
@@ -92,7 +166,25 @@ greedy_best_first_graph_search = best_first_graph_search
 def astar_search(
     problem: Any, h: Callable[[Node], Any] | None = None, display: bool = False
 ) -> Node | None:
-    """`h` defaults to `problem.h`. As in AIMA, no state is expanded twice."""
+    """A* search. As in AIMA, no state is expanded twice.
+
+    Args:
+        problem: Any object with AIMA's `initial`, `actions`, `result`, `goal_test` and `path_cost`.
+        h: A function of a `Node`; by default, `problem.h`.
+        display: Print how many nodes were expanded, and how many are left.
+
+    Returns:
+        The goal's `Node`, or None.
+
+    >>> from fastsearch.integrations import aima
+    >>> class Count:
+    ...     initial, goal_test = 0, (3).__eq__
+    ...     def actions(self, state): return [1, 2] if state < 3 else []
+    ...     def result(self, state, action): return state + action
+    ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+    >>> aima.astar_search(Count(), lambda node: 3 - node.state).solution()
+    [1, 1, 1]
+    """
     estimate = h or problem.h
 
     def total(node: Node) -> Any:
@@ -103,20 +195,88 @@ def astar_search(
 
 
 def uniform_cost_search(problem: Any, display: bool = False) -> Node | None:
+    """Expand the cheapest node first.
+
+    Args:
+        problem: Any object with AIMA's `initial`, `actions`, `result`, `goal_test` and `path_cost`.
+        display: Print how many nodes were expanded, and how many are left.
+
+    Returns:
+        The goal's `Node`, or None.
+
+    >>> from fastsearch.integrations import aima
+    >>> class Count:
+    ...     initial, goal_test = 0, (3).__eq__
+    ...     def actions(self, state): return [1, 2] if state < 3 else []
+    ...     def result(self, state, action): return state + action
+    ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+    >>> aima.uniform_cost_search(Count()).solution()
+    [1, 1, 1]
+    """
     return _graph_search(problem, attrgetter("path_cost"), display=display)
 
 
 def breadth_first_graph_search(problem: Any) -> Node | None:
+    """Expand the shallowest node first, and test for the goal as a node is generated.
+
+    Args:
+        problem: Any object with AIMA's `initial`, `actions`, `result`, `goal_test` and `path_cost`.
+
+    Returns:
+        The goal's `Node`, or None.
+
+    >>> from fastsearch.integrations import aima
+    >>> class Count:
+    ...     initial, goal_test = 0, (3).__eq__
+    ...     def actions(self, state): return [1, 2] if state < 3 else []
+    ...     def result(self, state, action): return state + action
+    ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+    >>> aima.breadth_first_graph_search(Count()).solution()
+    [1, 2]
+    """
     return _graph_search(problem, attrgetter("depth"), keeps_first=True, tests_early=True)
 
 
 def depth_first_graph_search(problem: Any) -> Node | None:
+    """Expand the newest node first.
+
+    Args:
+        problem: Any object with AIMA's `initial`, `actions`, `result`, `goal_test` and `path_cost`.
+
+    Returns:
+        The goal's `Node`, or None.
+
+    >>> from fastsearch.integrations import aima
+    >>> class Count:
+    ...     initial, goal_test = 0, (3).__eq__
+    ...     def actions(self, state): return [1, 2] if state < 3 else []
+    ...     def result(self, state, action): return state + action
+    ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+    >>> aima.depth_first_graph_search(Count()).solution()
+    [2, 1]
+    """
     newest_first = count(0, -1)
     return _graph_search(problem, lambda _: next(newest_first), keeps_first=True)
 
 
 def iterative_deepening_search(problem: Any) -> Node | None:
-    """It skips a state that is already on the path, and so ends on every finite problem."""
+    """Depth-first searches to a rising depth, which skip a state that is already on the path.
+
+    Args:
+        problem: Any object with AIMA's `initial`, `actions`, `result`, `goal_test` and `path_cost`.
+
+    Returns:
+        The goal's `Node`, or None.
+
+    >>> from fastsearch.integrations import aima
+    >>> class Count:
+    ...     initial, goal_test = 0, (3).__eq__
+    ...     def actions(self, state): return [1, 2] if state < 3 else []
+    ...     def result(self, state, action): return state + action
+    ...     def path_cost(self, cost, state, action, successor): return cost + action**2
+    >>> aima.iterative_deepening_search(Count()).solution()
+    [1, 2]
+    """
     result = Problem(
         lambda visit: [(_Visit(child), 1) for child in visit.node.expand(problem)]
     ).solve(

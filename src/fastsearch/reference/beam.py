@@ -36,5 +36,5 @@ def beam(search: Search) -> Node | Ending:
                 child.h = search.domain.estimate(child.state)
                 if child.h < (node.h if must_descend else math.inf):
                     enter(child)
-            search.largest_open = max(search.largest_open, len(layer) - taken + len(candidates))
+            search.note_open(len(layer) - taken + len(candidates))
     return Ending.STUCK

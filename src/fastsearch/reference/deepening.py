@@ -1,4 +1,7 @@
-"""Iterative deepening: depth-first searches under a rising bound, on f (IDA*) or depth (DFID)."""
+"""Iterative deepening: depth-first searches under a rising bound, on f (IDA*) or depth (DFID).
+
+Both are from Korf, "Depth-first iterative-deepening" (1985).
+"""
 
 import math
 from collections.abc import Iterator
@@ -35,7 +38,7 @@ def _search_within(search: Search, root: Node, bound: float) -> Node | float:
 
     def enter(node: Node) -> bool:
         search.note_entry(node, (bound,), held=len(path) + 1)
-        search.largest_open = max(search.largest_open, len(path) + 1)
+        search.note_open(len(path) + 1)
         if search.take(node):
             return True
         path.append((node, search.expand(node)))

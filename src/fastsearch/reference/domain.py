@@ -18,14 +18,20 @@ class Node:
     g: float = 0.0
     h: float = 0.0
     depth: int = 0
+    superseded_by: "Node | None" = None  # a cheaper route to the same state
 
     def child(self, state: Any, step: float) -> "Node":
         return Node(state, self, step, self.g + step, depth=self.depth + 1)
 
     def path(self) -> "list[Node]":
-        nodes = [self]
-        while nodes[-1].parent is not None:
-            nodes.append(nodes[-1].parent)
+        """From the start, by the cheapest route now known to each state on the way."""
+        nodes = []
+        node: Node | None = self
+        while node is not None:
+            while node.superseded_by is not None:
+                node = node.superseded_by
+            nodes.append(node)
+            node = node.parent
         return nodes[::-1]
 
 

@@ -38,7 +38,6 @@ class Search:
         self._progress = Progress(options.progress, "searching", None, "nodes")
         self._record = Record.empty() if options.trace else None
         self._numbers: dict[Node, int] = {}
-        self.path_to: Callable[[Node], list[Node]] = Node.path
 
     def run(self, loop: "Callable[[Search], Node | Ending]") -> Outcome:
         try:
@@ -48,14 +47,14 @@ class Search:
             end = limit.ending
         counts = self.expanded, self.generated
         if isinstance(end, Node):
-            path = self.path_to(end)
+            path = end.path()
             steps, cost = self.domain.steps(path), self.domain.cost(path)
             return Outcome(Ending.SOLVED, cost, *counts, steps, None, *self._extras())
         if self.dropped and end in (Ending.EXHAUSTED, Ending.STUCK):
             end = Ending.MAX_COST
         closest = None
         if self.closest is not None and "heuristic" in TRAITS[self.options.algorithm].takes:
-            closest = self.domain.steps(self.path_to(self.closest))
+            closest = self.domain.steps(self.closest.path())
         return Outcome(end, 0.0, *counts, None, closest, *self._extras())
 
     def _extras(self) -> tuple[int, Record | None]:
@@ -89,6 +88,9 @@ class Search:
             self._numbers[node] = len(self._record.states)
             parent = self._numbers[node.parent or node]
             self._record.add(node.state, parent, node.g, node.h, key)
+
+    def note_open(self, size: int) -> None:
+        self.largest_open = max(self.largest_open, size)
 
     def take(self, node: Node) -> bool:
         """Make `node` the current one, and say whether it is a goal."""

@@ -29,6 +29,7 @@ cdef class Domain(Owner):
     cdef char padding[64]  # keeps two threads' domains out of one cache line
     cdef Kind kind
     cdef bint has_moves  # a path is its moves, and deepening prunes only the undoing one
+    cdef size_t step_bytes  # if not the usual 1 for a move, or 4 for an index
     cdef bint calls_python
     cdef readonly size_t size  # how many indices there are, if known
     cdef size_t state_bytes  # what the domain stores for each state that it meets

@@ -1,4 +1,7 @@
-"""Iterative deepening: depth-first searches under a rising bound, on f (IDA*) or depth (DFID)."""
+"""Iterative deepening: depth-first searches under a rising bound, on f (IDA*) or depth (DFID).
+
+Both are from Korf, "Depth-first iterative-deepening" (1985).
+"""
 
 cimport cython
 from libc.math cimport INFINITY

@@ -12,7 +12,7 @@ cdef size_t RECORD_BYTES = 200  # the Python objects for one node of a trace, it
 cdef class Loop(Searcher):
     def __init__(self, Domain domain not None):
         self.domain = domain
-        self.steps.width = 1 if domain.has_moves else 4
+        self.steps.width = domain.step_bytes or (1 if domain.has_moves else 4)
         domain.monitor = self.monitor
 
     def configure(self, options):

@@ -7,11 +7,11 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.hash_set cimport (
     HashSet,
+    Probe,
     Slot,
     fill,
-    first_slot,
-    next_slot,
-    number_in,
+    next_candidate,
+    probe_for,
     remove,
     tag_of,
 )
@@ -75,16 +75,14 @@ cdef inline uint32_t look_up(
     Tree tree, AnyDomain domain, uint64_t state, Slot** place
 ) except? 0xFFFFFFFFU nogil:
     """The number of a state's node, or ABSENT. `place` is for `remember`."""
-    cdef uint32_t tag, number
-    cdef Slot* slot
+    cdef uint32_t number
+    cdef Probe probe
     if AnyDomain is PackedTiles:
-        tag = tag_of(state)
-        slot = first_slot(&tree.hashed, tag)
-        while (number := number_in(&tree.hashed, slot)) < ABSENT:
-            if slot.tag == tag and (<Node*>tree.nodes.data)[number].state == state:
+        probe = probe_for(&tree.hashed, tag_of(state))
+        while next_candidate(&tree.hashed, &probe):
+            if (<Node*>tree.nodes.data)[probe.number].state == state:
                 break
-            slot = next_slot(&tree.hashed, slot)
-        place[0] = slot
+        number, place[0] = probe.number, probe.slot
     else:
         if AnyDomain is Domain:
             cover(&tree.indexed, state)
