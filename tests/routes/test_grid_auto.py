@@ -6,79 +6,23 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from grid_checks import (
+    RULES,
+    assert_shortest,
+    random_cells,
+    random_costs,
+    step_costs,
+    terrains,
+    true_costs,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
-from strategies import CORNERS
 
 import fastsearch
 from fastsearch import Status
 from fastsearch._core.grids.solver import GridSolver
 
-RULES = [(4, "avoid"), (8, "avoid"), (8, "cut"), (8, "squeeze")]
 MAPS = ["arena", "Berlin_0_512", "brc202d", "maze512-4-0", "random512-10-0"]
-
-
-def step_costs(costs, neighbors, corners, old, new):
-    """Of many steps between open cells, with inf for those that are illegal."""
-    down, right = np.abs(new - old).T
-    entry = costs[new[:, 0], new[:, 1]]
-    beside = costs[old[:, 0], new[:, 1]], costs[new[:, 0], old[:, 1]]
-    walls = np.isinf(beside).sum(axis=0)
-    diagonal = (down == 1) & (right == 1) & (walls <= CORNERS.index(corners)) & (neighbors == 8)
-    return np.select([down + right == 1, diagonal], [entry, entry * math.sqrt(2)], math.inf)
-
-
-def true_costs(costs, neighbors, corners, starts):
-    """From each start to every cell, by SciPy."""
-    shifts = np.argwhere(np.ones((3, 3))) - 1
-    old = np.argwhere(costs < math.inf).repeat(9, axis=0)
-    new = old + np.tile(shifts, (len(old) // 9, 1))
-    inside = ((new >= 0) & (new < costs.shape)).all(axis=1)
-    old, new = old[inside], new[inside]
-    lengths = step_costs(costs, neighbors, corners, old, new)
-    legal = lengths < math.inf
-    ends = [np.ravel_multi_index(cells[legal].T, costs.shape) for cells in (old, new)]
-    matrix = csr_array((lengths[legal], np.array(ends, np.int32)), shape=(costs.size, costs.size))
-    found = dijkstra(matrix, indices=np.ravel_multi_index(np.transpose(starts), costs.shape))
-    found[np.isinf(costs[tuple(np.transpose(starts))])] = math.inf
-    return found.reshape(-1, *costs.shape)
-
-
-def assert_shortest(result, terrain, start, goals, expected):
-    if expected == math.inf:
-        assert result.status is Status.UNREACHABLE
-        return
-    assert result.cost == pytest.approx(expected, rel=1e-9)
-    assert result.optimal
-    assert result.path[0] == tuple(start)
-    assert result.path[-1] in goals
-    path = np.array(result.path)
-    assert result.cost == np.cumsum([0, *step_costs(*terrain, path[:-1], path[1:])])[-1]
-
-
-def random_costs(generator, shape, walls, palette=(1.0,), grain=1):
-    """`grain` is the side of a block of wall."""
-    blocks = np.kron(generator.random(shape) < walls, np.ones((grain, grain), bool))
-    return np.where(blocks[: shape[0], : shape[1]], math.inf, generator.choice(palette, shape))
-
-
-def random_cells(generator, shape, count):
-    return list(map(tuple, generator.integers(0, shape, (count, 2)).tolist()))
-
-
-@st.composite
-def terrains(draw):
-    """(the arguments of `Grid`, a generator)."""
-    side = st.sampled_from([1, 2, 3, 9, 20, 62, 63, 64, 65, 127, 128, 129])
-    shape = draw(st.tuples(side, side).filter(lambda shape: math.prod(shape) < 9000))
-    palettes = [[1.0]] * 3 + [[0.1], [7.0], [1.0, 2, 3], [0.1, 0.3, 1.7], [1e-6, 1, 1, 1, 1e5]]
-    walls = draw(st.sampled_from([0, 0.002, 0.02, 0.1, 0.2, 0.3, 0.4, 0.55, 0.8, 1]))
-    generator = np.random.default_rng(draw(st.integers(0, 2**32)))
-    palette, grain = draw(st.sampled_from(palettes)), draw(st.sampled_from([1, 1, 2, 5]))
-    costs = random_costs(generator, shape, walls, palette, grain)
-    return (costs, *draw(st.sampled_from(RULES))), generator
 
 
 @settings(max_examples=max(250, settings().max_examples))
@@ -166,7 +110,7 @@ def test_published_scenarios(data, name):
         np.testing.assert_allclose(found, published[rows], atol=0.01, rtol=0)
         np.testing.assert_array_equal(cells[offsets[:-1]], starts[rows])
         np.testing.assert_array_equal(cells[offsets[1:] - 1], goals[rows])
-        steps = np.append(step_costs(costs, 8, "avoid", cells[:-1], cells[1:]), 0)
+        steps = np.append(step_costs(costs, 8, "avoid", "enter", cells[:-1], cells[1:]), 0)
         steps[offsets[1:] - 1] = 0  # from one path's end to the next one's start
         np.testing.assert_allclose(np.add.reduceat(steps, offsets[:-1]), found, rtol=1e-12)
 
@@ -192,17 +136,27 @@ def test_moves_longer_than_one_jump(shape, neighbors, corners):
     far = shape[0] - 1, shape[1] - 1
     expected = sum(far) - (2 - math.sqrt(2)) * min(far) * (neighbors == 8)
     for start, goal in ((0, 0), far), (far, (0, 0)):
-        terrain = grid.costs, neighbors, corners
+        terrain = grid.costs, neighbors, corners, "enter"
         assert_shortest(grid.solve(start, goal), terrain, start, {goal}, expected)
 
 
-@pytest.fixture(params=[(4, [1.0]), (8, [0.3]), (8, [1.0, 2.5, 4])], ids=["4", "8", "costed"])
+TOWNS = {
+    "4": (4, [1.0], "enter"),
+    "8": (8, [0.3], "enter"),
+    "costed": (8, [1.0, 2.5, 4], "enter"),
+    "mean": (8, [1.0, 2.5, 4], "mean"),
+}
+
+
+@pytest.fixture(params=TOWNS)
 def town(request):
     """(the arguments of `Grid`, starts, goals), with enough queries to repay landmarks."""
-    neighbors, palette = request.param
+    neighbors, palette, step = TOWNS[request.param]
     generator = np.random.default_rng(5)
     costs = random_costs(generator, (90, 70), 0.25, palette)
-    return (costs, neighbors, "avoid"), *(random_cells(generator, costs.shape, 600) for _ in "ab")
+    return (costs, neighbors, "avoid", step), *(
+        random_cells(generator, costs.shape, 600) for _ in "ab"
+    )
 
 
 def test_the_path_depends_on_the_call_alone(town):

@@ -1,4 +1,4 @@
-"""Grids of cells, each with a cost to enter."""
+"""Grids of cells, each with a cost."""
 
 import math
 from typing import Any, Literal
@@ -6,9 +6,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsearch._model.engine import Terrain
-from fastsearch._model.options import Vocabulary, checked_integer, checked_name
+from fastsearch._model.engine import Settled, Terrain
+from fastsearch._model.options import Options, Vocabulary, checked_integer, checked_name
 from fastsearch._model.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST
+from fastsearch._results.distances import Lookup
 from fastsearch._spaces.arrays import refuse_masked
 from fastsearch._spaces.costs import checked_costs
 from fastsearch._spaces.numbering import Cells
@@ -19,16 +20,21 @@ LEAST_COST = 1 / LARGEST_COST  # much nearer to zero, a float has too few bits t
 MAX_SIDE = 2**24 - 1
 MAX_GRID_CELLS = 2**31 - 1
 
+# Adding √2 up k times can give a little more than k * √2, which `max_cost` must still include.
+_DIAGONAL_SLACK = 2.0**-40
+
 
 class Grid(RoutingSpace):
     """A map of cells, which are written (row, column).
 
     Args:
-        costs: The cost of entering each cell, times √2 on a diagonal; `inf` is a wall.
+        costs: The cost of each cell, which a diagonal step multiplies by √2; `inf` is a wall.
             In a boolean array, True is open and costs 1.
         neighbors: 4, or 8 to allow diagonal steps.
         corners: A diagonal step needs both cells beside it open (`"avoid"`), one of them
             (`"cut"`), or neither (`"squeeze"`).
+        step: A step costs what the cell that it enters does (`"enter"`), or the mean of its two
+            cells (`"mean"`), as in scikit-image's `MCP_Geometric` and in GIS tools.
 
     >>> grid = fs.Grid([[1, 9, 1], [1, 1, 1]])
     >>> grid.solve((0, 0), (0, 2)).path
@@ -43,10 +49,12 @@ class Grid(RoutingSpace):
         costs: ArrayLike,
         neighbors: Literal[4, 8] = 4,
         corners: Literal["avoid", "cut", "squeeze"] = "avoid",
+        step: Literal["enter", "mean"] = "enter",
     ) -> None:
         if checked_integer("neighbors", neighbors, 4) not in (4, 8):
             raise ValueError(f"neighbors must be 4 or 8, not {neighbors}")
         self._corners = checked_name("corners", corners, OPEN_SIDES)
+        checked_name("step", step, ("enter", "mean"))
         array = _checked_array(costs)
         self._numbering = Cells(*array.shape)
         if array.dtype == np.bool_:
@@ -55,8 +63,12 @@ class Grid(RoutingSpace):
             cell_costs, least, integers = None, 1.0, False
         else:
             passable, cell_costs, least, integers = self._read_numbers(array)
-        self._terrain = Terrain(passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners])
-        self._integer_costs = integers and neighbors == 4
+        self._terrain = Terrain(
+            passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners], str(step)
+        )
+        self._integer_costs = (
+            integers and neighbors == 4 and (step == "enter" or cell_costs is None)
+        )
         self._uniform = cell_costs is None and neighbors == 4
 
     def _name_cost(self, index: int) -> str:
@@ -125,6 +137,16 @@ class Grid(RoutingSpace):
         return self._corners
 
     @property
+    def step(self) -> str:
+        """What a step costs: the cell that it enters (`"enter"`), or the `"mean"` of its two.
+
+        >>> grid = fs.Grid([[1, 4]], step="mean")
+        >>> grid.step, grid.solve((0, 0), (0, 1)).cost
+        ('mean', 2.5)
+        """
+        return self._terrain.step
+
+    @property
     def costs(self) -> NDArray[np.float64]:
         """A new array of the costs, with `inf` for the walls.
 
@@ -137,10 +159,19 @@ class Grid(RoutingSpace):
 
     def __repr__(self) -> str:
         rows, columns = self.shape
-        return f"Grid({rows}x{columns}, neighbors={self.neighbors}, corners={self.corners!r})"
+        step = "" if self.step == "enter" else f", step={self.step!r}"
+        return f"Grid({rows}x{columns}, neighbors={self.neighbors}, corners={self.corners!r}{step})"
 
     def _description(self) -> tuple[Terrain, Any]:
         return self._terrain, self._prepared
+
+    def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
+        if self.neighbors == 4 or options.max_cost == math.inf:
+            return super()._settle(start, reverse, options)
+        widened = options._replace(max_cost=options.max_cost * (1 + _DIAGONAL_SLACK))
+        settled, lookup = super()._settle(start, reverse, widened)
+        np.minimum(settled.costs, options.max_cost, out=settled.costs)
+        return settled, lookup
 
     def _default_heuristic(self) -> tuple[str, float]:
         return "manhattan" if self.neighbors == 4 else "octile", self._terrain.least_cost

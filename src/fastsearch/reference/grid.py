@@ -86,4 +86,8 @@ class GridRoute(Domain):
     def _unit_cost(self, old: int, new: int) -> float:
         """Of a step, for each unit of its length."""
         costs = self.terrain.costs
-        return self.terrain.least_cost if costs is None else costs.item(new)
+        if costs is None:
+            return self.terrain.least_cost
+        if self.terrain.step == "mean":
+            return (costs.item(old) + costs.item(new)) / 2
+        return costs.item(new)

@@ -1,13 +1,18 @@
-# A radix heap of cells (Ahuja, Mehlhorn, Orlin and Tarjan, 1990). No key that is put may be less
-# than the last one taken. Equal keys come out in the order in which they were put.
+# A radix heap of cells, with digits of six bits (Ahuja, Mehlhorn, Orlin and Tarjan, 1990).
+#
+# No key that is put may be less than the last one taken. All the entries that have the least key
+# are taken at once, in the order in which they were put.
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastsearch._core.containers.memory cimport Buffer, reserve
-from fastsearch._core.machine cimport highest_bit, lowest_bit
+from fastsearch._core.containers.memory cimport Buffer, release, reserve
+from fastsearch._core.machine cimport highest_bit, lowest_bit, rarely
 
 cdef enum:
-    BUCKETS = 64  # a key has 63 bits
+    LEVELS = 11  # the digits of a key
+    BUCKETS = 64 * LEVELS
+    FIRST_BYTES = 512  # of a bucket
+    KEPT_BYTES = 8192  # a larger bucket is freed once its entries have moved down
 
 
 cdef struct RadixEntry:
@@ -15,51 +20,60 @@ cdef struct RadixEntry:
     uint32_t cell
 
 
+cdef struct RadixBucket:
+    Buffer entries
+    size_t count
+
+
 cdef struct RadixHeap:
-    # Bucket 0 has the keys that equal `least`, and bucket i + 1 those that first differ in bit i.
-    Buffer entries[BUCKETS]
-    size_t counts[BUCKETS]
-    size_t taken  # from bucket 0
-    uint64_t filled  # a bit for each bucket, which in bucket 0 may outlast the entries
+    # A key's level is the highest digit in which it differs from `least`. It is in the bucket
+    # `64 * level + its own digit there`.
+    RadixBucket buckets[BUCKETS]
+    uint64_t filled[LEVELS]  # a bit for each bucket
     uint64_t least
 
 
-cdef inline void empty_heap(RadixHeap* heap) noexcept nogil:
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        heap.counts[bucket] = 0
-    heap.filled = heap.least = heap.taken = 0
-
-
 cdef inline int push(RadixHeap* heap, RadixEntry entry) except -1 nogil:
-    cdef size_t bucket = highest_bit((entry.key ^ heap.least) << 1 | 1)
-    reserve(&heap.entries[bucket], (heap.counts[bucket] + 1) * sizeof(RadixEntry))
-    (<RadixEntry*>heap.entries[bucket].data)[heap.counts[bucket]] = entry
-    heap.counts[bucket] += 1
-    heap.filled |= 1ULL << bucket
+    cdef uint32_t level = <uint32_t>highest_bit(entry.key ^ heap.least | 1) // 6
+    cdef uint32_t digit = entry.key >> 6 * level & 63
+    cdef RadixBucket* bucket = &heap.buckets[64 * level + digit]
+    cdef size_t count = bucket.count
+    if rarely(count * sizeof(RadixEntry) == bucket.entries.capacity):
+        reserve(&bucket.entries, count * sizeof(RadixEntry) + FIRST_BYTES)
+    (<RadixEntry*>bucket.entries.data)[count] = entry
+    bucket.count = count + 1
+    heap.filled[level] |= 1ULL << digit
     return 0
 
 
-cdef inline int find_least(RadixHeap* heap) except -1 nogil:
-    """Bring `least` up to date, ready for `pop`. Return 0 if the heap is empty."""
-    if heap.taken < heap.counts[0]:
-        return 1
-    heap.taken = heap.counts[0] = 0
-    if heap.filled <= 1:
-        return 0
-    cdef size_t index, bucket = lowest_bit(heap.filled >> 1) + 1, count = heap.counts[bucket]
-    cdef const RadixEntry* entries = <RadixEntry*>heap.entries[bucket].data
-    cdef uint64_t least = entries[0].key
-    for index in range(1, count):
-        least = min(least, entries[index].key)
-    heap.least = least
-    for index in range(count):
-        push(heap, entries[index])  # into a lower bucket
-    heap.counts[bucket] = 0
-    heap.filled ^= 1ULL << bucket
-    return 1
+cdef inline size_t take_bucket(RadixHeap* heap, size_t* count) noexcept nogil:
+    """Empty the first bucket that has entries, and return its number, or BUCKETS if none has."""
+    cdef size_t level, number
+    for level in range(<size_t>LEVELS):
+        if heap.filled[level]:
+            number = 64 * level + lowest_bit(heap.filled[level])
+            heap.filled[level] &= heap.filled[level] - 1
+            count[0], heap.buckets[number].count = heap.buckets[number].count, 0
+            return number
+    return BUCKETS
 
 
-cdef inline uint32_t pop(RadixHeap* heap) noexcept nogil:
-    heap.taken += 1
-    return (<RadixEntry*>heap.entries[0].data)[heap.taken - 1].cell
+cdef inline size_t take_least(RadixHeap* heap, const RadixEntry** taken) except? 0 nogil:
+    """Take the entries of the least key, which last until the next `push`, and count them."""
+    cdef size_t index, number, count = 0
+    cdef const RadixEntry* entries
+    cdef uint64_t least
+    while (number := take_bucket(heap, &count)) != BUCKETS:
+        entries = <RadixEntry*>heap.buckets[number].entries.data
+        least = entries[0].key
+        if number < 64 or count == 1:
+            heap.least, taken[0] = least, entries
+            return count
+        for index in range(1, count):
+            least = min(least, entries[index].key)
+        heap.least = least
+        for index in range(count):
+            push(heap, entries[index])  # to a lower level
+        if heap.buckets[number].entries.capacity > KEPT_BYTES:
+            release(&heap.buckets[number].entries)
+    return 0

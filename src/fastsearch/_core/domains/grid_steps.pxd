@@ -11,6 +11,7 @@ from fastsearch._core.containers.memory cimport address
 cdef struct StepCosts:
     const double* cells  # NULL if every open cell costs `least`
     double least
+    double old_share, new_share  # of the costs of the cell left, and of the cell entered
     double offset  # adding this and taking it away rounds a cost
     double root_two  # rounded
 
@@ -20,12 +21,21 @@ cdef inline StepCosts step_costs_of(object terrain) except *:
     from fastsearch._model.values import ROOT_TWO, rounding_offset
 
     cdef double least = terrain.least_cost
-    return StepCosts(<double*>address(terrain.costs, 8), least, rounding_offset(least), ROOT_TWO)
+    cdef double old_share = 0.5 if terrain.step == "mean" else 0
+    cdef const double* cells = <double*>address(terrain.costs, 8)
+    return StepCosts(cells, least, old_share, 1 - old_share, rounding_offset(least), ROOT_TWO)
+
+
+cdef inline StepCosts reversed_costs(StepCosts costs) noexcept nogil:
+    costs.old_share, costs.new_share = costs.new_share, costs.old_share
+    return costs
 
 
 cdef inline double unit_cost(const StepCosts* costs, size_t old, size_t new) noexcept nogil:
-    """For each unit of the step's length."""
-    return costs.least if costs.cells == NULL else costs.cells[new]
+    """For each unit of the step's length. Both cells must be open."""
+    if costs.cells == NULL:
+        return costs.least
+    return costs.old_share * costs.cells[old] + costs.new_share * costs.cells[new]
 
 
 cdef inline double true_step(double cost, bint is_diagonal) noexcept nogil:

@@ -12,7 +12,7 @@ cdef class GridHeuristic:
         if landmarks is not None:
             self.table, self.unit = landmarks
             self.distances = <int32_t*>address(self.table, 4)
-        self.is_symmetric = terrain.costs is None
+        self.is_symmetric = terrain.costs is None or terrain.step == "mean"
         self.columns = terrain.passable.shape[1]
         self.straight = straight
         self.detour = diagonal - straight if terrain.neighbors == 8 else straight

@@ -1,10 +1,10 @@
 """Chooses landmarks, and measures the way to them from every cell."""
 
 cimport cython
-from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastsearch._core.containers.memory cimport Buffer, Owner, address, reserve
+from fastsearch._core.domains.grid_steps cimport StepCosts, step_costs_of, true_step, unit_cost
 from fastsearch._core.machine cimport highest_bit, rarely
 from fastsearch._core.grids.components cimport CellRun
 from fastsearch._core.monitor cimport Monitor
@@ -29,14 +29,14 @@ cdef struct Bucket:
     size_t count
 
 
-def find_landmarks(terrain, exits, runs, Monitor monitor not None):
+def find_landmarks(tables, Monitor monitor not None):
     """(the distances, with a row for each cell; their unit). The monitor counts landmarks done.
 
     Steps are rounded down to whole units, and very dear ones are capped. Neither can make a
     distance too long, and both let a ring of buckets take the place of a heap (Dial, 1969).
     """
-    cdef LandmarkSearch search = LandmarkSearch(terrain, exits, runs, monitor)
-    table = np.zeros((terrain.passable.size, LANDMARKS), np.int32)
+    cdef LandmarkSearch search = LandmarkSearch(tables, monitor)
+    table = np.zeros((tables.terrain.passable.size, LANDMARKS), np.int32)
     cdef int32_t* rows = <int32_t*>address(table, 4)
     cdef int landmark
     try:
@@ -53,12 +53,6 @@ def find_landmarks(terrain, exits, runs, Monitor monitor not None):
     return table, search.unit
 
 
-def typical_cost(terrain):
-    sample = terrain.costs.ravel()[::terrain.costs.size // 1000 | 1]
-    sample = sample[sample < math.inf]
-    return float(np.median(sample)) if sample.size else terrain.least_cost
-
-
 @cython.final
 cdef class LandmarkSearch(Owner):
     """Dijkstra's algorithm backwards, from one landmark in every component at once."""
@@ -66,7 +60,7 @@ cdef class LandmarkSearch(Owner):
     cdef object arrays  # kept alive
     cdef Monitor monitor
     cdef const uint8_t* exits
-    cdef const double* costs  # NULL if uniform, and then a step costs 1
+    cdef StepCosts costs  # where they are uniform, a step costs 1 here
     cdef const CellRun* runs
     cdef size_t run_count, component_count
     cdef int64_t shifts[8]
@@ -81,19 +75,20 @@ cdef class LandmarkSearch(Owner):
     cdef size_t waiting
     cdef int64_t until_poll
 
-    def __init__(self, terrain, exits, runs, Monitor monitor):
+    def __init__(self, tables, Monitor monitor):
+        terrain, exits, runs = tables.terrain, tables.exits, tables.runs(monitor)
         for index in range(RING):
             self.own(&self.buckets[index].cells)
         self.monitor = monitor
         self.exits = <uint8_t*>address(exits, 1)
-        self.costs = <double*>address(terrain.costs, 8)
+        self.costs = step_costs_of(terrain)
         self.runs, self.run_count = <CellRun*>address(runs, 4), len(runs)
         self.component_count = int(runs[:, 2].max()) + 1 if len(runs) else 0
         self.shifts = [down * terrain.passable.shape[1] + right for down, right in DIRECTIONS]
         self.has_diagonals = terrain.neighbors == 8
         least, typical = 1, 1
         if terrain.costs is not None:
-            least, typical = terrain.least_cost, typical_cost(terrain)
+            least, typical = terrain.least_cost, tables.typical_cost
         # A power of two keeps whole costs exact.
         self.unit = max(math.ldexp(1, math.frexp(typical)[1] - 1 - TYPICAL_BITS), math.ulp(0))
         self.bucket_bits = highest_bit(<int64_t>(least / self.unit) | 1)
@@ -148,7 +143,7 @@ cdef class LandmarkSearch(Owner):
         return 0
 
     cdef int run(self) except -1 nogil:
-        cdef double longest = (RING - 2) << self.bucket_bits, cost = 1 / self.unit
+        cdef double cost = 1 / self.unit
         cdef int32_t distance, level = 0
         cdef Bucket* bucket
         cdef uint32_t cell
@@ -162,27 +157,43 @@ cdef class LandmarkSearch(Owner):
                 distance = self.distances[cell]
                 if distance >> self.bucket_bits != level:
                     continue  # a shorter way has superseded it
-                if self.costs != NULL:
-                    cost = self.costs[cell] / self.unit
-                self.relax(cell, 0, distance + <int32_t>min(cost, longest))
-                if self.has_diagonals:
-                    self.relax(cell, 4, distance + <int32_t>min(cost * sqrt(2), longest))
                 self.count_work(1)
+                if self.costs.cells != NULL:
+                    if self.costs.old_share:
+                        self.relax_each(cell, distance)
+                        continue
+                    cost = self.costs.cells[cell] / self.unit
+                self.relax(cell, 0, 4, distance, cost)
+                if self.has_diagonals:
+                    self.relax(cell, 4, 4, distance, cost)
             self.count_work(1)
             self.waiting -= taken
             bucket.count = 0
             level += 1
         return 0
 
-    cdef inline int relax(self, uint32_t cell, int first, int32_t distance) except -1 nogil:
-        """To the four neighbours from direction `first` on, with no branch to mispredict."""
+    cdef inline int relax_each(self, uint32_t cell, int32_t distance) except -1 nogil:
+        """For steps that also depend on the cell that they leave."""
+        cdef int64_t other, exits = self.exits[cell]
+        cdef int way
+        for way in range(8 if self.has_diagonals else 4):
+            other = cell + (self.shifts[way] & -(exits >> way & 1))
+            self.relax(cell, way, 1, distance, unit_cost(&self.costs, other, cell) / self.unit)
+        return 0
+
+    cdef inline int relax(
+        self, uint32_t cell, int first, size_t count, int32_t distance, double cost
+    ) except -1 nogil:
+        """The neighbours in `count` directions from `first` on, with no branch to mispredict."""
+        cdef double longest = (RING - 2) << self.bucket_bits
+        distance += <int32_t>min(true_step(cost, first >= 4), longest)
         cdef Bucket* bucket = &self.buckets[<uint32_t>distance >> self.bucket_bits & (RING - 1)]
-        reserve(&bucket.cells, (bucket.count + 4) * sizeof(uint32_t))
+        reserve(&bucket.cells, (bucket.count + count) * sizeof(uint32_t))
         cdef uint32_t* out = <uint32_t*>bucket.cells.data + bucket.count
         cdef int64_t other, exits = self.exits[cell] >> first
         cdef int32_t known
         cdef size_t way, added = 0
-        for way in range(4):
+        for way in range(count):
             other = cell + (self.shifts[first + way] & -(exits >> way & 1))
             known = self.distances[other]
             self.distances[other] = min(known, distance)

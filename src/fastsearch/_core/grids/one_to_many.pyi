@@ -1,10 +1,16 @@
-from typing import final
+from typing import Any, final
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsearch._core.grids.dijkstra import GridDijkstra
 from fastsearch._core.grids.preparation import GridTables
-from fastsearch._core.searcher import Searcher
+from fastsearch._model.engine import Settled, States
 
 CELL_BYTES: int
 
 @final
-class OneToMany(Searcher):
-    def __init__(self, tables: GridTables, from_goals: bool) -> None: ...
+class OneToMany(GridDijkstra):
+    def __init__(self, tables: GridTables, reverse: bool) -> None: ...
+    def settle(self, starts: States) -> Settled: ...
+    def fill_rows(self, rows: NDArray[np.float64], query: Any) -> None: ...

@@ -1,192 +1,195 @@
-"""Dijkstra's algorithm for queries in a row that share their start, or their goals."""
+"""The uses of one search for many cells: queries that share an end, fields, and tables."""
 
 cimport cython
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from fastsearch._core.containers.heap cimport sortable
-from fastsearch._core.containers.memory cimport Buffer, address, reserve, resize_zeroed
-from fastsearch._core.containers.steps cimport append
-from fastsearch._core.domains.grid_steps cimport true_step, unit_cost
-from fastsearch._core.machine cimport lowest_bit, rarely
-from fastsearch._core.containers.radix_heap cimport (
-    BUCKETS,
-    RadixEntry,
-    RadixHeap,
-    empty_heap,
-    find_least,
-    pop,
-    push,
+from fastsearch._core.containers.heap cimport sortable, unsortable
+from fastsearch._core.containers.memory cimport Buffer, address, reserve
+from fastsearch._core.containers.sorting cimport Keyed, sort_by_key
+from fastsearch._core.grids.dijkstra cimport (
+    GROWING,
+    SEARCH_BYTES,
+    GridDijkstra,
+    band_of,
+    is_settled,
+    settled_cost,
 )
-from fastsearch._core.grids.searcher cimport GridSearcher
 from fastsearch._core.grids.node cimport NOWHERE
-from fastsearch._core.containers.label cimport as_label, g_of
+from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, MAX_MEMORY, SOLVED
 from fastsearch._core.searcher cimport Query, Tally
-from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_MEMORY, SOLVED
 
-import math
+import numpy as np
 
-from fastsearch._core.domains.grid import DIRECTIONS
+from fastsearch._core.monitor import Halt
+from fastsearch._model.engine import Settled
+
+CELL_BYTES = SEARCH_BYTES
 
 cdef enum:
-    POLL_INTERVAL = 1 << 13  # expansions
-    SETTLED = 16  # is added to the direction of the step that reached a cell
-    BYTES_PER_CELL = 13  # its label, its mark and its place in `settled`
-
-CELL_BYTES = BYTES_PER_CELL
-
-cdef double SUMMING_ERROR = 2.0 ** -20  # more than the order of 2**31 steps can change their sum
+    FIELD_BYTES = SEARCH_BYTES + 20  # with a cell's place in `settled`, and in the result
+    POLL_INTERVAL = 1 << 16  # cells
 
 
 @cython.final
-cdef class OneToMany(GridSearcher):
-    """The search grows in one fixed order, so no path depends on the queries before it.
+cdef class OneToMany(GridDijkstra):
+    """The roots are the starts of the queries or, with `reverse`, their goals."""
 
-    It goes only as far as each query's leaves: its goals or, from the goals, its start. The heap
-    sorts cells only into bands that are no wider than the cheapest step, since no cell can
-    shorten the way to another in its own band (Dinitz, 1978).
-    """
-
-    cdef bint from_goals
-    cdef const uint8_t* exits
-    cdef int64_t shifts[8]
-    cdef double band_offset  # adding it to a g rounds that to its band
     cdef const uint32_t* roots
     cdef size_t root_count  # 0 if there is no search to go on with
-    cdef Buffer labels, marks  # by cell
-    cdef Buffer settled  # the cells, nearest first
-    cdef size_t settled_count
-    cdef RadixHeap heap
+    cdef Buffer band
 
-    def __init__(self, tables, bint from_goals):
-        GridSearcher.__init__(self, tables)
-        self.own(&self.labels)
-        self.own(&self.marks)
-        self.own(&self.settled)
-        for bucket in range(BUCKETS):
-            self.own(&self.heap.entries[bucket])
-        self.from_goals = from_goals
-        self.exits = <uint8_t*>address(tables.exits, 1)
-        self.shifts = [down * self.columns + right for down, right in DIRECTIONS]
-        self.band_offset = math.ldexp(1, math.frexp(self.costs.least)[1] + 51)
+    def __init__(self, tables, bint reverse):
+        GridDijkstra.__init__(self, tables, reverse)
+        self.own(&self.band)
 
     def configure(self, options):
-        GridSearcher.configure(self, options)
-        self.root_count = 0
+        GridDijkstra.configure(self, options)
+        self.root_count, self.lists_all, self.cell_bytes = 0, False, SEARCH_BYTES
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
+        """Go on with the last query's search, if it has the same roots, as far as is needed."""
         if not self.is_connected(query):
             return EXHAUSTED
-        if self.size * BYTES_PER_CELL > self.max_memory:
+        if self.size * SEARCH_BYTES > self.max_memory:
             return MAX_MEMORY
         self.monitor.deadline = INFINITY  # like a table, the search serves more than this query
         self.take_roots(query, tally)
-        cdef const uint32_t* leaves = &query.start if self.from_goals else query.goals
+        cdef const uint32_t* leaves = &query.start if self.reverse else query.goals
         cdef const uint64_t* labels = <uint64_t*>self.labels.data
-        cdef size_t index, leaf = 0, root_count = self.root_count
+        cdef size_t index, leaf = 0
         cdef uint64_t best = 0
-        self.root_count = 0  # in case memory runs out halfway through a step
-        for index in range(1 if self.from_goals else query.goal_count):
-            if self.settle(leaves[index], tally) and labels[leaves[index]] > best:
+        for index in range(1 if self.reverse else query.goal_count):
+            if self.settle_cell(leaves[index], tally) == SOLVED and labels[leaves[index]] > best:
                 leaf, best = leaves[index], labels[leaves[index]]
-        self.root_count = root_count
         if not best:
             return MAX_COST
-        tally.cost = g_of(best)
-        if self.wants_path or tally.cost * (1 + SUMMING_ERROR) > self.max_cost:
-            self.write_path(leaf, tally)
+        self.write_path_from(leaf, tally)
         return SOLVED if tally.cost <= self.max_cost else MAX_COST
 
     cdef int take_roots(self, const Query* query, Tally* tally) except -1 nogil:
-        cdef const uint32_t* roots = query.goals if self.from_goals else &query.start
-        cdef size_t index, count = query.goal_count if self.from_goals else 1
-        if count == self.root_count:
+        cdef const uint32_t* roots = query.goals if self.reverse else &query.start
+        cdef size_t count = query.goal_count if self.reverse else 1
+        if count == self.root_count and not self.is_unfinished:
             if roots == self.roots if count > 1 else self.is_root(roots[0]):
                 return 0
         self.root_count = 0
-        self.clear()
-        for index in range(count):
-            push(&self.heap, RadixEntry(sortable(self.band_offset), roots[index]))
-            (<uint64_t*>self.labels.data)[roots[index]] = as_label(0)
-            (<uint8_t*>self.marks.data)[roots[index]] = NOWHERE
-        tally.generated += count
+        self.begin(roots, count, tally)
         self.roots, self.root_count = roots, count
         return 0
 
     cdef inline bint is_root(self, uint32_t cell) noexcept nogil:
-        return (<uint64_t*>self.labels.data)[cell] == as_label(0)
+        return settled_cost((<uint64_t*>self.labels.data)[cell]) == 0
 
-    cdef int clear(self) except -1 nogil:
-        """Takes time in proportion to the last search, not to the grid."""
-        resize_zeroed(&self.labels, self.size * sizeof(uint64_t))
-        resize_zeroed(&self.marks, self.size)
-        reserve(&self.settled, self.size * sizeof(uint32_t))
+    def settle(self, starts):
+        """Every cell within the limits, as `Settled`."""
+        cdef const uint32_t* roots = <uint32_t*>address(starts, 4)
+        cdef size_t count = len(starts)
+        cdef Tally tally = Tally(0, 0, 0, 0)
+        cdef int ending = GROWING
+        self.lists_all, self.cell_bytes = True, FIELD_BYTES
+        self.monitor.start()
+        self.begin(roots, count, &tally)
+        try:
+            with nogil:
+                while ending == GROWING:
+                    ending = self.settle_band(&tally)
+        except Halt as halt:
+            ending = halt.ending
+        self.monitor.deadline = INFINITY
+        count = self.band_end
+        states, parents = np.empty(count, np.uint32), np.empty(count, np.uint32)
+        costs = np.empty(count)
+        cdef uint32_t* state_data = <uint32_t*>address(states, 4)
+        cdef uint32_t* parent_data = <uint32_t*>address(parents, 4)
+        cdef double* cost_data = <double*>address(costs, 8)
+        with nogil:
+            self.list_nearest_first(state_data, cost_data, parent_data)
+        while cost_data[count - 1] > self.max_cost:
+            count, ending = count - 1, MAX_COST
+        if <int64_t>count > self.max_expansions:  # the band in which that fell was settled whole
+            count, ending = self.max_expansions + 1, MAX_EXPANSIONS
+        if ending in (EXHAUSTED, MAX_COST):
+            ending = SOLVED
+        return Settled(ending, states[:count], costs[:count], parents[:count])
+
+    cdef int list_nearest_first(
+        self, uint32_t* states, double* costs, uint32_t* parents
+    ) except -1 nogil:
+        """Sort each band. As a cell is listed, its label gives way to its position."""
         cdef uint64_t* labels = <uint64_t*>self.labels.data
+        cdef const uint32_t* settled = <uint32_t*>self.settled.data
+        cdef const uint8_t* directions = <uint8_t*>self.directions.data
+        cdef size_t index, count, done = 0, total = self.band_end
+        cdef uint32_t cell
+        cdef double g
+        cdef uint64_t band
+        cdef Keyed* items
+        while done < total:
+            band, count = band_of(settled_cost(labels[settled[done]]), self.band_offset), 0
+            while done + count < total:
+                cell = settled[done + count]
+                g = settled_cost(labels[cell])
+                if band_of(g, self.band_offset) != band:
+                    break
+                reserve(&self.band, 2 * (count + 1) * sizeof(Keyed))
+                (<Keyed*>self.band.data)[count] = Keyed(sortable(g), cell)
+                count += 1
+            items = <Keyed*>self.band.data
+            sort_by_key(items, items + count, count)
+            for index in range(count):
+                states[done] = cell = items[index].value
+                costs[done] = unsortable(items[index].key)
+                labels[cell] = done
+                if directions[cell] != NOWHERE:
+                    cell -= self.shifts[directions[cell]]
+                parents[done] = labels[cell]
+                done += 1
+                if done % POLL_INTERVAL == 0:
+                    self.monitor.poll()
+        return 0
+
+    def fill_rows(self, rows, query):
+        """A row of a distance table for each root, with a column for each leaf, or each cell."""
+        cdef double* row = <double*>address(rows, 8)
+        cdef const uint32_t* roots = <uint32_t*>address(query.roots, 4)
+        cdef const uint32_t* leaves = <uint32_t*>address(query.leaves, 4)
+        cdef const uint8_t* passable = <uint8_t*>address(self.tables.terrain.passable, 1)
+        cdef size_t index, count = len(rows), width = rows.shape[1]
+        cdef Tally tally
+        cdef int ending
+        for index in range(count):
+            memset(&tally, 0, sizeof(Tally))
+            self.monitor.start()
+            self.begin(roots + index, 1, &tally)
+            try:
+                with nogil:
+                    ending = self.settle_leaves(leaves, width, passable, &tally)
+            except Halt as halt:
+                ending = halt.ending
+            with nogil:
+                self.write_row(row + index * width, leaves, width, ending)
+
+    cdef int settle_leaves(
+        self, const uint32_t* leaves, size_t count, const uint8_t* passable, Tally* tally
+    ) except -1 nogil:
         cdef size_t index, cell
-        cdef int bucket
-        for index in range(self.settled_count):
-            cell = (<uint32_t*>self.settled.data)[index]
-            labels[cell] = (<uint8_t*>self.marks.data)[cell] = 0
-        for bucket in range(BUCKETS):
-            for index in range(self.heap.counts[bucket]):
-                labels[(<RadixEntry*>self.heap.entries[bucket].data)[index].cell] = 0
-        self.settled_count = 0
-        empty_heap(&self.heap)
-        return 0
+        cdef int ending
+        for index in range(count):
+            cell = index if leaves == NULL else leaves[index]
+            if passable[cell] and (ending := self.settle_cell(cell, tally)) != SOLVED:
+                return ending
+        return SOLVED
 
-    cdef int settle(self, uint32_t leaf, Tally* tally) except -1 nogil:
-        """Grow the search until the way to `leaf` is known. Return 0 if none is within reach."""
-        cdef uint64_t* labels = <uint64_t*>self.labels.data
-        cdef uint8_t* marks = <uint8_t*>self.marks.data
-        cdef uint64_t label, last_band
-        cdef uint32_t cell, other, way, exits
-        cdef double g, onward
-        last_band = sortable(self.max_cost * (1 + SUMMING_ERROR) + self.band_offset)
-        while marks[leaf] < SETTLED:
-            if not find_least(&self.heap) or self.heap.least > last_band:
-                return 0
-            if rarely(self.settled_count % POLL_INTERVAL == 0):
-                self.monitor.poll()
-            cell = pop(&self.heap)
-            if marks[cell] >= SETTLED:
-                continue
-            marks[cell] += SETTLED
-            (<uint32_t*>self.settled.data)[self.settled_count] = cell
-            self.settled_count += 1
-            tally.expanded += 1
-            g, exits = g_of(labels[cell]), self.exits[cell]
-            while exits:
-                way = lowest_bit(exits)
-                exits &= exits - 1
-                other = cell + self.shifts[way]
-                onward = g + self.step_cost(cell if self.from_goals else other, way)
-                label = as_label(onward)
-                tally.generated += 1
-                # Where g dwarfs a step, a band is wider than it, by no more than g's last bit.
-                if label > labels[other] and marks[other] < SETTLED:
-                    push(&self.heap, RadixEntry(sortable(onward + self.band_offset), other))
-                    labels[other], marks[other] = label, way
-        return 1
-
-    cdef inline double step_cost(self, uint32_t entered, uint32_t way) noexcept nogil:
-        return true_step(unit_cost(&self.costs, entered, entered), way >= 4)
-
-    cdef int write_path(self, uint32_t cell, Tally* tally) except -1 nogil:
-        """Every cell from the start on, and the cost summed in that order."""
-        cdef size_t index, first = self.steps.count
-        cdef uint32_t way
-        cdef double total = 0
-        self.monitor.poll()
-        append(&self.steps, cell)
-        while (way := (<uint8_t*>self.marks.data)[cell] - SETTLED) != NOWHERE:
-            cell -= self.shifts[way]
-            total += self.step_cost(cell, way)
-            append(&self.steps, cell)
-        if self.from_goals:
-            tally.cost = total
-            return 0
-        cdef uint32_t* path = <uint32_t*>self.steps.buffer.data + first
-        cdef size_t last = self.steps.count - first - 1
-        for index in range((last + 1) // 2):
-            path[index], path[last - index] = path[last - index], path[index]
-        return 0
+    cdef void write_row(
+        self, double* row, const uint32_t* leaves, size_t count, int ending
+    ) noexcept nogil:
+        cdef const uint64_t* labels = <uint64_t*>self.labels.data
+        cdef double g, missing = INFINITY if ending in (SOLVED, EXHAUSTED, MAX_COST) else NAN
+        cdef uint64_t label
+        cdef size_t index
+        for index in range(count):
+            label = labels[index if leaves == NULL else leaves[index]]
+            g = settled_cost(label)
+            row[index] = (g if g <= self.max_cost else INFINITY) if is_settled(label) else missing

@@ -1,5 +1,6 @@
 """What can be worked out from a grid alone. Each part is built when it is first needed."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,18 @@ class GridTables:
     def has_whole_steps(self) -> bool:
         terrain = self.terrain
         may_have = terrain.neighbors == 4 and terrain.least_cost.is_integer()
-        return may_have and (terrain.costs is None or are_whole(terrain.costs))
+        return may_have and (
+            terrain.costs is None or (terrain.step == "enter" and are_whole(terrain.costs))
+        )
+
+    @cached_property
+    def typical_cost(self) -> float:
+        """The median of a sample of the open cells."""
+        if (costs := self.terrain.costs) is None:
+            return self.terrain.least_cost
+        sample = np.sort(costs.ravel()[:: costs.size // 1000 | 1])
+        count = sample.searchsorted(math.inf)
+        return float(sample[count // 2]) if count else self.terrain.least_cost
 
     @cached_property
     def exits(self) -> NDArray[np.uint8]:
@@ -72,7 +84,5 @@ class GridTables:
         if self._landmarks is None and self.terrain.passable.size <= MAX_LANDMARK_CELLS:
             with Progress(progress, "preparing", LANDMARK_COUNT, "landmarks") as bar:
                 monitor = Monitor(lambda monitor: bar.reach(monitor.work))
-                self._landmarks = find_landmarks(
-                    self.terrain, self.exits, self.runs(monitor), monitor
-                )
+                self._landmarks = find_landmarks(self, monitor)
         return self._landmarks

@@ -1,8 +1,8 @@
 from typing import final
 
+from fastsearch._core.grids.dijkstra import GridDijkstra
 from fastsearch._core.grids.preparation import GridTables, Landmarks
-from fastsearch._core.searcher import Searcher
 
 @final
-class GridSearch(Searcher):
+class GridSearch(GridDijkstra):
     def __init__(self, tables: GridTables, landmarks: Landmarks | None) -> None: ...

@@ -19,9 +19,9 @@ from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.grid_steps cimport rounded_step, true_step, unit_cost
 from fastsearch._core.domains.targets cimport is_target
 from fastsearch._core.machine cimport lowest_bit, rarely
+from fastsearch._core.grids.dijkstra cimport GROWING, GridDijkstra
 from fastsearch._core.grids.heuristic cimport GridHeuristic
 from fastsearch._core.grids.jumps cimport MOST_SUCCESSORS, Jumps
-from fastsearch._core.grids.searcher cimport GridSearcher
 from fastsearch._core.grids.node cimport NOWHERE, SUPERSEDED, GridNode
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, MAX_MEMORY, SOLVED
@@ -33,9 +33,11 @@ cdef enum:
     ROOT = 1
     POLL_INTERVAL = 512  # expansions
     COMPONENTS_AFTER = 16 * POLL_INTERVAL  # a search that ends sooner has no need of the components
+    BANDS_AFTER = 4  # expansions, for each step of the straight way
     FEW_GOALS = 64  # to look up more would take longer than many a search
     NODE_BYTES = sizeof(GridNode) + sizeof(PairKey) + 8
 
+cdef double ROUGHNESS = 1.5  # the heuristic is weak if most cells cost this many times the least
 cdef int32_t DOWNS[8]
 cdef int32_t RIGHTS[8]
 DOWNS = [down for down, _ in DIRECTIONS]
@@ -43,18 +45,18 @@ RIGHTS = [right for _, right in DIRECTIONS]
 
 
 @cython.final
-cdef class GridSearch(GridSearcher):
+cdef class GridSearch(GridDijkstra):
     """`landmarks` may be None. With uniform costs, g counts in steps of that cost."""
 
     cdef Jumps jumps
     cdef GridHeuristic heuristic
-    cdef const uint8_t* exits
+    cdef const uint8_t* step_exits
     cdef bint has_diagonals, has_landmarks
     cdef const uint32_t* last_goals
     cdef size_t last_goal_count
     cdef double ceiling
+    cdef double typical_cost  # 0 until it is needed
     cdef double coarse  # a sum above this loses the low bits of a cheap step
-    cdef int64_t max_expansions
     cdef size_t node_limit
     cdef Buffer nodes, heap
     cdef uint32_t count
@@ -62,7 +64,7 @@ cdef class GridSearch(GridSearcher):
     cdef GridNode successors[MOST_SUCCESSORS]
 
     def __init__(self, tables, landmarks):
-        GridSearcher.__init__(self, tables)
+        GridDijkstra.__init__(self, tables, False)
         self.own(&self.nodes)
         self.own(&self.heap)
         self.own(&self.numbers.entries)
@@ -74,15 +76,15 @@ cdef class GridSearch(GridSearcher):
             self.jumps = Jumps(terrain, tables.bitmaps)
             self.heuristic = GridHeuristic(terrain, landmarks, 1, self.costs.root_two)
         else:
-            self.exits = <uint8_t*>address(tables.exits, 1)
+            self.step_exits = <uint8_t*>address(tables.exits, 1)
             straight = rounded_step(&self.costs, self.costs.least, False)
             diagonal = rounded_step(&self.costs, self.costs.least, True)
             self.heuristic = GridHeuristic(terrain, landmarks, straight, diagonal)
+            self.potential = self.heuristic
 
     def configure(self, options):
-        GridSearcher.configure(self, options)
+        GridDijkstra.configure(self, options)
         self.last_goals = NULL
-        self.max_expansions = options.max_expansions
         self.ceiling = self.max_cost / (self.costs.least if self.costs.cells == NULL else 1)
         self.node_limit = min(self.max_memory // NODE_BYTES, <uint64_t>ABSENT // 2)
 
@@ -96,6 +98,8 @@ cdef class GridSearch(GridSearcher):
         if self.has_landmarks and query.goal_count <= FEW_GOALS and not self.is_connected(query):
             return EXHAUSTED
         cdef int ending = self.run(query, tally)
+        if ending == GROWING:
+            ending = self.run_in_bands(query, tally)
         return EXHAUSTED if ending == MAX_COST and not self.is_connected(query) else ending
 
     cdef int run(self, const Query* query, Tally* tally) except -1 nogil:
@@ -136,6 +140,8 @@ cdef class GridSearch(GridSearcher):
                 self.monitor.poll()
                 if tally.expanded == COMPONENTS_AFTER and not self.is_connected(query):
                     return EXHAUSTED
+                if tally.expanded and self.suits_bands(query, tally.expanded):
+                    return GROWING
             if rarely(tally.expanded == self.max_expansions):
                 return MAX_EXPANSIONS
             tally.expanded += 1
@@ -168,6 +174,41 @@ cdef class GridSearch(GridSearcher):
                 child += 1
         return ending
 
+    cdef int suits_bands(self, const Query* query, int64_t expanded) except -1 nogil:
+        """Whether the heuristic is so weak that the search had better begin again, in bands.
+
+        That expands more cells, each in a third of the time.
+        """
+        if self.costs.cells == NULL or self.has_landmarks:
+            return False
+        cdef size_t row = query.start // self.columns, column = query.start % self.columns
+        cdef double least_steps = self.heuristic.estimate(row, column, 0) / self.costs.least
+        if expanded < BANDS_AFTER * least_steps:
+            return False
+        if self.typical_cost == 0:
+            with gil:
+                self.typical_cost = self.tables.typical_cost
+        return self.typical_cost >= ROUGHNESS * self.costs.least
+
+    cdef int run_in_bands(self, const Query* query, Tally* tally) except -1 nogil:
+        cdef const uint64_t* labels
+        cdef uint64_t best = 0
+        cdef size_t index, cell, goal = 0
+        cdef int ending
+        if not self.is_connected(query):
+            return EXHAUSTED
+        self.begin(&query.start, 1, tally)
+        labels = <uint64_t*>self.labels.data
+        while not best:
+            if (ending := self.settle_band(tally)) != GROWING:
+                return ending
+            for index in range(self.band_begin, self.band_end):
+                cell = (<uint32_t*>self.settled.data)[index]
+                if rarely(is_target(query, cell)) and labels[cell] > best:
+                    goal, best = cell, labels[cell]
+        self.write_path_from(goal, tally)
+        return SOLVED if tally.cost <= self.max_cost else MAX_COST
+
     cdef inline uint64_t tie_for(self, double g, double h) noexcept nogil:
         """Among nodes of equal f, the lowest h goes first.
 
@@ -186,7 +227,7 @@ cdef class GridSearch(GridSearcher):
     cdef inline GridNode* step(
         self, const GridNode* node, size_t cell, GridNode* out
     ) noexcept nogil:
-        cdef uint32_t way, exits = self.exits[cell]
+        cdef uint32_t way, exits = self.step_exits[cell]
         cdef double cost
         while exits:
             way = lowest_bit(exits)

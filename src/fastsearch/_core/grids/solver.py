@@ -15,7 +15,7 @@ from fastsearch._core.grids.search import GridSearch
 from fastsearch._core.pool import Pool
 from fastsearch._core.routing import RouteSolver
 from fastsearch._core.sharing import Rows, best_end, group_grain, in_groups, repeated_goals
-from fastsearch._model.engine import Outcome, Outcomes, Routes, Terrain
+from fastsearch._model.engine import Outcome, Outcomes, Routes, Settled, States, Terrain
 from fastsearch._model.options import Options
 
 _DIRECT, _LANDMARKS = "direct", "landmarks"
@@ -36,6 +36,7 @@ class GridSolver(RouteSolver):
         self._tables = tables = GridTables(terrain, prepared)
         self._method = _DIRECT if prepared is None else _LANDMARKS
         self._auto_pools: dict[str, Pool] = {}
+        self._shared_pools: dict[bool, Pool] = {}
         self._grain = 1 + 1_000_000 // (terrain.passable.size + 1000)
         super().__init__(
             lambda: GridDomain(terrain, tables.exits, tables.has_whole_steps), terrain.passable.size
@@ -56,6 +57,9 @@ class GridSolver(RouteSolver):
             # A searcher takes time over each set of goals that is not its last one.
             return in_groups(lambda grouped, _: pool.solve_batch(grouped, options), routes, True)
         return pool.solve_batch(routes, options)
+
+    def distances(self, starts: States, reverse: bool, options: Options) -> Settled:
+        return self._shared_pool(reverse).distances(starts, options)
 
     def prepare(self, options: Options) -> dict[str, Any]:
         return self._tables.export(options.progress)
@@ -85,6 +89,12 @@ class GridSolver(RouteSolver):
     ) -> Outcomes:
         make = partial(OneToMany, self._tables, from_goals)
         return Pool(make, max(group_grain(ends), self._grain)).solve_batch(routes, options)
+
+    def _shared_pool(self, reverse: bool) -> Pool:
+        if reverse not in self._shared_pools:
+            make = partial(OneToMany, self._tables, reverse)
+            self._shared_pools[reverse] = Pool(make, self._grain, self._size)
+        return self._shared_pools[reverse]
 
     def _takes_more(self, routes: Routes, options: Options, method: str, work: float) -> bool:
         """Whether a search for each query takes more than `work` expansions for each open cell.

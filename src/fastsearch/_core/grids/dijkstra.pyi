@@ -1,0 +1,3 @@
+from fastsearch._core.searcher import Searcher
+
+class GridDijkstra(Searcher): ...
