@@ -1,4 +1,4 @@
-"""Best-first and A* search on sliding puzzles, graphs, grids and problems of your own.
+"""Best-first and A* search on puzzles, graphs, grids and problems of your own.
 
 >>> import fastsearch as fs
 >>> fs.solve("2 8 3/1 6 4/7 0 5", goal="spiral").moves
@@ -10,7 +10,7 @@
 from typing import TYPE_CHECKING
 
 from fastsearch import _lazy, _old_pickles
-from fastsearch._compiled import Graph, Grid, Problem, Puzzle, solve, solve_batch
+from fastsearch._compiled import Graph, Grid, Permutations, Problem, Puzzle, solve, solve_batch
 from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Distances
@@ -33,6 +33,7 @@ __all__ = [
     "Distances",
     "Graph",
     "Grid",
+    "Permutations",
     "Problem",
     "Puzzle",
     "Result",

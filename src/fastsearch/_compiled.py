@@ -12,6 +12,12 @@ class Puzzle(_spaces.Puzzle):
 
 
 @public_in("fastsearch")
+class Permutations(_spaces.Permutations):
+    __doc__ = _spaces.Permutations.__doc__
+    _engine = _core
+
+
+@public_in("fastsearch")
 class Graph(_spaces.Graph):
     __doc__ = _spaces.Graph.__doc__
     _engine = _core

@@ -7,6 +7,7 @@ from typing import Any
 
 SOLVERS = {
     "puzzle": "puzzles.solver.PuzzleSolver",
+    "permutation puzzle": "permutations.solver.PermutationSolver",
     "graph": "graphs.solver.GraphSolver",
     "grid": "grids.solver.GridSolver",
     "problem": "problems.ProblemSolver",

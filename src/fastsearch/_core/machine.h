@@ -1,4 +1,4 @@
-/* All that differs between compilers and systems. */
+/* All that differs between compilers and systems, but for the vector code in shuffle.h. */
 #ifndef FASTSEARCH_MACHINE_H
 #define FASTSEARCH_MACHINE_H
 
@@ -21,6 +21,7 @@
 #include <intrin.h>
 #define fs_prefetch(address) PreFetchCacheLine(PF_TEMPORAL_LEVEL_1, address)
 #define fs_rarely(condition) (condition)
+#define fs_atomic_or(word, bits) InterlockedOr64((volatile LONG64 *)(word), (LONG64)(bits))
 static inline int fs_lowest_bit(uint64_t bits) {
     unsigned long place;
     _BitScanForward64(&place, bits);
@@ -37,6 +38,7 @@ static inline void fs_prefetch(const void *address) {
     __asm__ volatile(""); /* or GCC drops a function that does nothing else */
 }
 #define fs_rarely(condition) __builtin_expect(!!(condition), 0)
+#define fs_atomic_or(word, bits) __atomic_fetch_or(word, bits, __ATOMIC_RELAXED)
 #define fs_lowest_bit(bits) __builtin_ctzll(bits)
 #define fs_highest_bit(bits) (63 - __builtin_clzll(bits))
 #endif

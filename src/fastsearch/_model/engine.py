@@ -157,13 +157,17 @@ class Terrain(NamedTuple):
     step: str = "enter"  # a step costs what the cell entered does or, with "mean", the mean of both
 
 
-class PuzzleSolver(Protocol):
+class RowSolver(Protocol):
+    """For a space whose states are rows of bytes, and whose steps are move codes."""
+
     def solve(self, board: bytes, options: Options) -> Outcome: ...
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes: ...
 
     def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled: ...
 
+
+class PuzzleSolver(RowSolver, Protocol):
     def first_invalid(self, boards: Boards) -> int | None:
         """The first row that does not hold each tile once. The other methods assume none."""
 

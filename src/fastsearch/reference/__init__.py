@@ -34,6 +34,7 @@ __all__ = [
     "Distances",
     "Graph",
     "Grid",
+    "Permutations",
     "Problem",
     "Puzzle",
     "Result",
@@ -55,6 +56,11 @@ __all__ = [
 
 class Puzzle(_spaces.Puzzle):
     __doc__ = _spaces.Puzzle.__doc__
+    _engine = solvers
+
+
+class Permutations(_spaces.Permutations):
+    __doc__ = _spaces.Permutations.__doc__
     _engine = solvers
 
 

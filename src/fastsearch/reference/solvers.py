@@ -30,6 +30,7 @@ from fastsearch.reference.distances import distances
 from fastsearch.reference.domain import Domain, Node
 from fastsearch.reference.graph import GraphRoute
 from fastsearch.reference.grid import GridRoute
+from fastsearch.reference.permutations import PermutationPuzzle, from_both_ends
 from fastsearch.reference.problem import Callbacks
 from fastsearch.reference.quick import FreeTiles, quick
 from fastsearch.reference.rules import Board, Rules
@@ -103,6 +104,28 @@ class PuzzleSolver(engine.PuzzleSolver):
         return np.array(values, np.int64)
 
 
+class PermutationSolver(engine.RowSolver):
+    def __init__(self, moves: Boards, goals: Boards) -> None:
+        self._moves = list(map(tuple, moves.tolist()))
+        self._goals = list(map(tuple, goals.tolist()))
+
+    def solve(self, board: bytes, options: Options) -> Outcome:
+        puzzle = PermutationPuzzle(self._moves, self._goals, tuple(board), options)
+        if options.algorithm != "auto":
+            return _run(puzzle, options)
+        return Search(puzzle, options).run(partial(from_both_ends, puzzle))
+
+    def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
+        step_type = np.uint8 if len(self._moves) <= 256 else np.uint32
+        return solve_each(self.solve, [(row.tobytes(),) for row in boards], step_type, options)
+
+    def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled:
+        puzzle = PermutationPuzzle(self._moves, self._goals, (), options)
+        settled = distances(puzzle, map(tuple, starts.tolist()), reverse, options)
+        rows = np.array(settled.states, np.uint8).reshape(-1, starts.shape[1])
+        return settled._replace(states=rows)
+
+
 class RouteSolver(engine.RouteSolver):
     """For a domain that is made as `kind(space, start, goals, options)`."""
 
@@ -172,6 +195,7 @@ class ProblemSolver(engine.ProblemSolver):
 
 SOLVERS: dict[str, Callable[..., Any]] = {
     "puzzle": PuzzleSolver,
+    "permutation puzzle": PermutationSolver,
     "graph": partial(RouteSolver, GraphRoute),
     "grid": partial(RouteSolver, GridRoute),
     "problem": ProblemSolver,

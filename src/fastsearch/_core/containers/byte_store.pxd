@@ -52,14 +52,18 @@ cdef inline uint8_t* new_draft(ByteStore* store) except NULL nogil:
     return state_at(store, store.count)
 
 
-cdef inline uint32_t tag_of_state(const uint8_t* state, size_t stride) noexcept nogil:
+cdef inline uint64_t hash_of_state(const uint8_t* state, size_t stride) noexcept nogil:
     cdef uint64_t mixed = 0, word
     cdef size_t place
     for place in range(stride // 8):
         memcpy(&word, state + 8 * place, 8)
         mixed = (mixed ^ word) * 0xFF51AFD7ED558CCDULL
         mixed ^= mixed >> 32
-    return tag_of(mixed)
+    return mixed
+
+
+cdef inline uint32_t tag_of_state(const uint8_t* state, size_t stride) noexcept nogil:
+    return tag_of(hash_of_state(state, stride))
 
 
 cdef inline Probe find_state(

@@ -41,9 +41,10 @@ class RestartingSolver:
         policy: TablePolicy,
         advice: str,
         hardness: Callable[[Boards], NDArray[np.int64]],
+        step_type: type = np.uint8,
     ) -> None:
         self._domain, self._policy = domain, policy
-        self._advice, self._hardness = advice, hardness
+        self._advice, self._hardness, self._step_type = advice, hardness, step_type
         self._last: tuple[Current, Pool] | None = None
 
     def _current(self) -> tuple[Current, Pool]:
@@ -53,7 +54,9 @@ class RestartingSolver:
         return last
 
     def _pool(self, make: Make, counter: WorkCounter) -> Pool:
-        return Pool(partial(make, self._domain, counter), advice=self._advice)
+        return Pool(
+            partial(make, self._domain, counter), advice=self._advice, step_type=self._step_type
+        )
 
     def solve(self, board: bytes, options: Options, in_batch: bool = False) -> Outcome:
         """Tables get at most half of the time that is left, but in a batch their time is free."""
@@ -98,8 +101,7 @@ class RestartingSolver:
                 rest = options._replace(timeout=max(options.timeout - outcomes.cost.item(row), 0))
                 with patience.watching(row):
                     later[place] = self.solve(boards[row].tobytes(), rest, in_batch=True)
-        step_type = np.uint8 if outcomes.steps is None else outcomes.steps.dtype.type
-        return filled_in(outcomes, rows, gather(later, step_type, options.paths))
+        return filled_in(outcomes, rows, gather(later, self._step_type, options.paths))
 
     def _share_out(
         self, boards: Boards, rows: NDArray[np.intp], options: Options, patience: Patience

@@ -1,0 +1,16 @@
+from typing import final
+
+from fastsearch._core.containers.memory import Owner
+from fastsearch._model.engine import Boards
+
+def choose_shuffle(number: int) -> int: ...
+
+@final
+class Definition(Owner):
+    def __init__(self, moves: Boards, goals: Boards) -> None: ...
+    @property
+    def moves(self) -> Boards: ...
+    @property
+    def goals(self) -> Boards: ...
+    @property
+    def stride(self) -> int: ...

@@ -1,0 +1,70 @@
+"""Sets of states in two bytes each, which now and then claim a state that they do not hold.
+
+They are Bloom filters that keep all of a state's bits in one word, so that a look-up touches
+memory once (Putze, Sanders and Singler, "Cache-, hash- and space-efficient Bloom filters", 2007).
+"""
+
+cimport cython
+from libc.string cimport memcpy
+
+from fastsearch._core.containers.memory cimport resize_zeroed
+from fastsearch._core.machine cimport atomic_or, prefetch, rarely
+
+BYTES_PER_STATE = 2  # about one look-up in 200 is then wrongly found
+
+
+@cython.final
+cdef class Filter(Owner):
+    def __init__(self, double states):
+        self.own(&self.memory)
+        self.bits.count = min(int(states * BYTES_PER_STATE) // 8 + 8, 1 << 32)
+        resize_zeroed(&self.memory, self.bits.count * sizeof(uint64_t))
+        self.bits.words = <uint64_t*>self.memory.data
+
+    cdef void add_block(self, Walk walk, bint is_shared) noexcept nogil:
+        """Add a walk's latest block. `is_shared` says that other threads are adding too."""
+        cdef Bits bits = self.bits
+        cdef const uint64_t* hashes = prefetched(bits, walk)
+        cdef size_t number, count = walk.count
+        for number in range(count):
+            if is_shared:
+                atomic_or(word_of(bits, hashes[number]), mask_of(hashes[number]))
+            else:
+                word_of(bits, hashes[number])[0] |= mask_of(hashes[number])
+
+
+cdef void sift_block(Bits bits, Walk walk) noexcept nogil:
+    """Keep only those nodes of a walk's latest block that the filter may hold."""
+    cdef const uint64_t* hashes = prefetched(bits, walk)
+    cdef size_t number, kept = 0, first = walk.first
+    for number in range(walk.count):
+        if rarely(mask_of(hashes[number]) & ~word_of(bits, hashes[number])[0] == 0):
+            if kept < number:
+                walk.links[first + kept] = walk.links[first + number]
+                memcpy(walk.row(first + kept), walk.row(first + number), walk.stride)
+            kept += 1
+    walk.keep(kept)
+
+
+cdef inline uint64_t* prefetched(Bits bits, Walk walk) noexcept nogil:
+    """The hashes of the latest block, whose words are on their way to the cache."""
+    cdef uint64_t* hashes = walk.hashes()
+    cdef size_t number
+    for number in range(walk.count):
+        hashes[number] *= 0x9E3779B97F4A7C15ULL
+        prefetch(word_of(bits, hashes[number]))
+    return hashes
+
+
+cdef inline uint64_t* word_of(Bits bits, uint64_t hashed) noexcept nogil:
+    return bits.words + ((hashed >> 32) * bits.count >> 32)
+
+
+cdef inline uint64_t mask_of(uint64_t hashed) noexcept nogil:
+    cdef uint64_t one = 1
+    return (
+        one << (hashed >> 8 & 63)
+        | one << (hashed >> 14 & 63)
+        | one << (hashed >> 20 & 63)
+        | one << (hashed >> 26 & 63)
+    )
