@@ -44,10 +44,14 @@ def through_backend(function, graph, pairs, **arguments):
         return [function(graph, *pair, **arguments) for pair in pairs]
 
 
-def without_backends(function, graph, pairs, **arguments):
+def no_backends():
     """As if none were installed: any that is slows the dispatch of every call, even when unused."""
     dispatcher = nx.utils.backends._dispatchable
-    with mock.patch.object(dispatcher, "__call__", dispatcher._call_if_no_backends_installed):
+    return mock.patch.object(dispatcher, "__call__", dispatcher._call_if_no_backends_installed)
+
+
+def without_backends(function, graph, pairs, **arguments):
+    with no_backends():
         return [function(graph, *pair, **arguments) for pair in pairs]
 
 

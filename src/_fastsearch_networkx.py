@@ -10,13 +10,34 @@ from functools import partial
 from typing import Any
 
 FUNCTIONS = (
+    "all_pairs_dijkstra",
+    "all_pairs_dijkstra_path",
+    "all_pairs_dijkstra_path_length",
+    "all_pairs_shortest_path",
+    "all_pairs_shortest_path_length",
     "astar_path",
     "astar_path_length",
+    "betweenness_centrality",
     "bidirectional_dijkstra",
+    "bidirectional_shortest_path",
+    "closeness_centrality",
     "dijkstra_path",
     "dijkstra_path_length",
+    "edge_betweenness_centrality",
+    "has_path",
+    "multi_source_dijkstra",
+    "multi_source_dijkstra_path",
+    "multi_source_dijkstra_path_length",
     "shortest_path",
     "shortest_path_length",
+    "shortest_simple_paths",
+    "single_source_dijkstra",
+    "single_source_dijkstra_path",
+    "single_source_dijkstra_path_length",
+    "single_source_shortest_path",
+    "single_source_shortest_path_length",
+    "single_target_shortest_path",
+    "single_target_shortest_path_length",
 )
 
 _NAME = "fastsearch"
@@ -35,7 +56,7 @@ def describe() -> dict[str, Any]:
         "backend_name": _NAME,
         "project": "fastsearch-solver",
         "package": "fastsearch",
-        "short_summary": "Compiled searches between two nodes, with the same results.",
+        "short_summary": "Compiled shortest paths and centralities, with the same results.",
         "functions": {name: {} for name in FUNCTIONS},
     }
 
@@ -86,25 +107,14 @@ def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool
     nodes = getattr(args[0] if args else kwargs["G"], "_node", None)
     if type(nodes) is dict and len(nodes) <= _TINY:  # a filtered view is slow to count
         return "the graph is too small to gain"
-    if not name.startswith("shortest_path"):
-        return True
-    count = len(args)
-    return (
-        is_covered(
-            args[1] if count > 1 else kwargs.get("source"),
-            args[2] if count > 2 else kwargs.get("target"),
-            args[4] if count > 4 else kwargs.get("method", "dijkstra"),
-        )
-        or "only Dijkstra's method between two nodes is faster here"
-    )
-
-
-def is_covered(source: Any, target: Any, method: str) -> bool:
-    return source is not None and target is not None and method == "dijkstra"
+    if name.startswith("shortest_path"):
+        method = args[4] if len(args) > 4 else kwargs.get("method", "dijkstra")
+        return method == "dijkstra" or "only Dijkstra's method is faster here"
+    return True
 
 
 def convert_from_nx(graph: Any, **_: Any) -> Any:
-    """The searches read the graph itself, so they see every edit."""
+    """NetworkX would cache a conversion, and miss edits. The searches make their own copy."""
     return graph
 
 

@@ -2,17 +2,15 @@
 
 import copy
 import math
-import os
 import pickle
+import random
 import runpy
-import subprocess
-import sys
 import sysconfig
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 import networkx as nx
@@ -20,13 +18,19 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from networkx_oracle import KINDS, assert_same, draw_arguments, outcome, run_python
 
 import _fastsearch_networkx
 from _fastsearch_networkx import FUNCTIONS
+from fastsearch._core.containers.memory import fail_allocation
+from fastsearch._core.networkx import centrality
 from fastsearch.integrations import networkx as backend
 
-KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
 NODES = range(7)
+BETWEEN_TWO = [
+    *("astar_path", "astar_path_length", "dijkstra_path", "dijkstra_path_length"),
+    *("bidirectional_dijkstra", "shortest_path", "shortest_path_length", "single_source_dijkstra"),
+]
 
 VIEWS = [
     lambda graph: graph,
@@ -53,21 +57,6 @@ AWKWARD = [
 ]
 
 
-def outcome(function, *arguments, **options):
-    try:
-        value = function(*arguments, **options)
-    except Exception as error:
-        return type(error), str(error)
-    parts = [value[0], *value[1]] if isinstance(value, tuple) else value
-    return repr(value), [type(part) for part in (parts if isinstance(parts, list) else [parts])]
-
-
-def assert_same(name, *arguments, **options):
-    function = getattr(nx, name)
-    ours = outcome(function, *arguments, **options, backend="fastsearch")
-    assert ours == outcome(function, *arguments, **options, backend="networkx"), name
-
-
 def edges(weights):
     ends = st.sampled_from(NODES)
     return st.lists(st.tuples(ends, ends, st.sampled_from(weights)), min_size=6, max_size=20)
@@ -83,26 +72,32 @@ def path_graph(*weights):
     return graph_of(nx.DiGraph, [(at, at + 1, weight) for at, weight in enumerate(weights)])
 
 
-def run_python(code, **environment):
-    command = [sys.executable, "-W", "error", "-c", code]
-    subprocess.run(command, check=True, env=os.environ | environment)
-
-
 @pytest.fixture
 def only_ours(monkeypatch):
     """Makes NetworkX's own searches fail."""
-    for module in nx.shortest_paths.astar, nx.shortest_paths.weighted:
-        monkeypatch.setattr(module, "heappop", None)
-    monkeypatch.setattr(nx.shortest_paths.unweighted, "_bidirectional_pred_succ", None)
+    for module, names in {
+        nx.shortest_paths.astar: ["heappop"],
+        nx.shortest_paths.weighted: ["heappop"],
+        nx.shortest_paths.unweighted: [
+            "_bidirectional_pred_succ",
+            "_single_shortest_path",
+            "_single_shortest_path_length",
+        ],
+        nx.algorithms.simple_paths: ["_bidirectional_dijkstra", "_bidirectional_pred_succ"],
+        nx.centrality.betweenness: ["heappop", "deque"],
+        nx.centrality.closeness: ["nx"],
+    }.items():
+        for name in names:
+            monkeypatch.setattr(module, name, None)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(
     st.sampled_from(KINDS),
     edges([1, 2]) | edges(EXACT) | edges(EXACT + AWKWARD),
     st.sampled_from(VIEWS),
     st.sampled_from(WEIGHTS),
-    st.randoms(use_true_random=False),
+    st.integers().map(random.Random),
 )
 def test_every_function_agrees_between_edits(kind, weighted_edges, view, weight, draw):
     graph = graph_of(kind, weighted_edges)
@@ -110,10 +105,9 @@ def test_every_function_agrees_between_edits(kind, weighted_edges, view, weight,
     # NetworkX's A* never leaves a cycle that is negative or NaN.
     is_sound = not any(edge[2] in UNSOUND for edge in weighted_edges)
     names = [name for name in FUNCTIONS if is_sound or not name.startswith("astar")]
-    for _ in range(3):
-        source, target = draw.choice(NODES), draw.choice(NODES)
+    for _ in range(2):
         for name in names:
-            assert_same(name, viewed, source, target, weight=weight)
+            assert_same(name, viewed, **draw_arguments(name, draw, NODES, weight))
         draw.choice(list(graph.edges(data=True)))[2]["weight"] = draw.choice(EXACT)
         graph.add_edge(draw.choice(NODES), draw.choice(NODES))
 
@@ -140,27 +134,139 @@ def test_a_superseded_entry_that_ties_is_taken_first_as_in_networkx(only_ours):
     assert path == [0, 2]
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", BETWEEN_TWO)
 def test_ties_agree_on_a_graph_that_outgrows_the_first_table(name):
     graph = nx.grid_2d_graph(140, 140)
     assert_same(name, graph, (0, 0), (139, 139))
     assert_same(name, graph, (70, 70), (60, 75))
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("one", [1, 1.0, np.float64(1), np.int64(1)], ids=repr)
-def test_the_compiled_search_answers(name, kind, one, only_ours):
-    graph = graph_of(kind, [(0, 1, one), (1, 2, one)])
-    graph.add_nodes_from(range(30))  # or it is too small to be handed over
-    expected = {"path": [0, 1, 2], "length": 2, "dijkstra": (2, [0, 1, 2])}[name.split("_")[-1]]
+def test_the_compiled_search_answers(kind, one, request):
+    graph = graph_of(
+        kind, [(node, (node + step) % 20, one) for node in range(20) for step in (1, 3)]
+    )
+    graph.add_node("alone")
+    draw = random.Random(1)
+    calls = [
+        (getattr(nx, name), draw_arguments(name, draw, list(graph), weight))
+        for name in FUNCTIONS
+        for weight in ["weight", None] * 3
+    ]
+    calls = [(function, given) for function, given in calls if not is_trivial(given)]
+    expected = [outcome(function, graph, **given) for function, given in calls]
+    request.getfixturevalue("only_ours")
     with nx.config.backend_priority(algos=["fastsearch"]):
-        assert getattr(nx, name)(graph, 0, 2) == expected
-        with pytest.raises(nx.NetworkXNoPath):
-            getattr(nx, name)(graph, 0, 3)
+        assert [outcome(function, graph, **given) for function, given in calls] == expected
+    assert {function.__name__ for function, _ in calls} == set(FUNCTIONS)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+def is_trivial(arguments):
+    return arguments.get("target", "none") in arguments.get("sources", [arguments.get("source")])
+
+
+def test_results_hold_the_very_keys_that_networkx_meets():
+    draw = random.Random(2)
+    for kind in KINDS * 5:
+        graph = nx.empty_graph(NODES, kind)
+        for _ in range(16):
+            ends = [draw.choice([int, float])(draw.choice(NODES)) for _ in range(2)]
+            graph.add_edge(*ends, weight=draw.randint(1, 3))
+        for name in FUNCTIONS:
+            assert_same(name, graph, **draw_arguments(name, draw, [0.0, 1, 2.0, 3], "weight"))
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [[], [0, 0, 1], [1, 9], [[]], range(2), {1: 0}, np.arange(2), "ab", None, 3],
+    ids=repr,
+)
+def test_odd_sources_agree(sources):
+    for ending in "", "_path", "_path_length":
+        assert_same("multi_source_dijkstra" + ending, path_graph(1, 1), sources)
+
+
+@pytest.mark.parametrize("cutoff", [0, -1, 1.5, True, math.nan, math.inf, Fraction(3, 2), "1"])
+def test_odd_cutoffs_agree(cutoff):
+    for name in "single_source_dijkstra", "single_source_shortest_path_length":
+        assert_same(name, path_graph(0, 1, 1), 0, cutoff=cutoff)
+
+
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name.endswith("centrality")])
+@pytest.mark.parametrize("size", [0, 1, 2])
+def test_centralities_of_the_smallest_graphs_agree(name, size):
+    assert_same(name, nx.path_graph(size))
+    assert_same(name, nx.Graph([(0, 1), (1, (0, 1))]))
+
+
+@pytest.mark.parametrize("name", ["betweenness_centrality", "edge_betweenness_centrality"])
+@pytest.mark.parametrize("weight", [None, "absent"])
+def test_betweenness_rounds_as_networkx_on_any_number_of_threads(name, weight, monkeypatch):
+    """Girvan and Newman's method takes the greatest, so the last bit decides among equals."""
+    graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(13, 13))
+    expected = getattr(nx, name)(graph, weight=weight)
+    for cores in 1, 3:
+        monkeypatch.setattr(centrality, "usable_cores", lambda cores=cores: cores)
+        assert getattr(nx, name)(graph, weight=weight, backend="fastsearch") == expected
+
+
+def test_a_sample_is_drawn_once_even_if_networkx_must_answer():
+    graph = path_graph(*[Fraction(1, 3)] * 6)
+    for name in "betweenness_centrality", "edge_betweenness_centrality":
+        assert_same(name, graph, k=3, weight="weight", seed=1)
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_many_simple_paths_come_in_the_same_order(kind, weight):
+    graph, draw = kind(nx.grid_2d_graph(5, 5)), random.Random(3)
+    for *_, attributes in graph.edges(data=True):
+        attributes["weight"] = draw.choice([0, 0.1, 0.2, 0.3, 1])
+    ours, theirs = (
+        list(islice(nx.shortest_simple_paths(graph, (0, 0), (4, 3), weight, backend=name), 150))
+        for name in ("fastsearch", "networkx")
+    )
+    assert ours == theirs
+
+
+def test_a_subclass_with_its_own_methods_agrees():
+    class OneWay(nx.Graph):
+        def neighbors(self, node):
+            return (other for other in super().neighbors(node) if other > node)
+
+        def __getitem__(self, node):
+            return {other: self.adj[node][other] for other in self.neighbors(node)}
+
+    graph, draw = nx.cycle_graph(7, OneWay), random.Random(4)
+    for name in FUNCTIONS * 3:
+        assert_same(name, graph, **draw_arguments(name, draw, NODES, "weight"))
+
+
+def test_ctrl_c_stops_a_centrality(ctrl_c):
+    graph = nx.path_graph(60_000)
+    backend.closeness_centrality(graph, 0)
+    with ctrl_c(0.2):
+        backend.betweenness_centrality(graph)
+
+
+@pytest.mark.parametrize("name", ["bidirectional_dijkstra", "edge_betweenness_centrality"])
+def test_a_failed_allocation_is_a_memory_error_and_does_no_harm(name):
+    for number in count(1):
+        graph = nx.cycle_graph(40)
+        ends = (0, 20) if name == "bidirectional_dijkstra" else ()
+        fail_allocation(number)
+        try:
+            found = outcome(getattr(backend, name), graph, *ends)
+        finally:
+            was_not_reached = fail_allocation(0)
+        assert_same(name, graph, *ends)
+        if was_not_reached:
+            break
+        assert issubclass(found[0], MemoryError)
+
+
+@pytest.mark.parametrize("name", BETWEEN_TWO)
 @pytest.mark.parametrize(
     "ends", [(0, 9), (9, 0), (9, 9), (0, 0), ([], 0), (0, []), (0.0, 2.0), (np.int64(0), True)]
 )
@@ -168,7 +274,7 @@ def test_odd_ends_agree(name, ends):
     assert_same(name, path_graph(1, 1), *ends, weight="weight")
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", BETWEEN_TWO)
 @pytest.mark.parametrize(
     "weights", [[2**52 - 1] * 3, [2**53, 1, 1], [0.1] * 6, [1e308] * 3, [2, -1], [1, math.nan]]
 )
@@ -179,7 +285,7 @@ def test_totals_round_as_in_networkx(name, weights):
 def test_nodes_whose_hashes_collide_stay_apart():
     assert hash(-1) == hash(-2)
     graph = nx.path_graph([-1, "a", -2])
-    for name in FUNCTIONS:
+    for name in BETWEEN_TWO:
         assert_same(name, graph, -1, -2)
 
 
@@ -188,7 +294,7 @@ def test_nodes_whose_hashes_collide_stay_apart():
     "form",
     [{"source": 0}, {"target": 2}, {}, {"source": 0, "target": 2, "method": "bellman-ford"}],
 )
-def test_other_forms_go_to_networkx(name, form):
+def test_every_form_agrees_by_keyword(name, form):
     graph = path_graph(2, -1 if "method" in form else 1, *[1] * 20)
 
     def call(**options):
@@ -210,7 +316,7 @@ def test_a_subclass_with_its_own_dicts_agrees():
     class Custom(nx.Graph):
         edge_attr_dict_factory = Doubled
 
-    for name in FUNCTIONS:
+    for name in BETWEEN_TWO:
         assert_same(name, graph_of(Custom, [(0, 1, 1), (1, 2, 3)]), 0, 2, weight="weight")
 
 
@@ -235,7 +341,7 @@ def test_a_search_leaves_nothing_behind():
 
     towns = [Town(), Town(), Town()]
     graph = nx.path_graph(towns)
-    for name in FUNCTIONS:
+    for name in BETWEEN_TWO:
         getattr(nx, name)(graph, towns[0], towns[2], backend="fastsearch")
     assert b"fastsearch_networkx" not in pickle.dumps(graph.__networkx_cache__)
     references = [weakref.ref(town) for town in towns]
@@ -277,7 +383,7 @@ def test_numpy_waits_for_the_first_search():
 import sys, networkx as nx
 graph = nx.path_graph(30)
 assert "fastsearch" in nx.astar_path.backends
-assert nx.is_connected(graph) and nx.shortest_path(graph, 0)[1] == [0, 1]
+assert nx.is_connected(graph) and nx.shortest_path(graph, 0, 1, 1, "bellman-ford") == [0, 1]
 assert "numpy" not in sys.modules and "fastsearch" not in sys.modules
 assert nx.shortest_path(graph, 0, 2) == [0, 1, 2]
 assert "fastsearch.integrations.networkx" in sys.modules
@@ -327,21 +433,10 @@ def test_a_tiny_graph_is_not_worth_handing_over(monkeypatch):
 
 
 def test_networkx_passes_its_own_tests(tmp_path):
-    folder = Path(nx.shortest_paths.__file__).parent
-    options = ["-q", "-p", "no:cacheprovider", "-c", os.devnull, "--rootdir", str(tmp_path)]
-    options += ["--confcutdir", str(folder.parents[1])]
-    code = f"""
-import logging, pytest
-reached = set()
-class Counter(logging.Handler):
-    def emit(self, record):
-        if record.msg.startswith("Using backend") and record.args[0] == "fastsearch":
-            reached.add(record.args[1])
-logger = logging.getLogger("networkx")
-logger.setLevel(logging.DEBUG)
-logger.addHandler(Counter())
-logger.propagate = False
-assert pytest.main({[*options, str(folder)]!r}) == 0
-assert reached == {set(FUNCTIONS)!r}, reached
-"""
-    run_python(code, NETWORKX_TEST_BACKEND="fastsearch", NETWORKX_FALLBACK_TO_NX="True")
+    """With `-s`, it prints how many of their calls the compiled code answered."""
+    script = Path(__file__).with_name("networkx_own_tests.py")
+    run_python(
+        f"import runpy; runpy.run_path({str(script)!r})['main']({str(tmp_path)!r})",
+        NETWORKX_TEST_BACKEND="fastsearch",
+        NETWORKX_FALLBACK_TO_NX="True",
+    )

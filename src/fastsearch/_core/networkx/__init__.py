@@ -1,1 +1,1 @@
-"""Searching a NetworkX graph where it lies, in NetworkX's own order."""
+"""NetworkX's searches in NetworkX's own order, over a graph's dicts or a copy of them."""

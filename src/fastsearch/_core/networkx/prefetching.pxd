@@ -9,46 +9,48 @@ from cpython.object cimport PyObject
 from fastsearch._core.machine cimport prefetch
 
 
-cdef extern from *:
-    const bint HAS_NO_GIL "CYTHON_COMPILING_IN_CPYTHON_FREETHREADING"
-
 cdef enum:
     MOST_DICTS = 256  # of one level
 
 
-cdef inline void prefetch_dicts(list rows, int levels, size_t table_offset) noexcept:
-    """Fetch `levels` levels of nested dicts, and what the last of them hold.
+cdef inline void prefetch_dicts(
+    list rows, int levels, bint has_attributes, size_t table_offset
+) noexcept:
+    """Fetch `levels` levels of nested dicts, and then the attribute dicts and their first values.
 
     A dict points to its table from `table_offset`. What is read there is only a hint to the
     processor, so a Python that lays dicts out otherwise would lose some speed and no more.
+    It borrows references, and so needs the GIL.
     """
     cdef PyObject* found[2][MOST_DICTS]
     cdef PyObject** dicts = found[0]
     cdef PyObject** inner = found[1]
-    cdef PyObject* key
+    cdef PyObject* item
     cdef const char* table
     cdef Py_ssize_t place
-    cdef int index, filled, count = 0
-    if HAS_NO_GIL:
-        return  # another thread might free what is only borrowed here
+    cdef int level, index, filled, count = 0
     for row in rows:  # fewer than MOST_DICTS
         dicts[count] = <PyObject*>row
         count += 1
-    for _ in range(levels):
+    for level in range(levels + has_attributes):
         for index in range(count):
-            if not PyDict_CheckExact(<object>dicts[index]):
+            item = dicts[index]
+            if not PyDict_CheckExact(<object>item):
                 return
-            table = (<char**>(<char*>dicts[index] + table_offset))[0]
+            table = (<char**>(<char*>item + table_offset))[0]
             prefetch(table)
             prefetch(table + 64)
+            prefetch(table + 128)
         filled = 0
         for index in range(count):
             place = 0
             while filled < MOST_DICTS and PyDict_Next(
-                <object>dicts[index], &place, &key, inner + filled
+                <object>dicts[index], &place, &item, inner + filled
             ):
-                prefetch(key)
+                prefetch(item)
                 prefetch(inner[filled])
                 prefetch(<char*>inner[filled] + table_offset)
                 filled += 1
+                if level == levels:
+                    break  # of many attributes, finding the weight would take longer than a miss
         dicts, inner, count = inner, dicts, filled

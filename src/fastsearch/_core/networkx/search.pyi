@@ -1,30 +1,29 @@
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, final
-
-class Inexact(Exception): ...
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, Self, final
 
 def let_others_run(monitor: object) -> None: ...
+def searching(
+    graph: Any, weight: Any, *, reverse: bool = False, repeats: bool = False
+) -> Search: ...
 
 @final
 class Search:
-    def finish(self) -> int: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, error_type: object, error: object, traceback: object) -> None: ...
     def best_first(
         self,
-        graph: Any,
-        source: Any,
+        sources: Iterable[Any],
         target: Any,
-        weight: Any,
         heuristic: Callable[[Any, Any], Any] | None = None,
         cutoff: Any = None,
     ) -> tuple[Any, list[Any]] | None: ...
     def bidirectional(
-        self, graph: Any, source: Any, target: Any, weight: Any
-    ) -> tuple[Any, list[Any]] | None: ...
-    def bidirectional_breadth_first(
         self,
-        graph: Any,
         source: Any,
         target: Any,
-        successors: Mapping[Any, Iterable[Any]],
-        predecessors: Mapping[Any, Iterable[Any]],
-    ) -> tuple[int, list[Any]] | None: ...
+        hidden_nodes: Collection[Any] = ...,
+        cut_nodes: Collection[Any] | None = None,
+    ) -> tuple[Any, list[Any]] | None: ...
+    def reach(self, sources: Iterable[Any], cutoff: Any = None) -> None: ...
+    def lengths(self) -> dict[Any, Any]: ...
+    def paths(self, to_source: bool = False) -> dict[Any, list[Any]]: ...

@@ -1,70 +1,20 @@
-"""NetworkX's searches between two nodes, over the dicts of the graph itself.
+"""NetworkX's searches between two nodes, and from some nodes to all.
 
-They cannot be settings of the best-first loop, since they must break every tie as NetworkX
-does, which at times means expanding a superseded entry. Where its arithmetic might differ
-from that of doubles, or a negative number would make it misbehave, they raise `Inexact`.
+Where its arithmetic might differ from that of doubles, or a negative number would make it
+misbehave, they raise `Inexact`.
 """
 
 cimport cython
-from cpython.dict cimport PyDict_Next
-from cpython.object cimport PyObject
-from libc.math cimport INFINITY
-from libc.stdint cimport uint32_t
 
-from fastsearch._core.containers.hash_set cimport tag_of
-from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.networkx.tree cimport Amount, SearchTree, Label
-from fastsearch._core.networkx.prefetching cimport HAS_NO_GIL
-from fastsearch._core.machine cimport rarely
 from fastsearch._core.monitor cimport Monitor
+from fastsearch._core.networkx.adjacency cimport Amount, as_python, read_number
+from fastsearch._core.networkx.calendar_queue cimport is_empty
+from fastsearch._core.networkx.tree cimport NONE
 
-import numpy as np
+from fastsearch._core.networkx.copies import copies_of
+from fastsearch._core.pool import IDLE_BYTES
 
-
-cdef extern from "Python.h":
-    long long PyLong_AsLongLongAndOverflow(object value, int* overflow)
-
-# The kind of a sum is the union of the kinds of its terms.
-cdef enum:
-    FLOAT = 1
-    NUMPY = 2
-    HIDDEN = 4  # a weight of None
-
-cdef enum:
-    PREFETCH_GROUP = 16  # nodes whose dicts are fetched together
-
-cdef object FLOAT64 = np.float64, INT64 = np.int64
-cdef tuple TYPE_OF_KIND = (int, float, INT64, FLOAT64)
-cdef double WHOLE_LIMIT = 2.0**52  # any two integers below this add up exactly
-
-
-class Inexact(Exception):
-    """Only NetworkX's own search is sure to give its answer."""
-
-
-cdef inline int read_number(value, Amount* amount) except -1:
-    cdef int overflow
-    if type(value) is float:
-        amount[0] = Amount(value, FLOAT)
-    elif type(value) is int or type(value) is bool:
-        amount[0] = Amount(<double>PyLong_AsLongLongAndOverflow(value, &overflow), 0)
-    elif type(value) is FLOAT64:
-        amount[0] = Amount(value, FLOAT | NUMPY)
-    elif type(value) is INT64:
-        amount[0] = Amount(value, NUMPY)
-    else:
-        raise Inexact
-    if rarely(not amount.value >= 0 or (amount.value >= WHOLE_LIMIT and not amount.kind & FLOAT)):
-        raise Inexact
-    return 0
-
-
-cdef inline Amount add(Amount one, Amount other) noexcept:
-    return Amount(one.value + other.value, one.kind | other.kind)
-
-
-cdef object as_python(Amount amount):
-    return TYPE_OF_KIND[amount.kind](amount.value)
+cdef list idle = []
 
 
 def let_others_run(monitor):
@@ -73,216 +23,202 @@ def let_others_run(monitor):
         pass
 
 
+def searching(graph, weight, *, bint reverse=False, bint repeats=False):
+    """A `Search` of the graph as it is now, for one `with` block.
+
+    `reverse` searches `graph.reverse()`. `repeats` says that the block will search many times,
+    so that a copy pays even if it lasts no longer than the block.
+    """
+    cdef Search search
+    try:
+        search = idle.pop()
+    except IndexError:
+        search = Search()
+    dicts = graph._adj, graph._pred if graph.is_directed() else graph._adj
+    is_multigraph = graph.is_multigraph()
+    search.copies = copies_of(graph, weight)
+    if search.copies is not None:
+        search.graph = search.copies.borrow(dicts, is_multigraph, repeats)
+    if search.graph is None:
+        search.graph = search.scratch
+        search.graph.bind(dicts, weight, is_multigraph)
+        if repeats:
+            search.graph.keep_rows(False)
+    search.graph.monitor, search.graph.is_reversed = search.forward.monitor, reverse
+    search.backward_side = dicts[0] is not dicts[1] or search.graph.calls_weight
+    search.forward_side = search.backward_side if reverse else 0
+    search.forward.rows_used = search.backward.rows_used = 0
+    return search
+
+
 @cython.final
 cdef class Search:
-    """Scratch memory for one search at a time. Each method gives (length, path), or None.
-
-    The source and the target are different nodes of the graph. `finish` follows every search.
-    """
-
-    cdef SearchTree forward, backward
-    cdef Monitor monitor
-    cdef uint32_t unpolled
-    cdef object weight, heuristic, target
-    cdef bint calls_weight, is_multigraph, is_bidirectional
-    cdef double cutoff
-
-    # The best route so far through a node that both trees have reached.
-    cdef object meeting
-    cdef Amount meeting_length
+    """The memory for one search at a time. All nodes that it is given must be in the graph."""
 
     def __init__(self):
-        self.monitor = Monitor(let_others_run)
-        self.forward, self.backward = SearchTree(self.monitor), SearchTree(self.monitor)
+        monitor = Monitor(let_others_run)
+        self.forward, self.backward = SearchTree(monitor), SearchTree(monitor)
+        self.scratch = Adjacency()
 
-    def finish(self):
-        """Let go of the user's objects, and return how many bytes are still held."""
-        self.weight = self.heuristic = self.target = self.meeting = None
-        self.forward.rows = self.forward.nodes = self.backward.rows = self.backward.nodes = None
-        return self.forward.held_bytes + self.backward.held_bytes
+    def __enter__(self):
+        return self
 
-    cdef int configure(self, graph, weight, heuristic, cutoff, bint is_bidirectional) except -1:
-        cdef Amount limit = Amount(INFINITY, FLOAT)
-        if cutoff:  # to NetworkX, 0 is no limit
-            read_number(cutoff, &limit)
-        self.cutoff = limit.value
-        self.weight, self.calls_weight = weight, callable(weight)
-        self.is_multigraph = graph.is_multigraph()
-        self.heuristic = heuristic
-        self.is_bidirectional = is_bidirectional
-        return 0
-
-    def best_first(self, graph, source, target, weight, heuristic=None, cutoff=None):
-        """A* (Hart, Nilsson and Raphael, 1968), or with no heuristic Dijkstra's algorithm."""
-        cdef SearchTree tree = self.forward
-        cdef uint32_t entry, goal = ABSENT, target_tag = tag_of(hash(target))
-        cdef Label* label
-        self.configure(graph, weight, heuristic, cutoff, False)
-        self.target = target
-        tree.begin(graph._adj, source)
-        while tree.heap_size:
-            entry = tree.pop()
-            if goal == ABSENT:
-                goal = tree.find(target, target_tag)
-            if tree.entries[entry].label == goal:
-                path = tree.trace_back(entry, True)[::-1]
-                path.append(tree.nodes[entry])
-                return as_python(tree.entries[entry].g), path
-            label = tree.labels + tree.entries[entry].label
-            if label.taken == ABSENT or label.latest == entry:
-                label.taken = entry
-                self.expand(tree, entry)
-        return None
-
-    def bidirectional(self, graph, source, target, weight):
-        """Dijkstra's algorithm from both ends in turn (Pohl, 1971)."""
-        cdef SearchTree tree = self.backward, other = self.forward
-        cdef uint32_t entry, across
-        cdef Label* label
-        self.configure(graph, weight, None, None, True)
-        is_directed = graph.is_directed()
-        self.forward.begin(graph._succ if is_directed else graph._adj, source)
-        self.backward.begin(graph._pred if is_directed else graph._adj, target)
-        while tree.heap_size and other.heap_size:
-            tree, other = other, tree
-            entry = tree.pop()
-            label = tree.labels + tree.entries[entry].label
-            if label.taken != ABSENT:
-                continue
-            label.taken = entry
-            if self.meeting is not None:
-                node = tree.nodes[entry]
-                across = other.find(node, tag_of(hash(node)))
-                if across != ABSENT and other.labels[across].taken != ABSENT:
-                    return as_python(self.meeting_length), self.path_through(self.meeting)
-            self.expand(tree, entry)
-        return None
-
-    def bidirectional_breadth_first(self, graph, source, target, successors, predecessors):
-        """Breadth-first search from both ends, a layer at a time from the one with fewer nodes."""
-        cdef SearchTree forward = self.forward, backward = self.backward
-        forward.begin(successors, source)
-        backward.begin(predecessors, target)
-        while self.meeting is None:
-            ahead = forward.entry_count - forward.expanded
-            behind = backward.entry_count - backward.expanded
-            if not ahead or not behind:
-                return None
-            if ahead <= behind:
-                self.expand_layer(forward, backward)
-            else:
-                self.expand_layer(backward, forward)
-        path = self.path_through(self.meeting)
-        return len(path) - 1, path
-
-    cdef int expand_layer(self, SearchTree tree, SearchTree other) except -1:
-        """Stop at the first node that the other tree has reached."""
-        cdef uint32_t tag, end = tree.entry_count
-        while tree.expanded < end:
-            for row in tree.rows_of(tree.expanded, min(tree.expanded + PREFETCH_GROUP, end)):
-                for node in row:
-                    self.poll()
-                    tag = tag_of(hash(node))
-                    if tree.find(node, tag) == ABSENT:
-                        tree.enter(node, tag, ABSENT, Amount(0, 0), 0, tree.expanded)
-                        if other.find(node, tag) != ABSENT:
-                            self.meeting = node
-                            return 0
-                tree.expanded += 1
-        return 0
-
-    cdef list path_through(self, node):
-        return [*reversed(ancestors(self.forward, node)), node, *ancestors(self.backward, node)]
-
-    cdef inline int poll(self) except -1:
-        self.unpolled += 1
-        return self.monitor.poll() if rarely(self.unpolled % 256 == 0) else 0
-
-    cdef int expand(self, SearchTree tree, uint32_t entry) except -1:
-        cdef Py_ssize_t place = 0
-        cdef PyObject* head
-        cdef PyObject* data
-        node = tree.nodes[entry]
-        row = tree.rows[node]
-        if type(row) is not dict:
-            for neighbor, attributes in row.items():
-                self.relax(tree, entry, node, neighbor, attributes)
-            return 0
-        tree.expanded += 1
-        if tree.is_beyond_cache and tree.expanded % PREFETCH_GROUP == 0:
-            tree.prefetch_open(3 if self.is_multigraph else 2)
-        with cython.critical_section(row):  # keeps what is borrowed alive until it is owned
-            while PyDict_Next(row, &place, &head, &data):
-                neighbor, attributes = <object>head, <object>data
-                self.relax(tree, entry, node, neighbor, attributes)
-        return 0
-
-    cdef inline int relax(self, SearchTree tree, uint32_t parent, node, neighbor, data) except -1:
-        cdef Amount step, estimate = Amount(0, 0)
-        self.poll()
-        if not self.calls_weight:
-            self.read_edge(data, &step)
-        elif tree is self.forward:
-            read_weight(self.weight(node, neighbor, data), &step)
+    def __exit__(self, error_type, error, traceback):
+        if self.graph is self.scratch:
+            if self.copies is not None:
+                self.copies.rows_to_wait -= self.graph.rows_read
+            self.graph.unbind()
         else:
-            read_weight(self.weight(neighbor, node, data), &step)
-        if step.kind == HIDDEN:
-            return 0
-        cdef Amount g = add(tree.entries[parent].g, step)
-        if rarely(g.value >= WHOLE_LIMIT and not g.kind & FLOAT):
-            raise Inexact
+            self.graph.rows_used += self.forward.rows_used + self.backward.rows_used
+            if error_type is not None:
+                self.graph.forget_rows()  # one may be half read
+            self.copies.idle.append(self.graph)
+        self.graph = self.copies = None
+        self.forward.end()
+        self.backward.end()
+        held = self.forward.held_bytes + self.backward.held_bytes + self.scratch.held_bytes
+        if held <= IDLE_BYTES:
+            idle.append(self)
 
-        cdef uint32_t tag = tag_of(hash(neighbor))
-        cdef uint32_t label = tree.find(neighbor, tag)
-        if label != ABSENT:
-            if tree.labels[label].g <= g.value:
-                return 0
-            estimate.value = tree.labels[label].h
-        elif self.heuristic is not None:
-            read_number(self.heuristic(neighbor, self.target), &estimate)
-        cdef double priority = g.value + estimate.value
-        if priority <= self.cutoff:
-            tree.push(tree.enter(neighbor, tag, label, g, estimate.value, parent), priority)
-            if self.is_bidirectional:
-                self.meet(tree, neighbor, tag, g)
-        return 0
+    def best_first(self, sources, target, heuristic=None, cutoff=None):
+        """A* (Hart, Nilsson and Raphael, 1968), or with no heuristic Dijkstra's algorithm.
 
-    cdef inline int meet(self, SearchTree tree, node, uint32_t tag, Amount g) except -1:
-        cdef SearchTree other = self.backward if tree is self.forward else self.forward
-        cdef uint32_t label = other.find(node, tag)
-        cdef Amount length
-        if label != ABSENT:
-            length = add(g, other.entries[other.labels[label].latest].g)
-            if self.meeting is None or length.value < self.meeting_length.value:
-                self.meeting, self.meeting_length = node, length
-        return 0
+        Returns (length, path), or None.
+        """
+        cdef SearchTree tree = self.forward
+        cdef uint32_t entry
+        begin(tree, self.graph, self.forward_side, sources, cutoff)
+        tree.heuristic, tree.target = heuristic, target
+        cdef uint32_t goal = self.graph.number(target)
+        tree.make_room(0)
+        while (entry := tree.next_entry()) != NONE:
+            if tree.entries[entry].node == goal:
+                path = ancestors(tree, entry, True)[::-1]
+                path.append(tree.key_of(entry))
+                return tree.length_of(entry), path
+            tree.expand(entry)
+            if heuristic is not None and self.graph.keeps_rows and not self.graph.is_current():
+                self.graph.forget_rows()  # the heuristic has edited the graph
+        return None
 
-    cdef inline int read_edge(self, data, Amount* step) except -1:
-        """The weight attribute, or on a multigraph the first of the least."""
-        cdef Amount parallel
-        if not self.is_multigraph:
-            return read_weight(attribute(data, self.weight), step)
-        step.kind = HIDDEN
-        for attributes in (<dict>data).values() if type(data) is dict else data.values():
-            read_number(attribute(attributes, self.weight), &parallel)
-            if step.kind == HIDDEN or parallel.value < step.value:
-                step[0] = parallel
-        return 0
+    def bidirectional(self, source, target, hidden_nodes=(), cut_nodes=None):
+        """Search from two different nodes until the searches meet (Pohl, 1971).
+
+        Returns (length, path), or None. For a spur path of Yen's algorithm, the search keeps off
+        `hidden_nodes`, and off the edges from the source to `cut_nodes`.
+        """
+        cdef SearchTree tree, forward = self.forward, backward = self.backward
+        forward.begin(self.graph, 0)
+        backward.begin(self.graph, self.backward_side)
+        forward.opposite, backward.opposite = backward, forward
+        forward.direction, backward.direction = 0, 1
+        forward.meeting = backward.meeting = &self.meeting
+        self.meeting.entries[0] = NONE
+        if cut_nodes:
+            forward.spur = backward.spur = self.graph.number(source)
+            forward.cut_nodes = backward.cut_nodes = [self.graph.number(key) for key in cut_nodes]
+        for tree, root in (forward, source), (backward, target):
+            for key in hidden_nodes:
+                tree.hide(key)
+            tree.add_root(root)
+        forward.make_room(0)
+        if not (self.take_turns() if self.graph.is_weighted else self.take_layers()):
+            return None
+        return as_python(self.meeting.length), self.path_through_meeting(cut_nodes is not None)
+
+    cdef int take_turns(self) except -1:
+        """Dijkstra's algorithm from each end in turn. True once both have settled one node."""
+        cdef SearchTree tree = self.backward, other = self.forward
+        cdef uint32_t entry
+        while not (is_empty(&tree.open) or is_empty(&other.open)):
+            tree, other = other, tree
+            if (entry := tree.next_entry()) != NONE:
+                if other.labels[tree.entries[entry].node].expanded != NONE:
+                    return True
+                tree.expand(entry)
+        return False
+
+    cdef int take_layers(self) except -1:
+        """Breadth-first search, a layer at a time from the end with fewer nodes in its layer."""
+        cdef SearchTree tree
+        cdef uint32_t ahead, behind
+        while True:
+            ahead = self.forward.entry_count - self.forward.next_in_layer
+            behind = self.backward.entry_count - self.backward.next_in_layer
+            if not ahead or not behind:
+                return False
+            tree = self.forward if ahead <= behind else self.backward
+            for _ in range(min(ahead, behind)):
+                if tree.visit():
+                    return True
+
+    cdef list path_through_meeting(self, bint is_spur):
+        """For a spur NetworkX notes the path at the meeting. Otherwise it traces it at the end."""
+        cdef SearchTree forward = self.forward, backward = self.backward
+        cdef uint32_t ahead = self.meeting.entries[0], behind = self.meeting.entries[1]
+        cdef bint is_noted = is_spur and self.graph.is_weighted
+        is_forward = is_noted or self.meeting.finder == 0
+        key = forward.key_of(ahead) if is_forward else backward.key_of(behind)
+        if not is_noted:
+            ahead = forward.labels[forward.entries[ahead].node].latest
+            behind = backward.labels[backward.entries[behind].node].latest
+        before = ancestors(forward, ahead, False)
+        return [*reversed(before), key, *ancestors(backward, behind, False)]
+
+    def reach(self, sources, cutoff=None):
+        """Find the shortest paths from the nearest source, for `lengths` and `paths` to give."""
+        begin(self.forward, self.graph, self.forward_side, sources, cutoff)
+        if self.graph.is_weighted:
+            self.forward.settle_all()
+        else:
+            self.forward.visit_all(len(self.graph.dicts[self.forward_side]))
+
+    def lengths(self):
+        """A dict of what `reach` found, nearest first."""
+        cdef SearchTree tree = self.forward
+        cdef uint32_t entry
+        lengths = {}
+        for entry in tree.order[:tree.settled_count]:
+            lengths[tree.key_of(entry)] = tree.length_of(entry)
+        return lengths
+
+    def paths(self, bint to_source=False):
+        """As `lengths`, with each node's path from its source, or back to it."""
+        cdef SearchTree tree = self.forward
+        cdef uint32_t entry, parent
+        cdef list path, by_entry = [None] * tree.entry_count
+        paths = {}
+        for entry in tree.order[:tree.settled_count]:
+            key, parent = tree.key_of(entry), tree.entries[entry].parent
+            path = [key]
+            if parent != entry:
+                path = path + by_entry[parent] if to_source else by_entry[parent] + path
+            paths[key] = by_entry[entry] = path
+            if entry % 256 == 0:
+                tree.monitor.poll()
+        return paths
 
 
-cdef list ancestors(SearchTree tree, node):
-    return tree.trace_back(tree.labels[tree.find(node, tag_of(hash(node)))].latest, False)
+cdef int begin(SearchTree tree, Adjacency graph, int side, sources, cutoff) except -1:
+    cdef Amount limit
+    tree.begin(graph, side)
+    if cutoff is not None:
+        read_number(cutoff, &limit)
+        tree.cutoff = limit.value
+    for source in sources:
+        tree.add_root(source)
+    return 0
 
 
-cdef inline int read_weight(value, Amount* step) except -1:
-    if value is None:
-        step.kind = HIDDEN
-        return 0
-    return read_number(value, step)
+cdef list ancestors(SearchTree tree, uint32_t entry, bint as_last_expanded):
+    """The nodes before an entry's, back to its root.
 
-
-cdef inline object attribute(attributes, name):
-    # Cython's own `get` borrows the value, which with no GIL another thread may free meanwhile.
-    if not HAS_NO_GIL and type(attributes) is dict:
-        return (<dict>attributes).get(name, 1)
-    return attributes.get(name, 1)
+    A* can expand a node again, and NetworkX then follows the parent that it had that time.
+    """
+    path = []
+    while tree.entries[entry].parent != entry:
+        entry = tree.entries[entry].parent
+        path.append(tree.key_of(entry))
+        if as_last_expanded:
+            entry = tree.labels[tree.entries[entry].node].expanded
+    return path

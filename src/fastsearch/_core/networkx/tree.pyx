@@ -1,15 +1,41 @@
-cimport cython
+"""The steps of NetworkX's searches: best-first (`expand`) and breadth-first (`visit`).
 
-from fastsearch._core.containers.hash_set cimport empty_set, fill, grow_set, room_in, tag_of
+They cannot be settings of the shared loops, since they must break every tie as NetworkX does,
+which at times means expanding a superseded entry. They need the GIL only to read a new row or to
+call the heuristic.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.string cimport memset
+
+from fastsearch._core.containers.heap cimport PairKey
 from fastsearch._core.containers.memory cimport reserve
-from fastsearch._core.networkx.prefetching cimport prefetch_dicts
+from fastsearch._core.containers.stamped_array cimport ABSENT
+from fastsearch._core.machine cimport rarely
 from fastsearch._core.monitor cimport MAX_MEMORY, halt
+from fastsearch._core.networkx.adjacency cimport (
+    KIND_BITS,
+    KIND_MASK,
+    UNREAD,
+    Arc,
+    as_python,
+    check_exact,
+    read_number,
+)
+from fastsearch._core.networkx.calendar_queue cimport (
+    empty_queue,
+    is_empty,
+    pop,
+    push,
+    use_only_heap,
+)
 
 cdef enum:
-    CACHED_NODES = 8000  # a smaller graph gains nothing from `prefetch_dicts`
-    HEAP_TOP = 64
-
-cdef size_t TABLE_OFFSET = dict.__basicsize__ - 2 * sizeof(void*)
+    PREFETCH_EVERY = 16  # rows
+    HEAP_TOP = 63  # the keys that will be expanded next, more or less
+    BUCKETS_PER_ARC = 400  # of typical weight
+    POLL_EVERY = 4096  # arcs
 
 
 @cython.final
@@ -19,86 +45,243 @@ cdef class SearchTree(Owner):
         self.own(&self.entry_memory)
         self.own(&self.label_memory)
         self.own(&self.heap_memory)
-        self.own(&self.table.slots)
-        self.own(&self.table.spare)
+        self.own(&self.order_memory)
+        self.own(&self.tie_memory)
+        self.own(&self.estimate_memory)
 
-    cdef int begin(self, rows, root) except -1:
-        """Forget the last search, and put the root in OPEN as entry 0."""
-        empty_set(&self.table, self.label_count)
-        self.rows, self.nodes = rows, []
-        self.entry_count = self.label_count = self.heap_size = self.room = self.expanded = 0
-        self.is_beyond_cache = type(rows) is dict and len(rows) > CACHED_NODES
-        self.push(self.enter(root, tag_of(hash(root)), ABSENT, Amount(0, 0), 0, 0), 0)
+    cdef int begin(self, Adjacency graph, int side) except -1:
+        """Forget the last search and its settings."""
+        self.graph, self.side, self.roots = graph, side, []
+        self.clear()
+        self.cutoff, self.records_ties, self.spur = INFINITY, False, NONE
+        self.heuristic = self.opposite = None
         return 0
 
-    cdef int grow(self) except -1:
-        if self.entry_count >= ABSENT // 4:
-            halt(MAX_MEMORY)
-        if self.entry_count >= room_in(&self.table):
-            grow_set(&self.table, self.label_count, self.monitor)
-        cdef size_t room = room_in(&self.table)
-        reserve(&self.entry_memory, room * sizeof(Entry))
-        reserve(&self.label_memory, room * sizeof(Label))
-        reserve(&self.heap_memory, (room + 2) * sizeof(PairKey))
-        self.entries = <Entry*>self.entry_memory.data
-        self.labels = <Label*>self.label_memory.data
-        self.heap = <PairKey*>self.heap_memory.data
-        self.room = room
-        return 0
+    cdef void end(self) noexcept:
+        """Let go of the user's objects."""
+        self.graph = self.roots = self.heuristic = self.target = self.opposite = None
 
-    cdef uint32_t enter(
-        self, node, uint32_t tag, uint32_t label, Amount g, double h, uint32_t parent
-    ) except ABSENT:
-        """Record a route to a node, which is new if `label` is ABSENT. Return the entry."""
-        cdef uint32_t entry = self.entry_count
-        cdef Slot* slot
-        if entry == self.room:
-            self.grow()
-        self.nodes.append(node)
-        if label == ABSENT:
-            label = self.label_count
-            self.label_count += 1
-            slot = first_slot(&self.table, tag)
-            while number_in(&self.table, slot) < ABSENT:
-                slot = next_slot(&self.table, slot)
-            fill(&self.table, slot, tag, label)
-            self.labels[label] = Label(<PyObject*>node, 0, h, 0, ABSENT)
-        self.labels[label].g = g.value
-        self.labels[label].latest = entry
-        self.entries[entry] = Entry(g, label, parent, False)
-        self.entry_count += 1
-        return entry
-
-    cdef int prefetch_open(self, int levels) except -1:
-        """The top of the heap is what will be expanded next, more or less."""
-        cdef uint32_t place, entry
-        rows = []
-        for place in range(1, min(self.heap_size + 1, <uint32_t>HEAP_TOP)):
-            entry = <uint32_t>self.heap[place].order
-            if not self.entries[entry].is_prefetched:
-                self.entries[entry].is_prefetched = True
-                rows.append(self.rows[self.nodes[entry]])
-        prefetch_dicts(rows, levels, TABLE_OFFSET)
-        return 0
-
-    cdef list rows_of(self, uint32_t begin, uint32_t end):
-        """The neighbours of each of a few entries."""
+    cdef void clear(self) noexcept nogil:
         cdef uint32_t entry
-        rows = [self.rows[self.nodes[entry]] for entry in range(begin, end)]
-        if self.is_beyond_cache:
-            prefetch_dicts(rows, 1, TABLE_OFFSET)
-        return rows
+        for entry in range(self.entry_count):
+            memset(self.labels + self.entries[entry].node, 0xFF, sizeof(Label))
+        self.entry_count = self.settled_count = self.tie_count = self.next_in_layer = 0
+        empty_queue(&self.open, BUCKETS_PER_ARC / self.graph.typical_weight())
 
-    cdef list trace_back(self, uint32_t entry, bint as_taken):
-        """The nodes before an entry's, back to the root.
+    cdef int add_root(self, key) except -1:
+        self.roots.append(key)
+        return self.start_at(self.graph.number(key), len(self.roots) - 1)
 
-        Each is followed by the parent that it had when last expanded, or else by its latest.
-        """
-        cdef const Label* label
-        path = []
-        while entry:
-            entry = self.entries[entry].parent
-            path.append(self.nodes[entry])
-            label = self.labels + self.entries[entry].label
-            entry = label.taken if as_taken else label.latest
-        return path
+    cdef int hide(self, key) except -1:
+        """Keep the search off a node, by a route that none can better. Do it before the roots."""
+        cdef uint32_t node = self.graph.number(key)
+        self.make_room(1)
+        enter(self, Entry(-1, node, 0, NONE, NONE))
+        self.next_in_layer = self.entry_count
+        return 0
+
+    cdef int start_at(self, uint32_t node, uint32_t name) except -1 nogil:
+        self.make_room(1)
+        if self.labels[node].latest == NONE:
+            entry = enter(self, Entry(0, node, name << KIND_BITS, self.entry_count, NONE))
+            push(&self.open, 0, entry)
+        return 0
+
+    cdef int make_room(self, size_t entries) except -1 nogil:
+        """For so many more entries, and for a label of each node that has a number."""
+        cdef size_t room = self.entry_count + entries
+        if room > self.entry_room:
+            if room >= ABSENT:
+                halt(MAX_MEMORY)
+            room = max(room, 2 * self.entry_room, <size_t>256)
+            reserve(&self.entry_memory, room * sizeof(Entry))
+            self.entries = <Entry*>self.entry_memory.data
+            reserve(&self.heap_memory, (room + 2) * sizeof(PairKey))
+            self.open.heap = <PairKey*>self.heap_memory.data
+            reserve(&self.order_memory, room * sizeof(uint32_t))
+            self.order = <uint32_t*>self.order_memory.data
+            self.entry_room = room
+        if self.graph.node_count > self.label_room:
+            room = max(self.graph.node_count, 2 * self.label_room)
+            reserve(&self.label_memory, room * sizeof(Label))
+            self.labels = <Label*>self.label_memory.data
+            memset(self.labels + self.label_room, 0xFF, (room - self.label_room) * sizeof(Label))
+            self.label_room = room
+        return 0
+
+    cdef int settle_all(self) except -1 nogil:
+        """Dijkstra's algorithm (1959), to every node within the cutoff."""
+        cdef uint32_t entry
+        while (entry := self.next_entry()) != NONE:
+            self.order[self.settled_count] = entry
+            self.settled_count += 1
+            self.expand(entry)
+        return 0
+
+    cdef inline uint32_t next_entry(self) noexcept nogil:
+        """The next entry to expand, or NONE."""
+        cdef uint32_t entry
+        cdef Label* label
+        while not is_empty(&self.open):
+            entry = pop(&self.open)
+            label = self.labels + self.entries[entry].node
+            if label.expanded == NONE or label.latest == entry:
+                label.expanded = entry
+                return entry
+            if self.opposite is not None:
+                break  # NetworkX gives the other end its turn
+        return NONE
+
+    cdef inline int expand(self, uint32_t entry) except -1 nogil:
+        """Put in OPEN each neighbour to which this entry gives a shorter route."""
+        cdef Entry parent = self.entries[entry]
+        cdef Row row
+        cdef uint32_t index, child
+        cdef double g, priority
+        self.fetch_row(parent.node, &row)
+        cdef const Arc* arcs = self.graph.arcs
+        cdef const Label* labels = self.labels
+        cdef Arc arc
+        for index in range(row.begin, row.end):
+            arc = arcs[index]
+            g = priority = parent.g + arc.weight
+            if labels[arc.head].g <= g:
+                if self.records_ties and labels[arc.head].g == g:
+                    self.record_tie(entry, labels[arc.head].latest, index)
+                continue
+            if is_hidden(self, parent.node, arc.head):
+                continue
+            arc.name_and_kind |= parent.name_and_kind & KIND_MASK
+            if rarely(g >= 2.0**52):
+                check_exact(Amount(g, arc.name_and_kind & KIND_MASK))
+            if rarely(self.heuristic is not None):
+                priority += self.estimate(arc.head, arc.name_and_kind >> KIND_BITS)
+            if priority <= self.cutoff:
+                child = enter(self, Entry(g, arc.head, arc.name_and_kind, entry, index))
+                push(&self.open, priority, child)
+                if self.opposite is not None:
+                    self.meet(child)
+        return 0
+
+    cdef int visit_all(self, size_t most_nodes) except -1 nogil:
+        """Breadth-first search within the cutoff, which ends once it has reached so many nodes."""
+        cdef uint32_t entry
+        while (
+            self.next_in_layer < self.entry_count < most_nodes
+            and self.entries[self.next_in_layer].g < self.cutoff
+        ):
+            self.visit()
+        for entry in range(self.entry_count):
+            self.order[entry] = entry
+        self.settled_count = self.entry_count
+        return 0
+
+    cdef inline int visit(self) except -1 nogil:
+        """Enter the new neighbours of the next entry. True if the opposite tree has one too."""
+        cdef uint32_t index, child, entry = self.next_in_layer, node = self.entries[entry].node
+        cdef double g = self.entries[entry].g + 1
+        cdef Row row
+        self.fetch_row(node, &row)
+        self.next_in_layer += 1
+        cdef const Arc* arcs = self.graph.arcs
+        cdef const Label* labels = self.labels
+        cdef Arc arc
+        for index in range(row.begin, row.end):
+            arc = arcs[index]
+            if labels[arc.head].latest == NONE and not is_hidden(self, node, arc.head):
+                child = enter(self, Entry(g, arc.head, arc.name_and_kind, entry, index))
+                if self.opposite is not None and self.opposite.labels[arc.head].latest != NONE:
+                    self.meet(child)
+                    return True
+            if self.records_ties and labels[arc.head].g == g:
+                self.record_tie(entry, labels[arc.head].latest, index)
+        return False
+
+    cdef inline int fetch_row(self, uint32_t node, Row* row) except -1 nogil:
+        """Also make room for an entry for each of its arcs."""
+        row[0] = self.graph.nodes[node].rows[self.side]
+        if rarely(row.begin == UNREAD):
+            self.read_row(node, row)
+        cdef size_t arcs = row.end - row.begin
+        if rarely(self.entry_count + arcs > self.entry_room):
+            self.make_room(arcs)
+        self.rows_used += 1
+        self.unpolled += arcs + 1
+        if rarely(self.unpolled >= POLL_EVERY):
+            self.unpolled = 0
+            self.monitor.poll()
+        return 0
+
+    cdef int read_row(self, uint32_t node, Row* row) except -1 with gil:
+        cdef uint32_t soon[HEAP_TOP]
+        cdef uint32_t place, count
+        use_only_heap(&self.open)  # whose top tells which rows to prefetch
+        if self.graph.is_beyond_cache and self.rows_used % PREFETCH_EVERY == 0:
+            if self.graph.is_weighted:
+                count = min(self.open.heap_size, <size_t>HEAP_TOP)
+                for place in range(count):
+                    soon[place] = self.entries[self.open.heap[place + 1].order].node
+            else:
+                count = min(self.entry_count - self.next_in_layer, <uint32_t>PREFETCH_EVERY)
+                for place in range(count):
+                    soon[place] = self.entries[self.next_in_layer + place].node
+            self.graph.prefetch_rows(soon, count, self.side)
+        row[0] = self.graph.read_row(node, self.side)[0]
+        if self.opposite is not None:
+            self.opposite.make_room(0)
+        return self.make_room(0)
+
+    cdef double estimate(self, uint32_t node, uint32_t name) except -1 with gil:
+        """The heuristic is asked about a node until it has entered OPEN."""
+        cdef Amount value
+        reserve(&self.estimate_memory, self.label_room * sizeof(double))
+        cdef double* estimates = <double*>self.estimate_memory.data
+        if self.labels[node].latest == NONE:
+            read_number(self.heuristic(self.graph.names[name], self.target), &value)
+            estimates[node] = value.value
+        return estimates[node]
+
+    cdef bint is_cut(self, uint32_t tail, uint32_t head) except -1 with gil:
+        return (head if tail == self.spur else tail) in self.cut_nodes
+
+    cdef inline int record_tie(self, uint32_t tail, uint32_t head, uint32_t arc) except -1 nogil:
+        reserve(&self.tie_memory, (self.tie_count + 1) * sizeof(Tie))
+        self.ties = <Tie*>self.tie_memory.data
+        self.ties[self.tie_count] = Tie(tail, head, arc, NONE)
+        self.tie_count += 1
+        return 0
+
+    cdef inline void meet(self, uint32_t entry) noexcept nogil:
+        """Note the route through a new entry, if the opposite tree has its node and it is best."""
+        cdef Entry* ours = self.entries + entry
+        cdef uint32_t across = self.opposite.labels[ours.node].latest
+        if across == NONE:
+            return
+        cdef Entry* theirs = self.opposite.entries + across
+        if self.meeting.entries[0] == NONE or ours.g + theirs.g < self.meeting.length.value:
+            self.meeting.length.value = ours.g + theirs.g
+            self.meeting.length.kind = (ours.name_and_kind | theirs.name_and_kind) & KIND_MASK
+            self.meeting.entries[self.direction] = entry
+            self.meeting.entries[1 - self.direction] = across
+            self.meeting.finder = self.direction
+
+    cdef object key_of(self, uint32_t entry):
+        cdef uint32_t name = self.entries[entry].name_and_kind >> KIND_BITS
+        return self.roots[name] if self.entries[entry].parent == entry else self.graph.names[name]
+
+    cdef object length_of(self, uint32_t entry):
+        cdef Entry* found = self.entries + entry
+        return as_python(Amount(found.g, found.name_and_kind & KIND_MASK))
+
+
+cdef inline uint32_t enter(SearchTree tree, Entry entry) noexcept nogil:
+    cdef uint32_t number = tree.entry_count
+    tree.entries[number] = entry
+    tree.labels[entry.node].g = entry.g
+    tree.labels[entry.node].latest = number
+    tree.entry_count = number + 1
+    return number
+
+
+cdef inline bint is_hidden(SearchTree tree, uint32_t tail, uint32_t head) except -1 nogil:
+    return rarely(tail == tree.spur or head == tree.spur) and tree.is_cut(tail, head)
