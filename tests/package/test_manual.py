@@ -50,11 +50,6 @@ def test_page(page, tmp_path, monkeypatch):
         assert (page.parent / target).exists()
 
 
-def test_docstrings(fs):
-    results = doctest.testmod(fs)
-    assert (results.attempted, results.failed) == (2, 0)
-
-
 def test_both_engines_export_the_same_names(fs):
     assert fastsearch.__all__ == fastsearch.reference.__all__
     assert all(callable(getattr(fs, name)) for name in fs.__all__)

@@ -1,4 +1,4 @@
-"""What checks and pictures may know of a graph or a grid. Here a state is an index."""
+"""What checks and pictures may know of a space. On a graph or grid a state is an index."""
 
 import math
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import Adjacency, Arcs, Ending, States
-from fastsearch._model.options import Heuristic, Options
+from fastsearch._model.engine import Adjacency, Arcs, States
+from fastsearch._model.options import Heuristic, Options, Vocabulary
 from fastsearch._runtime.resources import default_max_memory
 from fastsearch._spaces.graph import Graph, compressed
 from fastsearch._spaces.routing import RoutingSpace
@@ -15,6 +15,10 @@ from fastsearch._spaces.space import Space
 
 Indices = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
+
+
+def vocabulary(space: Space[Any]) -> Vocabulary:
+    return space._vocabulary
 
 
 def open_states(space: RoutingSpace) -> States:
@@ -62,21 +66,14 @@ def estimates(
 
 
 def distances_from(starts: Indices, arcs: Arcs, count: int, space: Space[Any]) -> Floats:
-    """To each of `count` nodes from the nearest start, or `inf`, by the engine of `space`.
-
-    It is the record of one Dijkstra search for a node that nothing leads to.
-    """
-    source, nowhere = count, count + 1
-    extra = np.full(len(starts), source), starts, np.zeros(len(starts))
-    tails, heads, costs = (
-        np.concatenate([old, new], dtype=kind, casting="unsafe")
-        for old, new, kind in zip(arcs, extra, (np.uint32, np.uint32, np.float64), strict=True)
-    )
-    graph = Adjacency(*compressed(count + 2, tails, heads, costs), None, True, False)
-    options = Options(default_max_memory(), "dijkstra", trace=True, progress=False)
-    outcome = space._engine.solver_for("graph")(graph, None).solve(source, [nowhere], options)
-    if outcome.ending != Ending.EXHAUSTED or (record := outcome.record) is None:
+    """To each of `count` nodes from the nearest start, or `inf`, by the engine of `space`."""
+    tails, heads = arcs.tails.astype(np.uint32), arcs.heads.astype(np.uint32)
+    graph = Adjacency(*compressed(count, tails, heads, arcs.costs), None, True, False)
+    options = Options(default_max_memory(), "dijkstra", progress=False)
+    solver = space._engine.solver_for("graph")(graph, None)
+    settled = solver.distances(np.unique(starts).astype(np.uint32), False, options)
+    if settled.ending:
         raise MemoryError(f"there is too little memory for the distances of {count:,} states")
-    distances = np.full(count + 1, math.inf)
-    distances[np.take(record.states, record.taken)] = np.take(record.g, record.taken)
-    return distances[:count]
+    distances = np.full(count, math.inf)
+    distances[settled.states] = settled.costs
+    return distances

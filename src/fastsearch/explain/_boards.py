@@ -15,8 +15,17 @@ def draw_boards(result: Result, width: int | None = None, max_boards: int | None
     Where a search gave up, they are the boards of `result.closest`.
 
     Args:
+        result: Of one search on a sliding puzzle.
         width: Of a line; by default the terminal's.
         max_boards: Leave out the middle of a solution that has more.
+
+    Returns:
+        Lines of text, to print.
+
+    >>> print(fs.explain.draw_boards(fs.solve("1 2/0 3")))
+    start   1: R
+    1 2     1 2
+    . 3     3 .
     """
     width = shutil.get_terminal_size().columns if width is None else width
     shown = frames(walk_to_draw(result), max_boards)

@@ -13,6 +13,7 @@ from fastsearch._results.result import Result
 from fastsearch._results.tabular import Cell, Table, Tabular
 from fastsearch._results.text import heuristic_name, label, number, route, shortened
 from fastsearch._runtime.pickling import Stored, public_in
+from fastsearch._spaces.inspection import vocabulary
 from fastsearch._spaces.space import Space
 from fastsearch.explain._rounding import exceeds
 
@@ -24,7 +25,12 @@ _NUMERIC = "cost", "expanded", "generated", "largest OPEN", "time"
 
 @public_in("fastsearch.explain")
 class Run(NamedTuple):
-    """One search of a comparison."""
+    """One search of a comparison.
+
+    >>> run = fs.compare(fs.Puzzle(), "123405786", algorithms=["greedy", "bfs"])[0]
+    >>> run.algorithm, run.result.moves, run.optimal
+    ('greedy', 'RD', True)
+    """
 
     algorithm: str
     heuristic: str | None  # its name; None where the algorithm has none
@@ -35,7 +41,12 @@ class Run(NamedTuple):
 
 @public_in("fastsearch.explain")
 class Comparison(Stored, Tabular, Sequence[Run]):
-    """The runs of `compare`, in order. Print it for a table."""
+    """The runs of `compare`, in order. Print it for a table.
+
+    >>> runs = fs.compare(fs.Puzzle(), "123405786", algorithms=["greedy", "bfs"])
+    >>> [run.algorithm for run in runs]
+    ['greedy', 'bfs']
+    """
 
     def __init__(self, runs: list[Run]) -> None:
         self._runs = runs
@@ -54,7 +65,12 @@ class Comparison(Stored, Tabular, Sequence[Run]):
         return self.to_text()
 
     def rows(self) -> list[dict[str, Any]]:
-        """A dict for each run, as `pandas.DataFrame` takes them."""
+        """A dict for each run, as `pandas.DataFrame` takes them.
+
+        >>> runs = fs.compare(fs.Puzzle(), "123405786", algorithms=["greedy", "bfs"])
+        >>> [row["cost"] for row in runs.rows()]
+        [2.0, 2.0]
+        """
         return [
             {
                 "algorithm": run.algorithm,
@@ -110,18 +126,26 @@ def compare(
     """Run `space.solve(*inputs)` with each algorithm, and with each heuristic where it takes one.
 
     Args:
+        space: Any kind.
         inputs: A board, or a start and a goal.
         algorithms: By default `astar` if there are `heuristics`. Otherwise `greedy`, `astar`,
             `dijkstra`, `bfs` and `dfs`, and `beam` if there is a `width`.
         heuristics: A list of them, or a dict from the names to show.
         options: Those of `solve`. Each algorithm gets the ones that apply to it.
+
+    Returns:
+        A `Comparison`: a sequence of runs that prints as a table.
+
+    >>> runs = fs.compare(fs.Puzzle(), "413726580", heuristics=["hamming", "manhattan"])
+    >>> [(run.heuristic, run.result.expanded) for run in runs]
+    [('hamming', 11), ('manhattan', 8)]
     """
     if not isinstance(space, Space):
         raise TypeError(f"compare takes a Puzzle, Graph, Grid or Problem first, not {show(space)}")
     solve = space.solve  # type: ignore[attr-defined]
     plans = _plans(space, algorithms, heuristics, options)
     for _, plan in plans:
-        checked_options(plan, space._vocabulary, batch=False)  # before a limit is replaced
+        checked_options(plan, vocabulary(space), batch=False)  # before a limit is replaced
     for _, plan in plans:
         # This finds bad input before any long search, and keeps set-up out of the times.
         stop = "max_expansions" if TRAITS[plan["algorithm"]].takes else "timeout"
@@ -158,7 +182,7 @@ def _plans(
         algorithms = DEFAULT_ALGORITHMS if heuristics is None else ("astar",)
         algorithms += ("beam",) if "width" in given else ()
     names = [
-        checked_name("algorithm", name, space._vocabulary.algorithms)
+        checked_name("algorithm", name, vocabulary(space).algorithms)
         for name in _listed("algorithms", algorithms)
     ]
     if heuristics is not None:

@@ -27,9 +27,16 @@ def solution(
     Where a search gave up, they are the boards of `result.closest`.
 
     Args:
+        result: Of one search on a sliding puzzle.
+        ax: Where to draw; by default, on a new figure.
         columns: How many boards stand side by side.
         max_boards: Leave out the middle of a solution that has more. By default there are as
             many as hold 700 tiles.
+
+    Returns:
+        The axes.
+
+    >>> fs.plot.solution(fs.solve("123405786")).figure.savefig("solution.png")
     """
     walk = walk_to_draw(result)
     height, width = shape = shape_of(walk)

@@ -33,6 +33,17 @@ def search(space: Graph | Grid, result: Result, *, ax: Axes | None = None) -> Ax
     """A grid or a graph with a result's path, or its `closest` if it gave up.
 
     With `trace=True` it also shows the nodes expanded, and those left in OPEN.
+
+    Args:
+        space: A graph or a grid.
+        result: Of one search on it.
+        ax: Where to draw; by default, on a new figure.
+
+    Returns:
+        The axes.
+
+    >>> grid = fs.Grid(np.ones((5, 5)))
+    >>> fs.plot.search(grid, grid.solve((0, 0), (4, 2), trace=True)).figure.savefig("map.png")
     """
     if not isinstance(space, Graph | Grid):
         raise TypeError(f"search draws a Graph or a Grid, not {show(space)}; try solution or tree")

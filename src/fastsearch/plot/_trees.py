@@ -27,7 +27,14 @@ def tree(result: Result, *, ax: Axes | None = None, max_nodes: int = 60) -> Axes
     the tree of the last bound.
 
     Args:
+        result: Of one search, on any space.
+        ax: Where to draw; by default, on a new figure.
         max_nodes: Of a larger tree, this many nodes are drawn, the earliest first.
+
+    Returns:
+        The axes.
+
+    >>> fs.plot.tree(fs.solve("123405786", trace=True)).figure.savefig("tree.png")
     """
     trace = checked_result(result).trace
     if trace is None:

@@ -11,10 +11,10 @@ from fastsearch._model.options import Heuristic
 from fastsearch._spaces import Puzzle
 from fastsearch._spaces.inspection import Floats, Indices
 from fastsearch._spaces.slides import keys_of, neighbors_of
-from fastsearch.explain._survey import SAMPLED_STATES, WHOLE_STATES, Survey
+from fastsearch.explain._sample import SAMPLED_STATES, WHOLE_STATES, Sample
 
 
-class BoardSurvey(Survey[Puzzle]):
+class BoardSample(Sample[Puzzle]):
     """Layers outwards from the goal.
 
     A sample has whole layers until it is half full. It goes on with boards that are no more moves

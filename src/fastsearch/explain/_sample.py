@@ -7,16 +7,15 @@ import numpy as np
 
 from fastsearch._model.engine import Arcs, Shape
 from fastsearch._model.options import Heuristic, checked_options
-from fastsearch._model.values import may_be_bare, refuse_unhashable
+from fastsearch._model.values import checked_estimate, may_be_bare, refuse_unhashable
 from fastsearch._results.result import Result
 from fastsearch._runtime.progress import Progress
-from fastsearch._spaces import Grid, Problem, inspection
+from fastsearch._spaces import Graph, Grid, Problem, inspection
 from fastsearch._spaces.inspection import Floats, Indices
 from fastsearch._spaces.problem import checked_test, goal_test, refuse_bare_states
 from fastsearch._spaces.routing import RoutingSpace
 from fastsearch._spaces.space import Space
-from fastsearch.reference.domain import Node
-from fastsearch.reference.problem import Callbacks
+from fastsearch._spaces.steps import checked_steps
 
 WHOLE_STATES = 2_000_000
 """By default a puzzle or a grid with no more states than this is checked whole."""
@@ -31,7 +30,7 @@ _ARCS_PER_STATE = 50  # on average; one state of a problem may have successors w
 AnySpace = TypeVar("AnySpace", bound=Space[Any])
 
 
-class Survey(Generic[AnySpace]):
+class Sample(Generic[AnySpace]):
     """Numbered states, the steps among them, and which of them are goals."""
 
     count: int
@@ -74,7 +73,7 @@ class Survey(Generic[AnySpace]):
         return values
 
 
-class RouteSurvey(Survey[RoutingSpace]):
+class RouteSample(Sample[RoutingSpace]):
     """Every node of a graph, or the open cells of a grid."""
 
     def __init__(
@@ -125,11 +124,19 @@ class RouteSurvey(Survey[RoutingSpace]):
     def arcs(self) -> Arcs:
         return inspection.arcs(self._space, self._indices)
 
+    def distances(self) -> Floats:
+        if not (self.exhaustive and isinstance(self._space, Graph | Grid)):
+            return super().distances()
+        field = self._space.distances(self._goal, reverse=True, progress=self._progress)
+        if field.reason:
+            raise MemoryError(f"the true distances are out of reach: {field.reason}")
+        return field.cost.ravel()[self._indices]
+
     def search_from(self, index: int) -> Result | None:
         return None if self.exhaustive else self._space.solve(self.state(index), self._goal)
 
 
-class ProblemSurvey(Survey[Problem]):
+class ProblemSample(Sample[Problem]):
     """The states that a search from the start could meet, breadth first. It stops at a goal."""
 
     def __init__(
@@ -150,23 +157,20 @@ class ProblemSurvey(Survey[Problem]):
         if self.exhaustive and self.count > 1 and may_be_bare(start, self._states[-1]):
             refuse_bare_states(problem.successors, start, self._is_goal)
 
-    def _domain(self, heuristic: Heuristic | None) -> Callbacks:
-        """It checks what the user's functions give, as a search would."""
-        given = {"heuristic": "zero" if heuristic is None else heuristic}
-        options = checked_options(given, self._space._vocabulary, batch=False)
-        return Callbacks(self._space.successors, self._states[0], self._is_goal, options)
-
     def _explore(self) -> bool:
         """Whether it came to an end within the limit."""
-        states, domain = self._states, self._domain(None)
+        states, successors = self._states, self._space.successors
         index_of = {states[0]: 0}
         with Progress(self._progress, "exploring", None, "states") as progress:
             for tail, state in enumerate(states):
-                for successor, cost in (
-                    () if domain.is_goal(state) else domain.successors(Node(state))
-                ):
+                steps = () if self._is_goal(state) else checked_steps(successors, state)
+                for count, (successor, cost) in enumerate(steps, len(self._heads)):
+                    if count > _ARCS_PER_STATE * self._limit:
+                        return False
+                    if cost == math.inf:
+                        continue
                     head = index_of.setdefault(successor, len(states))
-                    if head == self._limit or len(self._heads) > _ARCS_PER_STATE * self._limit:
+                    if head == self._limit:
                         return False
                     if head == len(states):
                         states.append(successor)
@@ -181,8 +185,10 @@ class ProblemSurvey(Survey[Problem]):
         return self._states[index]
 
     def _estimate(self, heuristic: Heuristic | None, indices: Indices) -> Any:
-        estimate = self._domain(heuristic).estimate
-        return [estimate(self._states[index]) for index in indices.tolist()]
+        given = {"heuristic": "zero" if heuristic is None else heuristic}
+        function = checked_options(given, inspection.vocabulary(self._space), False).heuristic
+        states = map(self.state, indices.tolist())
+        return [checked_estimate(function(at), at) for at in states] if callable(function) else 0
 
     def arcs(self) -> Arcs:
         tails, heads = np.array(self._tails, np.int64), np.array(self._heads, np.int64)
