@@ -233,3 +233,7 @@ class Distances(Stored):
         facts += [f"farthest={self._costs.item(-1)}"] if len(self) else []
         facts += [f"reason={self.reason!r}"] if self.reason else []
         return f"Distances({', '.join(facts)})"
+
+
+def starts_of(field: Distances) -> list[Any]:
+    return field._lookup.states(np.flatnonzero(field._parents == np.arange(len(field))))

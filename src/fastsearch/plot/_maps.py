@@ -75,10 +75,14 @@ def _marks(space: Graph | Grid, result: Result) -> _Marks:
     )
 
 
-def _grid(grid: Grid, marks: _Marks, ax: Axes | None) -> Axes:
+def axes_for_grid(grid: Grid, ax: Axes | None) -> Axes:
     rows, columns = grid.shape
     scale = 6 / max(rows, columns)
-    ax = style.blank_axes(ax, max(scale * columns, 5), scale * rows + 0.5)
+    return style.blank_axes(ax, max(scale * columns, 5), scale * rows + 0.5)
+
+
+def _grid(grid: Grid, marks: _Marks, ax: Axes | None) -> Axes:
+    (rows, columns), ax = grid.shape, axes_for_grid(grid, ax)
     costs, is_open = grid.costs.ravel(), np.isfinite(grid.costs).ravel()
     colours = np.full((rows * columns, 3), to_rgb("#f3f4f6"), np.float32)
     colours[marks.expanded], colours[marks.waiting] = to_rgb(style.EXPANDED), to_rgb(style.WAITING)
@@ -98,24 +102,34 @@ def _mark_ends(ax: Axes, x: Any, y: Any) -> None:
         ax.plot(x[end], y[end], marker, color=style.LINE, mec="white", ms=size, clip_on=False)
 
 
-def _graph(graph: Graph, marks: _Marks, ax: Axes | None) -> Axes:
+def axes_for_graph(graph: Graph, start: int, ax: Axes | None) -> tuple[Axes, Arcs, Floats]:
+    """With the arcs, and where to draw the nodes."""
     arcs = inspection.arcs(graph, np.arange(len(graph)))
     points = inspection.positions(graph)
     ax = style.blank_axes(ax, 6, 4.8)
     if points is None:
-        points = _in_columns(graph, arcs, marks.start or 0)
+        points = _in_columns(graph, arcs, start)
     else:
         ax.set_aspect("equal", adjustable="datalim")
     ax.update_datalim(points)
+    return ax, arcs, points
+
+
+def draw_edges(ax: Axes, graph: Graph, arcs: Arcs, points: Floats) -> None:
+    # One line with gaps draws far faster than a line for each edge.
+    once = graph.directed | (arcs.tails < arcs.heads)
+    ends = points[arcs.tails[once]], points[arcs.heads[once]]
+    line = np.stack([*ends, np.full_like(ends[0], np.nan)], axis=1).reshape(-1, 2)
+    pieces: Any = np.split(line, range(30_000, len(line), 30_000))
+    ax.add_collection(LineCollection(pieces, colors=style.FAINT, linewidths=0.4, zorder=1))
+
+
+def _graph(graph: Graph, marks: _Marks, ax: Axes | None) -> Axes:
+    ax, arcs, points = axes_for_graph(graph, marks.start or 0, ax)
     if len(graph) <= MAX_LABELLED_NODES:
         _labelled_graph(ax, graph, arcs, points, marks)
     else:
-        # One line with gaps draws far faster than a line for each edge.
-        once = graph.directed | (arcs.tails < arcs.heads)
-        ends = points[arcs.tails[once]], points[arcs.heads[once]]
-        line = np.stack([*ends, np.full_like(ends[0], np.nan)], axis=1).reshape(-1, 2)
-        pieces: Any = np.split(line, range(30_000, len(line), 30_000))
-        ax.add_collection(LineCollection(pieces, colors=style.FAINT, linewidths=0.4, zorder=1))
+        draw_edges(ax, graph, arcs, points)
         size = float(np.clip(20_000 / len(graph), 2, 40))
         for nodes, colour, rim in (
             (marks.expanded, style.EXPANDED, 0),

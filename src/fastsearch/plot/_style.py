@@ -16,6 +16,11 @@ EXPANDED = "#93c5fd"
 WAITING = "#fef08a"
 
 
+def as_bytes(colour: str) -> list[int]:
+    """Red, green, blue and opacity."""
+    return [*bytes.fromhex(colour[1:]), 255]
+
+
 def blank_axes(ax: Axes | None, width: float, height: float) -> Axes:
     """A new figure has this size in inches."""
     if ax is None:
