@@ -1,6 +1,7 @@
 """The exports that load on first use, so that importing the package stays quick."""
 
-from functools import partial, update_wrapper
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
 from typing import Any
 
@@ -29,8 +30,7 @@ def load(package: str, name: str) -> Any:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
     export = getattr(import_module(f"fastsearch.{_HOMES[name]}"), name)
     if name in _SPACE_READ and package != "fastsearch":
-        kind = getattr(import_module(package), _SPACE_READ[name])
-        export = update_wrapper(partial(export, kind=kind), export)
+        export = _reading_into(getattr(import_module(package), _SPACE_READ[name]), export)
     setattr(import_module(package), name, export)
     return export
 
@@ -38,3 +38,12 @@ def load(package: str, name: str) -> Any:
 def names(package: str, exports: list[str]) -> list[str]:
     """For `dir`. It leaves out `plot`, which would make `help` fail without Matplotlib."""
     return [*exports, "explain", "formats", "reference"] if package == "fastsearch" else exports
+
+
+def _reading_into(kind: type, reader: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(reader)
+    def read(*arguments: Any, **options: Any) -> Any:
+        return reader(*arguments, **{"kind": kind} | options)
+
+    read.__module__ = kind.__module__
+    return read

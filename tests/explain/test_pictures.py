@@ -84,3 +84,22 @@ def test_a_large_tree_is_cut_short_on_a_new_figure():
         plot.tree(compiled.solve("123456780"))
     with pytest.raises(ValueError, match="no search"):
         plot.tree(compiled.solve(BOARD, trace=True))
+
+
+def test_a_field_is_drawn_in_bands_that_include_their_ends(fs):
+    grid = fs.Grid([[1, 1, 1, 1, 1, np.inf, 1]])
+    ax = plot.distances(grid, grid.distances((0, 0)), bands=[1, 3], contours=2)
+    near, also_near, far, also_far, beyond, wall, cut_off = ax.images[0].get_array()[0].tolist()
+    assert (near, far, beyond) == (also_near, also_far, cut_off)
+    assert len({tuple(colour) for colour in (near, far, beyond, wall)}) == 4
+
+
+@pytest.mark.parametrize("count", [1, 5, 60])
+def test_a_field_is_drawn_on_a_graph(fs, count):
+    points = np.random.default_rng(1).random((count + 1, 2))
+    graph = fs.Graph.from_arrays(range(count), range(1, count + 1), directed=True, positions=points)
+    ax = plot.distances(graph, graph.distances(1), contours=3)
+    ax.figure.canvas.draw()
+    assert ax.lines[-1].get_xydata().tolist() == [points[1].tolist()]
+    with pytest.raises(ValueError, match="another space"):
+        plot.distances(fs.Grid([[1]]), graph.distances(1))

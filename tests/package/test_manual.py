@@ -14,6 +14,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "eight_queens": "Columns (0, 4, 7, 5, 2, 6, 1, 3)",
+    "flow_field": "All 4 units are out after 10 ticks",
+    "isochrones": "Within 3 minutes: 826 corners",
     "maze": "The shortest way takes 36 steps",
     "million_boards": "Solved 1,000,000 boards optimally",
     "road_network": "Harbour > Ring Road > Airport: 15 minutes, optimal: True",

@@ -10,7 +10,7 @@ from fastsearch._model.engine import Arcs, Boards
 from fastsearch._model.options import Heuristic
 from fastsearch._spaces import Puzzle
 from fastsearch._spaces.inspection import Floats, Indices
-from fastsearch._spaces.slides import keys_of, neighbors_of
+from fastsearch._spaces.slides import keys_of, locate, neighbors_of, outward_moves
 from fastsearch.explain._sample import SAMPLED_STATES, WHOLE_STATES, Sample
 
 
@@ -62,24 +62,19 @@ class BoardSample(Sample[Puzzle]):
         depth, is_whole = 0, True
         while len(layer) and self.count < near + far:
             depth += 1
-            rows, children = neighbors_of(layer, self._space.shape)
-            reached = keys_of(children)
-            order = reached.argsort(kind="stable")
-            # A move changes the distance by one, so it goes back a layer or on to the next.
-            order = order[~_locate(older_keys, reached.take(order))[1]]
-            rows, reached = rows.take(order), reached.take(order)
+            rows, children, reached = outward_moves(layer, self._space.shape, older_keys)
             new_keys, chosen, places = np.unique(reached, return_index=True, return_inverse=True)
             is_whole = is_whole and self.count + len(chosen) <= near
             if not is_whole:
                 chosen = self._thinned(chosen, 20 * width)
-            boards = children.take(order.take(chosen), axis=0)
+            boards = children.take(chosen, axis=0)
             if not is_whole:
                 exact = np.flatnonzero(self._values(boards, "manhattan") == depth)
                 kept = self._thinned(exact, width)
                 boards, new_keys = boards[kept], reached[chosen[kept]]
                 if not len(boards):
                     return
-                places, joined = _locate(new_keys, reached)
+                places, joined = locate(new_keys, reached)
                 rows, places = rows[joined], places[joined]
             self._pairs.append(np.stack([first + rows, self.count + places]))
             first = self._add(boards, depth)
@@ -114,9 +109,3 @@ class BoardSample(Sample[Puzzle]):
 
     def distances(self) -> Floats:
         return np.array(self._group_distances, np.float64).repeat(list(map(len, self._groups)))
-
-
-def _locate(known: Indices, wanted: Indices) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-    """The place of each wanted key among some sorted ones, and whether it is there at all."""
-    places = known.searchsorted(wanted)
-    return places, known.take(places, mode="clip") == wanted

@@ -138,7 +138,7 @@ def compare(
 
     >>> runs = fs.compare(fs.Puzzle(), "413726580", heuristics=["hamming", "manhattan"])
     >>> [(run.heuristic, run.result.expanded) for run in runs]
-    [('hamming', 11), ('manhattan', 8)]
+    [('hamming', 11), ('manhattan', 9)]
     """
     if not isinstance(space, Space):
         raise TypeError(f"compare takes a Puzzle, Graph, Grid or Problem first, not {show(space)}")

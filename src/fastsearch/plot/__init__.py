@@ -9,8 +9,8 @@ except ModuleNotFoundError as error:
     advice = "pictures need Matplotlib: pip install matplotlib"
     raise ModuleNotFoundError(advice, name="matplotlib") from error
 
-from fastsearch.plot._distances import distances
 from fastsearch.plot._boards import solution
+from fastsearch.plot._distances import distances
 from fastsearch.plot._maps import search
 from fastsearch.plot._trees import tree
 

@@ -116,12 +116,14 @@ def _graph(
     ax.add_collection(LineCollection(segments, colors=colours, linewidths=1.2, zorder=1.5))
     reached = ~np.isnan(costs)
     size = float(np.clip(6000 / max(len(graph), 1), 1, 200))
-    ax.scatter(*points[reached].T, size, scale.to_rgba(costs[reached]), linewidths=0, zorder=2)
+    x, y = points.T
+    ax.scatter(x[reached], y[reached], size, scale.to_rgba(costs[reached]), linewidths=0, zorder=2)
     if len(graph) <= MAX_LABELLED_NODES:
         ax.margins(0.1)
-        ax.scatter(*points[~reached].T, size, style.PLAIN, linewidths=0, zorder=2)
-        for node, (x, y) in enumerate(points.tolist()):
-            style.write(ax, x, y, f"{label(inspection.state_at(graph, node))}\n\n", 11, va="center")
+        ax.scatter(x[~reached], y[~reached], size, style.PLAIN, linewidths=0, zorder=2)
+        for node in range(len(graph)):
+            name = label(inspection.state_at(graph, node))
+            style.write(ax, x[node], y[node], f"{name}\n\n", 11, va="center")
     ax.autoscale_view()
     return ax, points[starts]
 
@@ -138,5 +140,6 @@ def _draw_contours(ax: Axes, space: Graph | Grid, costs: Floats, levels: list[fl
     elif reached.sum() < 3 or np.linalg.matrix_rank(points[reached] - points[reached][0]) < 2:
         return  # the nodes enclose no area
     else:
-        lines = ax.tricontour(*points[reached].T, costs[reached], **look)
+        x, y = points[reached].T
+        lines = ax.tricontour(x, y, costs[reached], **look)
     ax.clabel(lines, fmt="%g", fontsize=8)

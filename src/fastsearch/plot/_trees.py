@@ -11,6 +11,7 @@ from fastsearch._results.display import board_rows
 from fastsearch._results.history import NEVER, History
 from fastsearch._results.result import Result, checked_result
 from fastsearch._results.text import label, screen_width
+from fastsearch._results.trace import history_of
 from fastsearch._results.trace_table import formula
 from fastsearch.plot import _style as style
 from fastsearch.plot._boards import draw_board
@@ -39,7 +40,8 @@ def tree(result: Result, *, ax: Axes | None = None, max_nodes: int = 60) -> Axes
     trace = checked_result(result).trace
     if trace is None:
         raise ValueError("the tree comes from the trace, so solve with trace=True")
-    history, shape = trace._history, trace._history.shape
+    history = history_of(trace)
+    shape = history.shape
     roots = np.flatnonzero(history.depths == 0)
     if not len(roots):
         raise ValueError(f"there was no search to draw: {result.reason}")
