@@ -6,11 +6,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 import fastsearch as fs
 from benchmarks.harness import SEED, Unavailable, race_calls, report
@@ -102,6 +103,53 @@ def ten_million():
     report(work, ten, 10 * one, "ten files of 1,000,000")
 
 
+ROUTE_SCRIPT = """
+import sys, numpy as np, pandas as pd, fastsearch as fs
+edges, queries = (pd.read_csv(name) for name in sys.argv[1:3])
+graph = fs.Graph.from_arrays(*edges.to_numpy().T, directed=False)
+has_paths = sys.argv[4] == "--paths"
+batch = graph.solve_batch(queries.start.to_numpy(), queries.goal.to_numpy(), paths=has_paths)
+queries["cost"] = batch.cost
+if has_paths:
+    steps = np.arange(len(graph)).astype(str).astype(object)[batch.states].tolist()
+    ends = batch.offsets.tolist()
+    queries["path"] = [" > ".join(steps[begin:end]) for begin, end in zip(ends, ends[1:])]
+queries.to_csv(sys.argv[3], index=False)
+"""
+
+
+def routes():
+    """The script is what a user would write in place of the command."""
+    generator, side = np.random.default_rng(SEED), 30
+    cells = np.arange(side * side).reshape(side, side)
+    tails, heads = (
+        np.r_[cells[:-1].flat, cells[:, :-1].flat],
+        np.r_[cells[1:].flat, cells[:, 1:].flat],
+    )
+    edges = pd.DataFrame({"u": tails, "v": heads, "cost": generator.integers(1, 99, len(tails))})
+    queries = pd.DataFrame(
+        generator.integers(side * side, size=(500_000, 2)), None, ["start", "goal"]
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        *inputs, ours, theirs = (Path(folder, f"{name}.csv") for name in "eqab")
+        edges.to_csv(inputs[0], index=False)
+        queries.to_csv(inputs[1], index_label="id")
+        for paths, work in ("--no-paths", "costs"), ("--paths", "paths"):
+            command = *COMMAND, "route", *inputs, "--undirected", paths, "-o", ours, "--overwrite"
+            script = sys.executable, "-c", ROUTE_SCRIPT, *inputs, theirs, paths
+            (mine, _), (peer, _) = race_calls(
+                partial(run, *command), partial(run, *script), rounds=1
+            )
+            found, expected = (pd.read_csv(file, usecols=["id", "cost"]) for file in (ours, theirs))
+            assert (found == expected[found.columns]).all(axis=None)
+            report(
+                f"`fastsearch route`, 500,000 queries, {work}",
+                mine,
+                peer,
+                "pandas and `solve_batch`",
+            )
+
+
 def reading():
     boards, lines = random_lines(1_000_000)
     layouts = {
@@ -149,4 +197,4 @@ def edge_lists():
     report("`read_graph`, the same as DIMACS", dimacs, theirs, "NetworkX on the list")
 
 
-ROWS = [one_board, million, million_with_ids, ten_million, reading, graphml, edge_lists]
+ROWS = [one_board, million, million_with_ids, ten_million, routes, reading, graphml, edge_lists]

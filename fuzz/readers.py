@@ -1,11 +1,13 @@
-"""Fuzzes a reader with atheris: `python fuzz/readers.py boards|grids|graphs CORPUS [OPTION ...]`.
+"""Fuzzes a reader with atheris: `python fuzz/readers.py READER CORPUS [OPTION ...]`.
 
-`pip install atheris` first. CORPUS is a folder of sample files, which grows, and the options are
-libFuzzer's, such as `-max_total_time=600`. A reader may only give a result or a ValueError.
+`pip install atheris` first. READER is boards, graphs, grids or queries. CORPUS is a folder of
+sample files, which grows, and the options are libFuzzer's, such as `-max_total_time=600`. A reader
+may only give a result or a ValueError, and reading in bulk must change nothing but the speed.
 """
 
 import io
 import sys
+import warnings
 from contextlib import suppress
 from unittest import mock
 
@@ -13,79 +15,75 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["fastsearch.formats"]):
-    from fastsearch.formats import _plain_rows as plain_rows
+    from fastsearch.formats import _values
 
-    plain_rows.FEWEST = 2  # so that short inputs are read in bulk too
+    _values.FEWEST = 2  # so that short inputs are read in bulk too
 
-    from fastsearch.formats import _boards as boards
-    from fastsearch.formats import _graphml as graphml  # noqa: F401
-    from fastsearch.formats import _graphs as graphs
-    from fastsearch.formats import _grids as grids
-    from fastsearch.formats import _records as records
-    from fastsearch.formats import _scenarios as scenarios
-    from fastsearch.formats._pairs import numbered_rows, settle_pairs
+    from fastsearch.formats import _boards, _graphml, _graphs, _grids, _queries  # noqa: F401
+    from fastsearch.formats._scenarios import cell_queries
     from fastsearch.formats._source import opened
-    from fastsearch.formats._tiles import Choices, Fault, Run
+    from fastsearch.formats._tiles import Choices, Fault
 
 
-def contents(data):
-    """Each board with its id, and each fault."""
-    found = []
-    with suppress(ValueError), opened(io.BytesIO(data)) as source:
-        for item in boards.stream_boards(source, Choices()):
-            if isinstance(item, Run):
-                rows = item.boards.tolist()
-                assert all(
-                    sorted(row) == list(range(item.shape[0] * item.shape[1])) for row in rows
-                )
-                found += zip(rows, item.ids or [None] * len(rows), strict=True)
-            elif isinstance(item, Fault):
-                found.append(item)
-        return found
-    return None
+def pick(data, *options):
+    """The user's choices vary with the input."""
+    return options[len(data) % len(options)]
 
 
-def fuzz_boards(data):
-    """The bulk scanner must change nothing but the speed."""
-    in_bulk = contents(data)
-    if in_bulk and len(in_bulk) > 1:
-        with mock.patch.object(records._Scanner, "reads_model", return_value=False):
-            assert contents(data) == in_bulk
+def boards(data):
+    choices = pick(data, *[Choices()] * 3, Choices(blank="16"), Choices(pairs=True))
+    with opened(io.BytesIO(data)) as source:
+        for item in _boards.stream_boards(source, choices):
+            if isinstance(item, Fault):
+                yield item
+                continue
+            rows = item.boards.tolist()
+            assert all(sorted(row) == list(range(np.prod(item.shape))) for row in rows)
+            for row, name in zip(rows, item.ids or [None] * len(rows), strict=True):
+                yield row, name, item.goal
 
 
-def check_both_ways(read, data):
-    """Nor must the scanner of numbers. `read` gives arrays."""
+def graphs(data):
+    ends = {"source": 2, "target": 1, "comments": False}
+    options = pick(data, {}, {}, {"weight": None}, {"header": True}, ends)
+    graph = _graphs.read_graph(io.BytesIO(data), directed=pick(data, True, False, None), **options)
+    yield graph.nodes[:999], [part.tolist() for part in graph._adjacency[1:3]]
 
+
+def grids(data):
+    with opened(io.BytesIO(data)) as source:
+        yield _grids.is_grid(source), _grids.is_wide_table(source)
+    grid, *marked = _grids.read_maze(io.BytesIO(data), walls=pick(data, None, None, "1#"))
+    yield grid.costs.tolist(), marked
+
+
+def queries(data):
+    has_ids = pick(data, None, True, False)
+    for read in cell_queries, lambda source, ids: _queries.node_queries(source, str.isalnum, ids):
+        with suppress(ValueError), opened(io.BytesIO(data)) as source:
+            for part in read(source, has_ids):
+                if isinstance(part, ValueError):
+                    yield str(part)
+                    continue
+                for row, line in enumerate(part.lines):
+                    ends = (str(column[row]).strip() for column in (part.starts, part.goals))
+                    yield line, *ends, part.ids and part.ids[row]
+
+
+def check(read, data):
     def outcome():
         with suppress(ValueError):
-            return repr([np.asarray(part).tolist() for part in read(io.BytesIO(data))])
+            return list(read(data))
         return None
 
     in_bulk = outcome()
-    with mock.patch.object(plain_rows, "scan_numbers", return_value=(0, 0, False)):
-        assert outcome() == in_bulk
-
-
-def fuzz_grids(data):
-    check_both_ways(lambda file: [grids.read_grid(file).costs], data)
-    check_both_ways(scenarios.read_scenarios, data)
-    with suppress(ValueError):
-        grids.read_maze(io.BytesIO(data), walls="1#")
-    with suppress(ValueError), opened(io.BytesIO(data)) as source:
-        grids.is_grid(source)
-
-
-def fuzz_graphs(data):
-    def read(file):
-        graph = graphs.read_graph(file, directed=len(data) % 2 == 0)
-        return repr(graph.nodes[:999]), *graph._adjacency[1:]
-
-    check_both_ways(read, data)
-    with suppress(ValueError), opened(io.BytesIO(data)) as source:
-        list(numbered_rows(source, settle_pairs(source)))
+    if in_bulk:
+        with mock.patch.object(_values, "scanner", None):
+            assert outcome() == in_bulk
 
 
 if __name__ == "__main__":
-    target = {"boards": fuzz_boards, "grids": fuzz_grids, "graphs": fuzz_graphs}[sys.argv.pop(1)]
-    atheris.Setup(sys.argv, target)
+    warnings.simplefilter("ignore", UserWarning)
+    reader = {read.__name__: read for read in (boards, graphs, grids, queries)}[sys.argv.pop(1)]
+    atheris.Setup(sys.argv, lambda data: check(reader, data))
     atheris.Fuzz()

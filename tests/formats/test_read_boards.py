@@ -15,7 +15,9 @@ from fastsearch.formats import _records as records
 from fastsearch.formats import read_boards
 from fastsearch.formats._boards import stream_boards
 from fastsearch.formats._source import opened
-from fastsearch.formats._tiles import Choices, Fault, Notice, Run
+from fastsearch.formats._tiles import Choices, Fault, Run
+
+pytestmark = pytest.mark.filterwarnings("ignore:the file:UserWarning")
 
 BOARDS = [
     [8, 6, 7, 2, 5, 4, 3, 0, 1],
@@ -141,8 +143,8 @@ def flat(text, **options):
     return boards.reshape(len(boards), -1).tolist()
 
 
-def items(text):
-    with opened(io.BytesIO(text.encode())) as source:
+def items(text, tell=lambda _: None):
+    with opened(io.BytesIO(text.encode()), tell=tell) as source:
         return list(stream_boards(source, Choices()))
 
 
@@ -150,8 +152,7 @@ def contents(text):
     """Each board as a list, and each fault as its message."""
     found = []
     for item in items(text):
-        if not isinstance(item, Notice):
-            found += item.boards.tolist() if isinstance(item, Run) else [item.message]
+        found += item.boards.tolist() if isinstance(item, Run) else [item.message]
     return found
 
 
@@ -186,11 +187,12 @@ def test_files_as_windows_saves_them(layout):
     ],
 )
 def test_records_that_are_alike_are_read_in_bulk(layout, monkeypatch):
-    slow, add = [], records._Gatherer.add
-    monkeypatch.setattr(records._Gatherer, "add", lambda *given: slow.append(1) or add(*given))
+    slow = []
+    for kind in records.Layout.__subclasses__():
+        monkeypatch.setattr(kind, "step", lambda it, step=kind.step: slow.append(1) or step(it))
     text = LAYOUTS[layout](BOARDS * 25).replace("so so ", "").replace("so, ", "so ")
     assert flat(text) == BOARDS * 25
-    assert len(slow) < 10
+    assert len(slow) < 20
 
 
 @settings(max_examples=100)
@@ -267,11 +269,9 @@ def test_column_numbers_that_could_be_a_board():
 @pytest.mark.parametrize(
     ("text", "column"),
     [
-        ("goal,start\n123456780,867254301\n", "Start"),
+        ("one,other\n123456780,867254301\n", "Other"),
         ("123456780 867254301\n", 2),
         ("1 2 3 4 5 6 7 8 0 8 6 7 2 5 4 3 0 1\n", 10),
-        ('{"goal": "123456780", "start": "867254301"}', "start"),
-        ('{"goal": "123456780", "boards": ["867254301"]}', "boards"),
         ("1 8 6 7 2 5 4 3 0 1\n", 2),
     ],
 )
@@ -312,8 +312,8 @@ def test_stray_text_among_boards_is_a_fault():
 
 
 def test_a_board_in_a_comment_is_mentioned():
-    notice = items("# 8 6 7 2 5 4 3 0 1\n867254301\n")[0]
-    assert notice == Notice("the file, line 1: skipped '# 8 6 7 2 5 4 3 0 1'")
+    with pytest.warns(UserWarning, match="line 1: skipped '# 8 6 7 2 5 4 3 0 1' as a comment"):
+        read("# 8 6 7 2 5 4 3 0 1\n867254301\n")
 
 
 @pytest.mark.parametrize("layout", ["blocks", "blocks apart", "blocks with sizes"])
@@ -333,8 +333,8 @@ def test_size_lines_may_differ():
 
 def test_json_lines_with_a_goal_in_each():
     text = '{"goal": "123456780", "start": "867254301"}\n' * 2
-    with pytest.raises(ValueError, match="--column"):
-        read(text)
+    with pytest.warns(UserWarning, match="only the starts"):
+        assert flat(text) == BOARDS[:1] * 2
     assert flat(text, column="start") == BOARDS[:1] * 2
 
 
@@ -421,9 +421,13 @@ def test_public_sets(data, name):
 
 @pytest.mark.parametrize(("name", "line"), [("1", 1), ("2", 4), ("3", 2), ("4", 3), ("5", 6)])
 def test_public_malformed_files(data, name, line):
-    found = items((data / "school42" / "malformed" / f"{name}.txt").read_text())
-    messages = [item.message for item in found if not isinstance(item, Run)]
-    assert f"line {line}:" in messages[-1]
+    said, text = [], (data / "school42" / "malformed" / f"{name}.txt").read_text()
+    try:
+        found = items(text, said.append)
+    except ValueError as error:
+        found = [Fault(str(error), "")]
+    said += [item.message for item in found if isinstance(item, Fault)]
+    assert f"line {line}:" in said[-1]
     assert any(isinstance(item, Fault) for item in found) == (name != "1")
 
 
@@ -467,7 +471,7 @@ def test_gaps_margins_and_sizes_are_told_apart(text, board):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [("1 2 3\n4   6\n7 8 5", 2), ("  2 3\n4 1 6\n7 8 5", 1), ("1,2,3,\n4,5,\n6,7,8,", 2)],
+    [("1 2 3\n4   6\n7 8 5", 2), ("  2 3\n4 1 6\n7 8 5", 1)],
 )
 def test_a_gap_between_spaces_is_named(text, line):
     with pytest.raises(ValueError, match=f"line {line}: the board has no blank"):

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 import fastsearch as fs
 from fastsearch._spaces import inspection
 from fastsearch.formats import _board_json as board_json
-from fastsearch.formats import _edge_lists as edge_lists
-from fastsearch.formats import read_graph, read_grid, read_scenarios
+from fastsearch.formats import _tables, _values, read_graph, read_grid, read_scenarios
 from fastsearch.formats._boards import stream_boards
-from fastsearch.formats._plain_rows import PlainRows
 from fastsearch.formats._source import opened
 from fastsearch.formats._tiles import Choices, Run
+
+pytestmark = pytest.mark.filterwarnings("ignore:the file:UserWarning")
 
 ROWS = 150
 ODD_FIELDS = ["", "0", "007", "7.0", "2.5", "1,5", "1.250", "1e3", "-1", "inf", "x", "9" * 16, "#"]
@@ -47,9 +47,8 @@ def outcome(read, text):
 def assert_same_both_ways(read, text):
     in_bulk = outcome(read, text)
     with (
-        mock.patch.object(PlainRows, "take", return_value=None),
-        mock.patch.object(PlainRows, "read", return_value=None),
-        mock.patch.object(edge_lists, "_LEAST_REACH", 0),
+        mock.patch.object(_values, "scanner", None),
+        mock.patch.object(_tables, "_LEAST_REACH", 0),
         mock.patch.object(board_json._Records, "in_bulk", return_value=None),
     ):
         assert outcome(read, text) == in_bulk

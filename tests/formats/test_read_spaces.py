@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
 
+pytestmark = pytest.mark.filterwarnings("ignore:the file:UserWarning")
+
 
 def file(text):
     return io.BytesIO(text.encode() if isinstance(text, str) else text)
@@ -63,7 +65,7 @@ def test_labels():
 
 def test_the_choice_of_costs():
     text = "from,to,time,toll\nS,G,2,7\n"
-    with pytest.raises(ValueError, match=r"'time' or 'toll'.*--edge-weight"):
+    with pytest.raises(ValueError, match=r"'time' has '2'.*--edge-weight"):
         read_graph(file(text), directed=True)
     for weight, cost in ("Toll", 7), ("time", 2), (None, 1):
         assert read_graph(file(text), directed=True, weight=weight).solve("S", "G").cost == cost
@@ -82,7 +84,7 @@ def test_every_format_gives_what_networkx_finds(edges, directed):
     arcs = "".join(f"a {row}\n" for row in rows.splitlines())
     graphs = [
         read_graph(file("\n".join(nx.generate_graphml(oracle)))),
-        read_graph(file(rows), directed=directed),
+        read_graph(file(rows), directed=directed, source=1, target=2, header=False),
         read_graph(file(arcs), directed=directed),
         read_graph(file(f"c roads\np sp 6 {len(edges)}\n{arcs}"), directed=directed),
     ]
@@ -138,7 +140,7 @@ BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</gr
         ("a;b;1,250\nb;c;2\n", "line 1.*decimals or for thousands"),
         ("a;b;1,5\nb;c;2.500\n", "line 2.*decimals or for thousands"),
         ("a;b;25\nb;c;1.306\n", "line 2.*decimals or for thousands"),
-        ("a,#b,1\n#b,c,1\n", "starts as a comment"),
+        ("a,#b,1\n#b,c,1\n", "line 2.*a comment or a row"),
         ("source,target\n", "no edges"),
         ("Zo\xeb,b,1\n".encode("cp1252"), "--encoding"),
         (BOMB, "entities"),
@@ -243,13 +245,13 @@ def test_faulty_scenarios(row):
 
 @pytest.mark.parametrize("value", ["5 km", "0:05", "$5", "about 5"])
 def test_unreadable_costs_are_never_ignored(value):
-    drawn = nx.DiGraph([("A", "B", {"km": value})])
+    drawn = nx.DiGraph([("A", "B", {"way": value})])
     for text, line in [
-        (f"From,To,km\nA,B,{value}\n", "2"),
-        ("From,To,km\n" + "B,C,\n" * 100 + f"A,B,{value}\n", "102"),
-        ("\n".join(nx.generate_graphml(drawn)), "7"),
+        (f"From,To,way\nA,B,{value}\n", "2"),
+        ("From,To,way\n" + "B,C,\n" * 100 + f"A,B,{value}\n", "102"),
+        ("\n".join(nx.generate_graphml(drawn)), "6"),
     ]:
-        with pytest.raises(ValueError, match=f"line {line}: 'km'.*--edge-weight.*--unweighted"):
+        with pytest.raises(ValueError, match=f"line {line}: 'way'.*--edge-weight.*--unweighted"):
             read_graph(file(text), directed=True)
         assert read_graph(file(text), directed=True, weight=None).solve("A", "B").cost == 1
 
@@ -257,7 +259,7 @@ def test_unreadable_costs_are_never_ignored(value):
 def test_unreadable_costs_do_not_lose_to_other_numbers():
     drawn = nx.DiGraph([("A", "B", {"km": "5 km", "lanes": 2})])
     for text in "from,to,km,lanes\nA,B,5 km,2\n", "\n".join(nx.generate_graphml(drawn)):
-        with pytest.raises(ValueError, match="'km' or 'lanes'"):
+        with pytest.raises(ValueError, match="'5 km', which is not a number"):
             read_graph(file(text), directed=True)
     for text, cost in [
         ("from,to,km,road\nA,B,5,M1\n", 5),

@@ -13,6 +13,7 @@ from fastsearch._model.options import NO_LIMIT, BatchOptions, checked_integer
 from fastsearch._model.values import show
 from fastsearch._spaces import Graph, Grid, Puzzle
 from fastsearch._spaces.boards import checked_shape
+from fastsearch.cli.console import say
 from fastsearch.formats._source import Source, opened
 
 
@@ -48,12 +49,12 @@ def shape(text: str) -> Shape:
 def add_text_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading a file").add_argument
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row has names")
-    add("--encoding", help="by default UTF-8")
+    add("--encoding", help="by default UTF-8, or what a byte-order mark says")
 
 
 def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the puzzle").add_argument
-    add("--goal", default="blank-last", help="blank-last (default), blank-first, spiral or a board")
+    add("--goal", help="blank-last (default), blank-first, spiral, a board, or a file with one")
     add("--shape", type=shape, metavar="ROWSxCOLUMNS", help="for flat boards that are not square")
 
 
@@ -108,4 +109,4 @@ def add_output_options(
 
 
 def open_input(name: str, encoding: str | None) -> AbstractContextManager[Source]:
-    return opened(sys.stdin.buffer if name == "-" else name, encoding)
+    return opened(sys.stdin.buffer if name == "-" else name, encoding, say)

@@ -17,7 +17,7 @@ _LIMITS = ("timeout", "max_memory", "max_expansions")
 _NEUTRAL = {
     *("output", "overwrite", "resume", "format", "workers", "progress", "trace", "full_trace"),
     # These choose the queries, and each record is matched with its query.
-    *("inputs", "file", "ends", "shape", "column", "header", "encoding"),
+    *("inputs", "file", "ends", "shape", "column", "header", "encoding", "blank", "pairs", "ids"),
 }
 _DEFAULTS = {"algorithm": "auto", "paths": True}
 

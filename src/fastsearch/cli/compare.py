@@ -4,13 +4,11 @@ import argparse
 from itertools import islice
 from typing import Any
 
-from fastsearch.cli import solve
+from fastsearch.cli import boards
 from fastsearch.cli.arguments import add_puzzle_options, add_search_options, search_options
-from fastsearch.cli.console import say
 from fastsearch.cli.spaces import add_space_options
-from fastsearch.cli.trips import is_maze, read_trips
+from fastsearch.cli.trips import is_maze, plain_states, read_trips
 from fastsearch.explain import compare
-from fastsearch.formats._tiles import Fault, Notice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,12 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["table", "markdown"], default="table")
     add_search_options(parser, comparing=True)
     add_puzzle_options(parser)
-    solve.add_reading_options(parser)
+    boards.add_reading_options(parser)
     add_space_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    first, *ends = solve.joined_tiles(arguments.inputs)
+    first, *ends = boards.joined_tiles(arguments.inputs)
     is_route = ends or arguments.walls or is_maze(first, arguments.encoding)
     space, *task = _route(first, ends, arguments) if is_route else _board(first, arguments)
     names: dict[str, Any] = {"algorithms": arguments.algorithms, "heuristics": arguments.heuristics}
@@ -41,24 +39,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _board(name: str, arguments: argparse.Namespace) -> tuple[Any, ...]:
-    task: tuple[Any, ...] = ()
-    for item in solve.items_of(name, arguments):
-        if isinstance(item, Notice):
-            say(item.message)
-        elif isinstance(item, Fault):
-            raise ValueError(item.message)
-        elif task or len(item.boards) > 1:
-            raise ValueError(f"{name} has several boards, and compare takes one")
-        else:
-            task = solve.puzzle_for(item.shape, arguments.goal), item.boards[0]
-    return task
+    items = boards.items_of(name, arguments, boards.settle_goal(arguments))
+    run = boards.only_board(name, items, "compare")
+    return boards.puzzle_for(run.shape, run.goal or arguments.goal), run.boards[0]
 
 
 def _route(file: str, ends: list[str], arguments: argparse.Namespace) -> tuple[Any, ...]:
-    space, trips, _ = read_trips(file, ends, arguments)
-    chosen = list(islice(trips, 2))
-    if len(chosen) != 1:
+    loaded, coming = read_trips(file, ends, arguments)
+    found = list(islice(coming, 2))
+    if len(found) != 1 or len(found[0].starts) != 1:
         raise ValueError("compare takes one start and one goal")
-    if chosen[0].fault:
-        raise ValueError(chosen[0].fault)
-    return space, chosen[0].start, chosen[0].goal
+    starts, goals, _, fault = found[0]
+    if fault:
+        raise ValueError(fault)
+    return loaded.for_starts(starts), plain_states(starts)[0], plain_states(goals)[0]

@@ -26,6 +26,8 @@ class OldFile:
         self.vouched = self._saved.lines if self._saved else 0
         self.retries_limits = not self._saved or checkpoint.lifts_a_limit(self._saved)
         self._stream = path.open("r+b")
+        self.first_line = _text(self._stream.readline())
+        self._stream.seek(0)
         self._target = path.resolve()
         self._copy: IO[bytes] | None = None
         self._waiting: list[bytes] = []

@@ -7,6 +7,7 @@ from fastsearch._spaces.boards import read_board, square_shape
 from fastsearch._spaces.goals import is_goal_name
 from fastsearch.cli.arguments import add_output_options, add_puzzle_options, count
 from fastsearch.cli.board_text import board_lines
+from fastsearch.cli.boards import settle_goal
 from fastsearch.cli.output import Output, refuse_loss
 
 _BLOCK = 1 << 15
@@ -22,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     refuse_loss(arguments)
+    settle_goal(arguments)
     shape = arguments.shape
     if shape is None and not is_goal_name(arguments.goal):
         tiles, shape = read_board(arguments.goal, "the goal")

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -42,12 +43,16 @@ class Records(Output):
         super().__exit__()
 
     def begin(self, fields: Sequence[str], checkpoint: Checkpoint) -> None:
-        self.fields, self._header, self._checkpoint = fields, self.style.header(fields), checkpoint
         if self._resumes and self.path is not None and self.path.is_file():
             self._old = OldFile(self.path, checkpoint)
-            if self._header and self._old.take([self._header]):
-                self._old.pass_on()
-                self._header = ""
+            if "path" in fields and re.search(
+                r'(,optimal|"optimal": \w+})\n', self._old.first_line
+            ):
+                fields = [field for field in fields if field != "id"]  # as in version 0.1.0
+        self.fields, self._header, self._checkpoint = fields, self.style.header(fields), checkpoint
+        if self._old is not None and self._header and self._old.take([self._header]):
+            self._old.pass_on()
+            self._header = ""
 
     def add(self, columns: Columns) -> None:
         self.finish()

@@ -124,6 +124,8 @@ class Session:
         self.last_result = result
         self._reasons.setdefault(result.status, result.reason)
         steps = None if self.options.get("paths") is False else getattr(result, self._steps)
+        if work.paths and steps:
+            [steps] = work.paths(steps, [0, len(steps)])
         status, optimal = np.array([result.status]), np.array([bool(result.optimal)])
         return Answers(status, np.array([result.cost]), optimal, [steps])
 
@@ -171,7 +173,9 @@ class Session:
         for undecided in {Status.LIMIT, Status.STUCK} - self._reasons.keys():
             for row in np.flatnonzero(status == undecided)[:1]:
                 self._reasons[undecided] = batch[row].reason
-        steps = batch.moves if self._steps == "moves" else batch.paths
+        steps: list[Any] | None = batch.moves
+        if work.paths and batch.offsets is not None:
+            steps = work.paths(batch.states, batch.offsets.tolist())
         return Answers(status, batch.cost, batch.optimal, steps or [None] * len(batch))
 
     def _write(self, work: Work, begin: int, answers: Answers) -> None:

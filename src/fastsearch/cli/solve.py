@@ -1,37 +1,39 @@
 """`fastsearch solve`."""
 
 import argparse
-import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, islice
 
 import numpy as np
 
 from fastsearch._compiled import Puzzle
-from fastsearch._model.engine import MAX_TABLE_CELLS, Boards, Shape
+from fastsearch._model.engine import MAX_TABLE_CELLS, Boards
 from fastsearch._model.options import Options, proves_optimal
-from fastsearch._spaces.boards import read_board
-from fastsearch._spaces.goals import GOALS, is_goal_name
+from fastsearch._spaces.goals import GOALS
 from fastsearch.cli.arguments import (
     add_output_options,
     add_puzzle_options,
     add_search_options,
-    add_text_options,
-    open_input,
 )
 from fastsearch.cli.board_text import board_lines
+from fastsearch.cli.boards import (
+    add_reading_options,
+    is_typed_board,
+    items_of,
+    joined_tiles,
+    puzzle_for,
+    settle_goal,
+)
 from fastsearch.cli.console import counted, say
 from fastsearch.cli.output import refuse_loss
 from fastsearch.cli.records import Record
 from fastsearch.cli.session import Session
 from fastsearch.cli.work import Work
 from fastsearch.formats._source import FormatError
-from fastsearch.formats._tiles import Choices, Fault, Item, Notice, Run, shaped_board
+from fastsearch.formats._tiles import Fault, Item, Run
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,83 +50,54 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser)
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("a file of boards").add_argument
-    add("--column", metavar="NAME|NUMBER", help="the column in which the board starts")
-    add_text_options(parser)
-
-
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.inputs and sys.stdin.isatty():
         raise ValueError('give a board such as "8 6 7/2 5 4/3 0 1", or a file of boards')
     inputs = joined_tiles(arguments.inputs) or ["-"]
-    refuse_loss(arguments, [name for name in inputs if not is_typed_board(name)])
+    refuse_loss(
+        arguments, [name for name in [*inputs, arguments.goal] if name and not is_typed_board(name)]
+    )
+    is_goal_given = settle_goal(arguments)
     other_goals: Counter[str] = Counter()
+    has_own_goals = False
     with Session(arguments, "moves", ("board", "boards")) as session:
-        for item in _all_items(inputs, arguments):
-            if isinstance(item, Notice):
-                say(item.message)
-            elif isinstance(item, Fault):
-                session.begin(["board"], Puzzle, item.id is not None)
+        for item in _all_items(inputs, arguments, is_goal_given):
+            has_goal = item.has_goal and not is_goal_given if isinstance(item, Fault) else item.goal
+            keys = ["board", "goal"] if has_goal or arguments.pairs else ["board"]
+            if isinstance(item, Fault):
+                session.begin(keys, Puzzle, item.id is not None)
                 session.fail(item.message, {"board": session.style.texts([item.text])}, item.id)
-            else:
-                puzzle = puzzle_for(item.shape, arguments.goal)
-                _solve(session, puzzle, item)
-                if session.tally["unreachable"] or session.records.kept:
-                    other_goals += _reachable_instead(puzzle, item.boards)
+                continue
+            session.begin(keys, Puzzle, item.ids is not None)
+            puzzle = puzzle_for(item.shape, item.goal or arguments.goal)
+            _solve(session, puzzle, item)
+            has_own_goals = has_own_goals or bool(item.goal)
+            if not item.goal and (session.tally["unreachable"] or session.records.kept):
+                other_goals += _reachable_instead(puzzle, item.boards)
         _draw(session)
-        code = session.finish(f"goal {arguments.goal}")
+        code = session.finish("goals from the input" if has_own_goals else f"goal {arguments.goal}")
+    count = session.tally.total() + session.records.kept
+    is_one_file = len(inputs) == 1 and not (is_goal_given or has_own_goals or arguments.column)
+    if is_one_file and (count == 2 or (count % 2 == 0 and session.tally["unreachable"])):
+        say("if the boards come as a start and then its goal, give --pairs")
     for goal, count in other_goals.items():
         boards = counted(count, "board that cannot", "boards that cannot")
         say(f"{boards} reach the goal {arguments.goal} can reach {goal}; try --goal {goal}")
     return code
 
 
-def is_typed_board(word: str) -> bool:
-    """Whether an input is meant as a board. A file of that name comes first."""
-    is_numbers = re.search(r"[0-9]", word) and not re.search(r"[^\W\d_xX]{2}|^\.*/", word)
-    return bool(is_numbers) and not os.path.exists(word)  # noqa: PTH110, which takes long names
-
-
-def joined_tiles(inputs: list[str]) -> list[str]:
-    """The shell splits a board that is typed without quotes."""
-    is_split = all(re.fullmatch(r"[0-9xX_.]{1,3}(/[0-9xX_.]{1,3})?,?|/", word) for word in inputs)
-    return [" ".join(inputs)] if is_split and len(inputs) > 3 else inputs
-
-
-@lru_cache(maxsize=16)
-def puzzle_for(shape: Shape, goal: str) -> Puzzle:
-    return Puzzle(shape, goal)
-
-
-def items_of(name: str, arguments: argparse.Namespace) -> Iterator[Item]:
-    """From one board, file or stream."""
-    shape = arguments.shape
-    if shape is None and not is_goal_name(arguments.goal):
-        shape = read_board(arguments.goal, "the goal")[1]
-    if is_typed_board(name):
-        try:
-            tiles, shape = shaped_board(name, shape)
-        except ValueError as error:
-            raise FormatError(str(error).replace("a shape", "--shape")) from None
-        yield Run(shape, np.frombuffer(tiles, np.uint8)[None])
-        return
-    from fastsearch.formats._boards import stream_boards
-
-    with open_input(name, arguments.encoding) as source:
-        yield from stream_boards(source, Choices(shape, arguments.column, arguments.header))
-
-
-def _all_items(inputs: list[str], arguments: argparse.Namespace) -> Iterator[Item]:
+def _all_items(
+    inputs: list[str], arguments: argparse.Namespace, is_goal_given: bool
+) -> Iterator[Item]:
     """Among several files, the name is the id of a board that has none."""
     if len(inputs) == 1:
-        yield from items_of(inputs[0], arguments)
+        yield from items_of(inputs[0], arguments, is_goal_given)
         return
     named = not all(map(is_typed_board, inputs))
     for name in inputs:
         label = name if named else None
         try:
-            for item in items_of(name, arguments):
+            for item in items_of(name, arguments, is_goal_given):
                 if isinstance(item, Run) and named and item.ids is None:
                     item = item._replace(ids=[name] * len(item.boards))
                 yield item._replace(id=item.id or label) if isinstance(item, Fault) else item
@@ -135,10 +108,12 @@ def _all_items(inputs: list[str], arguments: argparse.Namespace) -> Iterator[Ite
 
 
 def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
-    session.begin(["board"], Puzzle, run.ids is not None)
     texts = board_lines(run.boards, run.shape).split("\n")[:-1]
     could_be_date = run.boards.shape[1] < 4
     keys = {"board": session.style.texts(texts) if could_be_date else session.style.words(texts)}
+    if "goal" in session.records.fields:
+        goal = board_lines(np.array([puzzle.goal], np.uint8), run.shape).strip()
+        keys["goal"] = session.style.texts([goal]) * len(texts)
 
     def name(row: int) -> str:
         line = next(islice(chain(*run.lines), row, None), None)

@@ -3,31 +3,83 @@
 import argparse
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from fastsearch._compiled import Graph, Grid
 from fastsearch._model.values import show
 from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
-from fastsearch.formats._graph_parts import AUTO, label_of
-from fastsearch.formats._graphs import graph_of, is_xml, network_from
-from fastsearch.formats._grids import is_grid, maze_from
+from fastsearch.cli.console import say
+from fastsearch.formats._graphs import LITERAL, graph_of, named_format, network_from
+from fastsearch.formats._grids import Plan, is_grid, is_wide_table, plan_from
+from fastsearch.formats._network import AUTO, GraphChoices
+from fastsearch.formats._source import Source
+from fastsearch.formats._values import label_of
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
 
 
-class LoadedSpace(NamedTuple):
+@dataclass
+class LoadedSpace:
     space: Graph | Grid
     reading: str  # how the file was read, for the summary
     checksum: int  # of its text
-    starts: list[Any]  # those that a maze marks
-    goals: set[Any]
+    plan: Plan | None = None  # of a grid
+    label_names: Sequence[str] = ()  # other attributes by which a graph's nodes could be known
+
+    def parsed(self, text: str) -> Any:
+        if isinstance(self.space, Graph):
+            label = label_of(text)
+            return text if label not in self.space and text in self.space else label
+        if cell := _CELL.fullmatch(text):
+            return int(cell[1]), int(cell[2])
+        raise ValueError(f"{show(text)} is not a cell; write ROW,COLUMN, counted from 0")
+
+    def check(self, state: Any, what: str) -> None:
+        """`what` names the state in the error if it is not there."""
+        try:
+            inspection.index_of(self.space, state, what)
+        except ValueError as reason:
+            hints = " or ".join(f"--label {name}" for name in self.label_names[:2])
+            raise ValueError(
+                f"{reason}{hints and '; to name nodes otherwise, give '}{hints}"
+            ) from None
 
     def state(self, text: str, what: str) -> Any:
-        """The node or cell that was typed. `what` names it in the error if it is not there."""
-        state = parsed_state(self.space, text)
-        inspection.index_of(self.space, state, what)
+        """The node or cell that was typed, for a search of `space`."""
+        self.check(state := self.parsed(text), what)
+        if self.for_starts([state]) is not self.space:
+            say(f"{what} is in water, which is a wall here; --walls @OT opens it to all")
         return state
+
+    def for_starts(self, starts: Any) -> Graph | Grid:
+        """A grid has no one-way steps, so routes that start in water need a graph."""
+        water = self.plan and self.plan.water
+        is_wet = water is not None and water[tuple(np.transpose(starts))].any()
+        return self._with_water if is_wet else self.space
+
+    @cached_property
+    def _with_water(self) -> Graph:
+        """Water can be crossed and left, but not entered from land."""
+        land: Any = self.space
+        assert self.plan is not None
+        assert self.plan.water is not None
+        water, parts = self.plan.water, []
+        for grid in land, Grid(self.plan.costs | water, land.neighbors, land.corners):
+            cells = inspection.open_states(grid)
+            tails, heads, costs = inspection.arcs(grid, cells)
+            kept = water.ravel()[cells[tails]] == (grid is not land)
+            parts.append((cells[tails[kept]], cells[heads[kept]], costs[kept]))
+        tails, heads, costs = map(np.concatenate, zip(*parts, strict=True))
+        nodes = np.fromiter(np.ndindex(water.shape), object)
+        positions = dict(zip(nodes, nodes, strict=True))
+        return Graph.from_arrays(
+            nodes[tails], nodes[heads], costs, directed=True, positions=positions
+        )
 
 
 def add_space_options(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +90,12 @@ def add_space_options(parser: argparse.ArgumentParser) -> None:
         "--edge-weight", metavar="NAME", default=AUTO, help="the column or attribute with the costs"
     )
     add("--unweighted", action="store_const", const=None, dest="edge_weight", help="each costs 1")
+    add("--source", metavar="NAME|NUMBER", help="the column with each edge's first end")
+    add("--target", metavar="NAME|NUMBER", help="the column with its second end")
+    add("--label", metavar="NAME", help="the attribute by which nodes are known")
+    add("--ignore", metavar="NAME", action="append", help="a column or attribute to leave out")
+    add("--delimiter", metavar="CHARACTER", help="between the columns, or ' ' for any white space")
+    add("--comments", action=argparse.BooleanOptionalAction, help="whether # starts a comment")
     add = parser.add_argument_group("a grid").add_argument
     add("--neighbors", type=int, choices=[4, 8], help="by default 8 on a Moving AI map, else 4")
     add("--corners", choices=["avoid", "cut", "squeeze"], help="how a diagonal may pass a wall")
@@ -46,29 +104,29 @@ def add_space_options(parser: argparse.ArgumentParser) -> None:
 
 def read_space(file: str, typed: Sequence[str], arguments: argparse.Namespace) -> LoadedSpace:
     """The states that are `typed` after the file help to tell a grid from a graph."""
-    says_graph = arguments.directed is not None or arguments.edge_weight != AUTO
+    given: Any = {name: getattr(arguments, name, None) for name in GraphChoices._fields}
+    given |= {"weight": arguments.edge_weight, "ignore": arguments.ignore or (), "header": None}
+    choices = GraphChoices(**given)
+    says_graph = choices != GraphChoices()
     says_grid = arguments.neighbors or arguments.corners or arguments.walls
     if says_graph and says_grid:
         raise ValueError("--neighbors, --corners and --walls are for grids, and not for graphs")
     with open_input(file, arguments.encoding) as source:
-        has_cells = bool(typed) and all(map(_CELL.fullmatch, typed))
-        if not says_graph and not is_xml(source) and (says_grid or has_cells or is_grid(source)):
-            corners: Any = arguments.corners or "avoid"
-            grid, starts, goals = maze_from(
-                source, arguments.neighbors, corners, arguments.walls, arguments.header, Grid
+        if not says_graph and _holds_grid(source, typed, says_grid):
+            plan = plan_from(source, arguments.walls, arguments.header)
+            grid = Grid(
+                plan.costs, arguments.neighbors or plan.neighbors, arguments.corners or "avoid"
             )
-            return LoadedSpace(grid, repr(grid), source.checksum, starts, goals)
-        network = network_from(source, arguments.directed, arguments.edge_weight, arguments.header)
+            return LoadedSpace(grid, repr(grid), source.checksum, plan)
+        network = network_from(source, choices._replace(header=arguments.header))
         graph = graph_of(network, Graph)
         named = f" with costs from {show(network.cost_name)}" if network.cost_name else ""
         reading = repr(graph) + (" where each edge costs 1" if network.costs is None else named)
-        return LoadedSpace(graph, reading, source.checksum, [], set())
+        return LoadedSpace(graph, reading, source.checksum, None, network.label_names)
 
 
-def parsed_state(space: Graph | Grid, text: str) -> Any:
-    if isinstance(space, Graph):
-        label = label_of(text)
-        return text if label not in space and text in space else label
-    if cell := _CELL.fullmatch(text):
-        return int(cell[1]), int(cell[2])
-    raise ValueError(f"{show(text)} is not a cell; write ROW,COLUMN, counted from 0")
+def _holds_grid(source: Source, typed: Sequence[str], is_said: bool) -> bool:
+    if named_format(source) not in (None, LITERAL):
+        return False
+    has_cells = bool(typed) and all(map(_CELL.fullmatch, typed))
+    return is_said or has_cells or is_grid(source) or (not typed and is_wide_table(source))

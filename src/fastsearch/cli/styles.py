@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 Columns = dict[str, list[str]]
@@ -36,7 +36,7 @@ def _printable(text: str) -> str:
 
 class Csv:
     null = ""
-    quote = ""
+    step: Callable[[Any], str] = str
 
     def words(self, values: Sequence[str | None]) -> list[str]:
         """For text of our own, which needs no escapes."""
@@ -53,13 +53,22 @@ class Csv:
         text = _printable(text)
         if _NOT_TEXT.match(text):
             text = f"'{text}"
-        return '"' + text.replace('"', '""') + '"' if re.search('[",;]', text) else text
+        needs_quotes = "," in text or '"' in text or ";" in text
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
     def states(self, states: list[Any]) -> list[str]:
         return self.texts(list(map(str, states)))
 
-    def paths(self, paths: Sequence[list[Any] | None]) -> list[str]:
-        return self.texts([" > ".join(map(str, path or ())) for path in paths])
+    def paths(self, paths: list[list[str]]) -> list[str]:
+        """From the `step` of each state. Where there is no path the text is empty."""
+        texts = list(map(" > ".join, paths))
+        whole = "".join(texts)
+        has_marks = any(mark in whole for mark in '",;') or not whole.isprintable()
+        # With an arrow in it, only its first character can make a formula of a path.
+        return [
+            text if len(path) > 1 and not has_marks and text[0].isalnum() else self._text(text)
+            for path, text in zip(paths, texts, strict=True)
+        ]
 
     def header(self, fields: Sequence[str]) -> str:
         return ",".join(fields) + "\n"
@@ -82,7 +91,7 @@ class Csv:
 
 class JsonLines(Csv):
     null = "null"
-    quote = '"'
+    step = staticmethod(json.dumps)
 
     def words(self, values: Sequence[str | None]) -> list[str]:
         return ["null" if value is None else f'"{value}"' for value in values]
@@ -93,8 +102,8 @@ class JsonLines(Csv):
     def states(self, states: list[Any]) -> list[str]:
         return list(map(json.dumps, states))
 
-    def paths(self, paths: Sequence[list[Any] | None]) -> list[str]:
-        return list(map(json.dumps, paths))
+    def paths(self, paths: list[list[str]]) -> list[str]:
+        return [f"[{', '.join(path)}]" if path else "" for path in paths]
 
     def header(self, fields: Sequence[str]) -> str:
         return ""

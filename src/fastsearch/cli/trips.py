@@ -4,27 +4,31 @@ import argparse
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastsearch._compiled import Graph, Grid
-from fastsearch._model.values import show
+from fastsearch._compiled import Graph
 from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
-from fastsearch.cli.spaces import LoadedSpace, parsed_state, read_space
-from fastsearch.formats._columns import id_rank
-from fastsearch.formats._graph_parts import names_costs
+from fastsearch.cli.spaces import LoadedSpace, read_space
+from fastsearch.formats._grid_cells import GOALS, STARTS
 from fastsearch.formats._grids import is_grid
-from fastsearch.formats._pairs import Pairs, numbered_rows, settle_pairs
-from fastsearch.formats._scenarios import Queries, stream_queries
-from fastsearch.formats._source import FormatError, Source
+from fastsearch.formats._queries import Queries, node_queries
+from fastsearch.formats._scenarios import cell_queries
+from fastsearch.formats._source import FormatError
 
 
-class Trip(NamedTuple):
-    start: Any
-    goal: Any
+class Trips(NamedTuple):
+    """Queries that follow one another, or one that is at fault. States are lists or arrays."""
+
+    starts: Any
+    goals: Any
+    ids: list[str] | None = None
     fault: str | None = None
 
 
@@ -34,7 +38,7 @@ def located(file: str, ends: list[str], encoding: str | None) -> tuple[str, list
     if path.suffix.lower() != ".scen" or ends:
         return file, ends
     with open_input(file, encoding) as source:
-        names = (found.map_name for found in stream_queries(source) if isinstance(found, Queries))
+        names = (found.map_name for found in cell_queries(source) if isinstance(found, Queries))
         name = PureWindowsPath(next(names, None) or path.stem).name
     for beside in path.parent / name, path.with_suffix(""):
         if beside.is_file():
@@ -52,84 +56,98 @@ def is_maze(file: str, encoding: str | None) -> bool:
 
 def read_trips(
     file: str, ends: list[str], arguments: argparse.Namespace
-) -> tuple[Any, Iterator[Trip], LoadedSpace]:
-    """The graph or grid, the queries on it, and where it came from."""
+) -> tuple[LoadedSpace, Iterator[Trips]]:
+    """The graph or grid, and the queries on it."""
     if len(ends) > 2:
         raise ValueError("give a start and a goal, or one file of them; write a cell as ROW,COLUMN")
-    origin = read_space(file, ends if len(ends) == 2 else [], arguments)
-    space, goals = origin.space, origin.goals
-    goal = goals if len(goals) > 1 else next(iter(goals), None)
-    marked = [Trip(start, goal) for start in origin.starts if goal]
+    loaded = read_space(file, ends if len(ends) == 2 else [], arguments)
     if len(ends) == 1:
-        return space, _listed_trips(space, ends[0], arguments.encoding), origin
-    if ends:
-        trip = _checked(space, *(parsed_state(space, end) for end in ends))
-        if trip.fault:
-            raise ValueError(trip.fault)
-        return space, iter([trip]), origin
-    if not marked:
-        raise ValueError(f"{file} marks no start and goal; give them after it, or a file of them")
-    return space, iter(marked), origin
+        return loaded, _listed_trips(loaded, ends[0], arguments)
+    if not ends:
+        return loaded, iter([_marked_trips(loaded, file)])
+    start, goal = map(loaded.parsed, ends)
+    loaded.check(start, "the start")
+    loaded.check(goal, "the goal")
+    return loaded, iter([Trips([start], [goal])])
 
 
-def _checked(space: Graph | Grid, start: Any, goal: Any, place: str = "") -> Trip:
+def _marked_trips(loaded: LoadedSpace, file: str) -> Trips:
+    """From each start to the nearest goal."""
+    advice = "give a start and a goal after it, or a file of them"
     try:
-        inspection.index_of(space, start, "the start")
-        inspection.index_of(space, goal, "the goal")
-    except ValueError as reason:
-        return Trip(start, goal, f"{place}{reason}")
-    return Trip(start, goal)
-
-
-def _listed_trips(space: Graph | Grid, file: str, encoding: str | None) -> Iterator[Trip]:
-    with open_input(file, encoding) as source:
-        yield from _cells(space, source) if isinstance(space, Grid) else _nodes(space, source)
-
-
-def _with_columns_of_nodes(graph: Graph, source: Source, pairs: Pairs) -> Pairs:
-    """Under names that we do not know, the first two columns may be an order and its start."""
-    if pairs.is_named or len(pairs.names) < 3:
-        return pairs
-
-    def holds_nodes(column: int) -> bool:
-        found = [
-            parsed_state(graph, row[column]) in graph for row in pairs.rows if column < len(row)
-        ]
-        return 2 * sum(found) > len(found)
-
-    columns = list(filter(holds_nodes, range(len(pairs.names))))
-    if len(columns) > 2:
-        columns = [at for at in columns if not _is_about_a_trip(pairs.names[at])]
-    if len(columns) != 2:
-        raise source.error(
-            f"it is not clear which of {show(pairs.names)} hold the ends; name them start and goal"
+        starts, goals = (
+            loaded.plan.marked(marks) if loaded.plan else [] for marks in (STARTS, GOALS)
         )
-    return pairs._replace(tail=columns[0], head=columns[1])
+    except ValueError as reason:
+        raise ValueError(f"{file}: {reason}; {advice}") from None
+    if not starts or not goals:
+        found = f"a start and no goal (the start is {starts[0]})" if starts else "no start"
+        raise ValueError(
+            f"{file} marks {found if starts or goals else 'no start and goal'}; {advice}"
+        )
+    return Trips(starts, [set(goals) if len(goals) > 1 else goals[0]] * len(starts))
 
 
-def _is_about_a_trip(name: str) -> bool:
-    return id_rank(name) is not None or names_costs(name)
-
-
-def _nodes(graph: Graph, source: Source) -> Iterator[Trip]:
-    pairs = _with_columns_of_nodes(graph, source, settle_pairs(source))
-    for number, fields in numbered_rows(source, pairs):
-        ends = ("".join(fields[column : column + 1]) for column in (pairs.tail, pairs.head))
-        start, goal = (parsed_state(graph, end) for end in ends)
-        yield _checked(graph, start, goal, f"{source.place(number)}: ")
-
-
-def _cells(grid: Grid, source: Source) -> Iterator[Trip]:
-    for queries in stream_queries(source):
-        if isinstance(queries, FormatError):
-            yield Trip("", "", str(queries))
-            continue
-        for line, ends in zip(queries.lines, np.asarray(queries.ends).tolist(), strict=True):
-            start, goal, place = tuple(ends[:2]), tuple(ends[2:]), f"{source.place(line)}: "
-            if queries.map_shape in (None, grid.shape):
-                yield _checked(grid, start, goal, place)
-            else:
-                theirs, ours = (
-                    "x".join(map(str, shape or ())) for shape in (queries.map_shape, grid.shape)
+def _listed_trips(loaded: LoadedSpace, file: str, arguments: argparse.Namespace) -> Iterator[Trips]:
+    space, has_ids = loaded.space, getattr(arguments, "ids", None)
+    parsed = lru_cache(1 << 18)(loaded.parsed)
+    with open_input(file, arguments.encoding) as source:
+        if isinstance(space, Graph):
+            found = node_queries(source, lambda text: parsed(text) in space, has_ids)
+        else:
+            found = cell_queries(source, has_ids)
+        for queries in found:
+            if isinstance(queries, FormatError):
+                yield Trips([""], [""], None, str(queries))
+                continue
+            starts, goals = (
+                ends if isinstance(ends, np.ndarray) else list(map(parsed, ends))
+                for ends in (queries.starts, queries.goals)
+            )
+            trips, fault = Trips(starts, goals, queries.ids), None
+            if not isinstance(space, Graph) and queries.map_shape not in (None, space.shape):
+                fault = "this is for a {}x{} map, not {}x{}".format(
+                    *queries.map_shape, *space.shape
                 )
-                yield Trip(start, goal, f"{place}this is for a {theirs} map, not {ours}")
+            if fault or not _are_valid(space, trips):
+                yield from _with_faults(
+                    loaded, trips, list(map(source.place, queries.lines)), fault
+                )
+            else:
+                yield trips
+
+
+def _are_valid(space: Any, trips: Trips) -> bool:
+    with suppress(ValueError):
+        inspection.indices_of(space, trips.starts)
+        inspection.indices_of(space, trips.goals)
+        return True
+    return False
+
+
+def _with_faults(
+    loaded: LoadedSpace, trips: Trips, places: list[str], fault: str | None
+) -> Iterator[Trips]:
+    """Each faulty query on its own, between runs of the others."""
+    starts, goals = map(plain_states, trips[:2])
+
+    def fault_of(row: int) -> str | None:
+        try:
+            if fault is None:
+                loaded.check(starts[row], "the start")
+                loaded.check(goals[row], "the goal")
+        except ValueError as reason:
+            return f"{places[row]}: {reason}"
+        return fault and f"{places[row]}: {fault}"
+
+    for message, group in groupby(range(len(starts)), fault_of):
+        rows = list(group)
+        part = slice(rows[0], rows[-1] + 1)
+        yield Trips(starts[part], goals[part], trips.ids and trips.ids[part], message)
+
+
+def plain_states(states: Any) -> list[Any]:
+    """As Python's own integers, or tuples of them."""
+    if not isinstance(states, np.ndarray):
+        return list(states)
+    return list(map(tuple, states.tolist())) if states.ndim > 1 else states.tolist()

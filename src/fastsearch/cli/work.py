@@ -27,6 +27,7 @@ class Work(NamedTuple):
     chunk: int | None = None  # where the answers would change with the size of a chunk
     shares_threads: bool = False  # one hard search can keep every thread busy
     confirms: Callable[[int, Record], bool] | None = None  # an old record, without a search
+    paths: Callable[[Any, list[int]], list[str]] | None = None  # as text, from states and offsets
     old_lines: list[int] | None = None  # of the output, which the answers are to replace
 
     def again(self, old_lines: dict[int, int]) -> "Work":
@@ -71,7 +72,9 @@ class Answers(NamedTuple):
             "status": _look_up(style.words(STATUSES), self.status),
             "cost": cost_texts(self.cost, style),
             "optimal": _look_up([style.null, "true"], self.optimal),
-            steps: (style.words if steps == "moves" else style.paths)(self.steps),
+            steps: style.words(self.steps)
+            if steps == "moves"
+            else [path or style.null for path in self.steps],
         }
 
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -11,16 +12,16 @@ from numpy.typing import NDArray
 
 from fastsearch._model.engine import Shape
 from fastsearch._spaces.boards import MAX_CELLS, checked_shape, read_board
-from fastsearch.formats._records import RUN_CELLS, read_texts
+from fastsearch.formats._records import RUN_CELLS, Found, read_texts
 from fastsearch.formats._source import Source, flag
-from fastsearch.formats._tiles import Choices, Item, Run, fault
+from fastsearch.formats._tiles import Choices, Fault, fault
 
 MAGIC = b"\x93NUMPY"
 
 _HEADER_BYTES = 1 << 14  # NumPy refuses a longer header
 
 
-def read_npy(source: Source, choices: Choices) -> Iterator[Item]:
+def read_npy(source: Source, choices: Choices) -> Iterator[Found | Fault]:
     data = bytearray()
     _extend(data, source, _HEADER_BYTES)
     stream = io.BytesIO(data)
@@ -51,7 +52,7 @@ def read_npy(source: Source, choices: Choices) -> Iterator[Item]:
             del data[:size]
 
     if dtype.kind in "SU":
-        return read_texts(source, _texts(parts()), choices.shape)
+        return read_texts(source, _texts(parts()), choices)
     return _read_array(source, parts(), sides, choices)
 
 
@@ -63,10 +64,12 @@ def _extend(data: bytearray, source: Source, size: int) -> bool:
 
 def _read_array(
     source: Source, parts: Iterable[NDArray[Any]], sides: tuple[int, ...], choices: Choices
-) -> Iterator[Item]:
+) -> Iterator[Found | Fault]:
     """`parts` are the slices, in order, of an array of numbers with that many `sides`."""
     done = 0
     for part in parts:
+        if re.fullmatch("-?[0-9]{1,9}", choices.blank or ""):
+            part = np.where(part == int(choices.blank or 0), 0, part)
         if len(sides) < 3 and sides[0] <= MAX_CELLS and (part.ndim == 1 or _is_one_board(part)):
             part, sides = part[None], (1, *sides)
         shape = _shape(source, sides, choices.shape)
@@ -74,7 +77,7 @@ def _read_array(
         begin = 0
         for end in [*faulty_rows(rows).tolist(), len(rows)]:
             if begin < end:
-                yield Run(shape, rows[begin:end].astype(np.uint8, order="C"))
+                yield Found(rows[begin:end].astype(np.uint8).tobytes(), shape, [])
             if end < len(rows):
                 try:
                     read_board(rows[end])
@@ -110,7 +113,7 @@ def _shape(source: Source, sides: tuple[int, ...], wanted: Shape | None) -> Shap
     return checked_shape(shape)
 
 
-def _texts(parts: Iterable[NDArray[Any]]) -> Iterator[tuple[str, None]]:
+def _texts(parts: Iterable[NDArray[Any]]) -> Iterator[tuple[str, None, None]]:
     for part in parts:
         # The bytes of a damaged file need not be characters at all.
         codec = "latin-1" if part.dtype.kind == "S" else "utf-32-le"
@@ -118,4 +121,4 @@ def _texts(parts: Iterable[NDArray[Any]]) -> Iterator[tuple[str, None]]:
         words = [raw[at : at + size].decode(codec, "replace") for at in range(0, len(raw), size)]
         width = len(words) // len(part)
         for begin in range(0, len(words), width):
-            yield " ".join(words[begin : begin + width]).replace("\0", ""), None
+            yield " ".join(words[begin : begin + width]).replace("\0", ""), None, None

@@ -4,21 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice, pairwise, starmap, zip_longest
 from operator import itemgetter
 from typing import Any
 
-from fastsearch._model.engine import Shape
 from fastsearch._model.values import show
 from fastsearch._spaces.boards import MAX_CELLS, board_array
 from fastsearch.formats._board_arrays import faulty_rows
-from fastsearch.formats._columns import (
-    BOARD_NAMES,
-    MAX_COLUMNS,
-    board_text,
-    choose_columns,
-    count_places,
-)
+from fastsearch.formats._board_columns import MAX_COLUMNS, choose_columns, count_places, names_board
 from fastsearch.formats._records import (
     ANY_FIELD,
     ONE_TILE,
@@ -27,24 +20,14 @@ from fastsearch.formats._records import (
     Found,
     Layout,
     field_pattern,
+    found_in,
     read_records,
     read_texts,
-    tile_pattern,
 )
+from fastsearch.formats._rows import is_comment
 from fastsearch.formats._source import Source
-from fastsearch.formats._tables import is_comment, name_words
-from fastsearch.formats._tiles import (
-    WORD,
-    Choices,
-    Fault,
-    Item,
-    Notice,
-    Run,
-    possible_board,
-    shaped_board,
-)
+from fastsearch.formats._tiles import WORD, Choices, Fault, possible_board, split_role
 
-MAX_DOCUMENT = 1 << 28
 MAX_NESTING = 32
 
 _SAMPLE = 64
@@ -71,14 +54,14 @@ def is_json(opening: str) -> bool:
     return not opening[end:].strip(" \t\n`") and ("\n" in opening[:end] or _is_collection(value))
 
 
-def read_json(source: Source, choices: Choices) -> Iterator[Item]:
+def read_json(source: Source, choices: Choices) -> Iterator[Found | Fault | None]:
     opening = source.opening()
     *lines, rest = opening.split("\n", 3)
     if not opening.startswith("[") and not _is_document(opening):
         alone = not "".join([*lines[1:], rest]).strip(" \t\n`")
         if any(_is_record(value, alone) for value in _parsed_lines(lines)):
             return read_records(JsonLines(source, choices))
-    text = _REMARK.sub("\n", "\n" + source.rest(MAX_DOCUMENT, "a JSON document"))[1:]
+    text = _REMARK.sub("\n", "\n" + source.rest())[1:]
     if text.rstrip().endswith("]"):  # a list from Python source may end in a comma
         text = text.rstrip()[:-1].rstrip().removesuffix(",") + "]"
     try:
@@ -124,7 +107,10 @@ def _text(value: Any) -> str:
 
 def _is_board(value: Any) -> bool:
     fits = isinstance(value, str | list) and len(value) <= _LONGEST_BOARD
-    return fits and possible_board(_text(value), 4) is not None
+    if not fits or possible_board(text := _text(value)):
+        return fits
+    words = WORD.findall(text)  # the blank may be written in a way of the user's own
+    return len(words) > 5 and set(map(str, range(1, len(words)))) < set(words)
 
 
 def _is_collection(value: Any) -> bool:
@@ -134,55 +120,63 @@ def _is_collection(value: Any) -> bool:
     return any(isinstance(part, dict) or _is_board(part) for part in value[:_SAMPLE])
 
 
+def _names_goal(name: str) -> bool:
+    return split_role(name)[0] == "goal"
+
+
 def _is_record(value: Any, alone: bool) -> bool:
     """Whether an object describes one board. One that is `alone` may map ids to boards."""
     if not isinstance(value, dict) or not alone:
         return isinstance(value, dict)
-    names = {word for name in islice(value, _SAMPLE) for word in name_words(name)}
+    names = list(islice(value, _SAMPLE))
     boards = sum(map(_is_board, islice(value.values(), _SAMPLE)))
     if any(map(_is_collection, value.values())):
         return False
     is_flat = not any(isinstance(part, dict) for part in value.values())
-    is_named = not BOARD_NAMES.isdisjoint(names)
-    return "goal" in names or (boards <= 1 and is_flat) or (boards == 1 and is_named)
+    is_named = any(map(names_board, names))
+    return any(map(_names_goal, names)) or (boards <= 1 and is_flat) or (boards == 1 and is_named)
 
 
 class _Records:
-    """Takes the board and the id out of each value, by the keys that the first ones use."""
+    """Takes the board, the id and the goal out of each value, by the keys of the first ones."""
 
-    def __init__(self, sample: list[Any], choices: Choices) -> None:
+    def __init__(self, sample: list[Any], choices: Choices, goal: Any = None) -> None:
         records = [value for value in sample if isinstance(value, dict)]
         self.names = [*dict.fromkeys(name for record in records for name in record)][:MAX_COLUMNS]
         rows = list(map(self._fields, records))
         votes = count_places([self.names, *rows], choices)
         self.columns = choose_columns(votes, self.names, rows, choices) if votes else None
-        self.has_ids = self.columns is not None and self.columns.id is not None
+        self.no_id = "" if self.columns is not None and self.columns.id is not None else None
+        self._goal = None if goal is None else _text(goal)
 
     def _fields(self, record: dict[str, Any]) -> list[str]:
         return [_text(record.get(name)) for name in self.names]
 
-    def parts(self, value: Any) -> tuple[str, str | None]:
+    def texts(self, value: Any, key: str | None = None) -> tuple[str, str | None, str | None]:
+        """`key` is the id of a value that has none of its own."""
+        name, goal = self.no_id, None
         if not isinstance(value, dict):
-            return _text(value), "" if self.has_ids else None
-        if self.columns is None:
-            named = (key for key in value if not BOARD_NAMES.isdisjoint(name_words(key)))
-            return _text(value.get(next(named, ""))), None
-        fields = self._fields(value)
-        name = None if self.columns.id is None else fields[self.columns.id]
-        return board_text(fields, self.columns), name
+            text = _text(value)
+        elif self.columns is None:
+            text = _text(value.get(next(filter(names_board, value), "")))
+        else:
+            text, name, goal = self.columns.texts(self._fields(value))
+        return text, name if key is None else name or key, self._goal if goal is None else goal
 
-    def in_bulk(self, values: list[Any], shape: Shape) -> Run | None:
-        """What `parts` would lead to, if every value is plainly a board or a record of one."""
-        boards, ids = values, None
+    def in_bulk(self, values: list[Any], keys: list[str], model: Found) -> Found | None:
+        """What `texts` would lead to, if every value is plainly a board or a record of one."""
+        boards, ids = values, keys
         with suppress(KeyError, TypeError, ValueError):
             if self.columns is not None:
-                boards = list(
-                    map(itemgetter(*(self.names[at] for at in self.columns.board)), values)
+                board, name, goal = self.columns
+                boards = (
+                    [] if goal else [*map(itemgetter(*(self.names[at] for at in board)), values)]
                 )
-                if self.columns.id is not None:
-                    ids = list(map(_text, map(itemgetter(self.names[self.columns.id]), values)))
-            rows = board_array(boards, shape)
-            return None if len(faulty_rows(rows)) else Run(shape, rows, ids)
+                if name is not None:
+                    ids = list(map(_text, map(itemgetter(self.names[name]), values)))
+            rows = board_array(boards, model.shape)
+            if len(rows) and not len(faulty_rows(rows)) and (all(ids) or not keys):
+                return model._replace(tiles=rows.tobytes(), ids=ids)
         return None
 
 
@@ -190,8 +184,7 @@ class JsonLines(Layout):
     field_ends = '"\\,{}[]'
 
     def __init__(self, source: Source, choices: Choices) -> None:
-        super().__init__(source)
-        self._shape = choices.shape
+        super().__init__(source, choices)
         arrived = max(source.buffer.count(b"\n"), 1)
         sample = list(_parsed_lines(islice(source.peek(), min(arrived, _SAMPLE))))
         try:
@@ -199,26 +192,27 @@ class JsonLines(Layout):
         except ValueError as reason:
             raise source.error(str(reason), 1) from None
 
-    def step(self) -> Found | Fault | Notice | None:
-        number, line = self.source.number, next(self.source.peek())
-        self.source.take(1)
+    def step(self) -> Found | Fault | None:
+        number, line = next(self.source.lines(1))
         if not line.strip() or is_comment(line):
-            return self.skipped(number, line) if line.strip() else None
-        text, name = line, "" if self._records.has_ids else None
+            self.skip(number, line)
+            return None
+        text, name, goal = line, self._records.no_id, None
         try:
-            text, name = self._records.parts(_parsed(line))
-            tiles, self._shape = shaped_board(text, self._shape)
-            return Found(tiles, self._shape, name, line)
-        except json.JSONDecodeError as error:
-            return self.fault(f"this is not JSON: {error.msg}", number, text, name)
+            text, name, goal = self._records.texts(_parsed(line))
+            found = found_in(text, name, goal, self.choices)
         except ValueError as reason:
-            return self.fault(reason, number, text or line, name)
+            is_syntax = isinstance(reason, json.JSONDecodeError)
+            said = f"this is not JSON: {reason.args[0].partition(':')[0]}" if is_syntax else reason
+            return self.fault(said, number, text or line, name)._replace(has_goal=goal is not None)
+        self.choices = self.choices._replace(shape=found.shape)
+        return found._replace(text=line)
 
     def pattern(self, found: Found) -> str:
         names, columns = self._records.names, self._records.columns
         if columns is None or found.text.count("{") != 1:
             return ""
-        board = [names[column] for column in columns.board]
+        board, goal = ([names[at] for at in part] for part in (columns.board, columns.goal))
         members = [member[1] for member in _MEMBER.finditer(found.text)]
         if [name for name in members if name in board] != board or len(set(members)) < len(members):
             return ""
@@ -228,9 +222,9 @@ class JsonLines(Layout):
             is_text = value.startswith('"')
             if name in board:
                 bare = len(board) == 1 and len(WORD.findall(value)) < len(found.tiles)
-                value = tile_pattern(value, bare)
+                value = self.tile_pattern(value, bare)
                 value = value if is_text else value.replace(ONE_TILE, STRICT + ONE_TILE)
-            elif is_text or value[0].isdigit():
+            elif name not in goal and (is_text or value[0].isdigit()):
                 is_id = columns.id is not None and name == names[columns.id]
                 value = field_pattern(value, THE_ID if is_id else ANY_FIELD)
                 value = value if is_text else STRICT + value
@@ -256,57 +250,50 @@ def _by_rows(value: dict[str, Any]) -> dict[str, Any]:
     return {key: {name: part[key] for name, part in value.items()} for key in first}
 
 
-def _entries(value: Any, depth: int = 0) -> tuple[list[Any], list[str] | None]:
+def _entries(value: Any, depth: int = 0) -> tuple[list[Any], list[str]]:
     """The boards or records of a document, and their ids if they are the keys of an object."""
     if depth > MAX_NESTING:
         raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
     if not isinstance(value, dict):
         is_many = _is_collection(value) or value == []
-        return value if is_many else [value], None
+        return value if is_many else [value], []
     value = _by_rows(value)
     lists = [name for name, part in value.items() if _is_collection(part)]
-    if lists and (goal := next((name for name in value if "goal" in name_words(name)), None)):
-        raise ValueError(f"it has its own {show(goal)}; name the list of boards with --column")
     if len(lists) > 1:
         raise ValueError(
             f"{show(lists[0])} and {show(lists[1])} both hold boards; name one with --column"
         )
     if lists:
-        return value[lists[0]], None
+        return value[lists[0]], []
     if _is_record(value, alone=True):
-        return [value], None
+        return [value], []
     if len(value) == 1 and not _is_record(inner := next(iter(value.values())), alone=True):
         return _entries(inner, depth + 1)
     return list(value.values()), list(value)
 
 
-def _read_document(source: Source, document: Any, choices: Choices) -> Iterator[Item]:
+def _read_document(source: Source, document: Any, choices: Choices) -> Iterator[Found | Fault]:
+    goal = None
     if isinstance(document, dict) and _is_collection(document.get(choices.column)):
         document, choices = document[choices.column], choices._replace(column=None)
+    elif isinstance(document, dict) and any(map(_is_collection, document.values())):
+        goal = next((document.pop(name) for name in list(document) if _names_goal(name)), None)
     values, keys = _entries(document)
-    return _read_values(source, values, keys, _Records(values[:_SAMPLE], choices), choices.shape)
+    return _read_values(source, values, keys, _Records(values[:_SAMPLE], choices, goal), choices)
 
 
 def _read_values(
-    source: Source,
-    values: list[Any],
-    keys: list[str] | None,
-    records: _Records,
-    shape: Shape | None,
-) -> Iterator[Item]:
-    """The first is read alone, to learn the shape."""
+    source: Source, values: list[Any], keys: list[str], records: _Records, choices: Choices
+) -> Iterator[Found | Fault]:
+    """The first is read alone, as the model for the shape and the goal."""
+    model = None
     for begin, end in pairwise([0, *range(1, len(values), _AT_A_TIME), len(values)]):
-        if shape and (run := records.in_bulk(values[begin:end], shape)):
-            if keys is not None:
-                pairs = zip(run.ids or [""] * (end - begin), keys[begin:end], strict=True)
-                run = run._replace(ids=[name or key for name, key in pairs])
-            source.checked_text("\n".join(run.ids or ()))
-            yield run
+        if model and (found := records.in_bulk(values[begin:end], keys[begin:end], model)):
+            source.checked_text("\n".join(found.ids))
+            yield found
             continue
-        texts: Iterator[tuple[str, str | None]] = map(records.parts, values[begin:end])
-        if keys is not None:
-            named = zip(texts, keys[begin:end], strict=True)
-            texts = ((text, name or key) for (text, name), key in named)
-        for item in read_texts(source, texts, shape, begin):
-            shape = item.shape if isinstance(item, Run) else shape
+        texts = starmap(records.texts, zip_longest(values[begin:end], keys[begin:end]))
+        for item in read_texts(source, texts, choices, begin):
+            if isinstance(item, Found):
+                model, choices = item, choices._replace(shape=item.shape)
             yield item

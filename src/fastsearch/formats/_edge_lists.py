@@ -1,185 +1,275 @@
 """Graphs as tables of edges."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import chain, count
+from collections import defaultdict
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model.values import show
-from fastsearch.formats._graph_parts import (
+from fastsearch.formats._network import (
     AUTO,
-    Costs,
+    COST_FLAGS,
+    DIRECTION_FLAGS,
+    Attributes,
+    GraphChoices,
     Network,
-    are_integers,
     check_size,
-    cost_column,
-    label_of,
-    sign_of_costs,
-    unread_costs,
+    cost_rank,
+    is_naming,
+    may_be_used,
 )
-from fastsearch.formats._pairs import Pairs, is_number, next_fields, settle_pairs
-from fastsearch.formats._plain_rows import AMOUNT, FEWEST, INTEGER, PlainRows
+from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, SAMPLE_ROWS, find_column, first_lines
 from fastsearch.formats._source import Source
+from fastsearch.formats._tables import NODES_HEADING, OddRow, Table, named_ends
+from fastsearch.formats._values import are_integers, is_number, label_of
 
-_LEAST_REACH = 1 << 14  # bytes
-
-
-class _Table:
-    """Takes many rows at a time: their line numbers, and the `wanted` columns."""
-
-    def __init__(self, source: Source, pairs: Pairs, wanted: list[int], width: int) -> None:
-        self._source, self._pairs, self._wanted, self._width = source, pairs, wanted, width
-        self._delimiter = pairs.delimiter or " "
-        mark = re.escape(self._delimiter)
-        field = rf"[^{mark}\s\"#%`/{{]"
-        field += rf"[^{mark}\n\"]*+" if pairs.delimiter else "++"
-        header = re.escape(self._delimiter.join(pairs.names) + "\n")
-        self._regular = re.compile(
-            rf"(?:(?!{header})(?=\w){field}(?:{mark}{field}){{{width - 1}}}\n)*+"
-        )
-        self._reach = _LEAST_REACH
-
-    def take(self) -> tuple[Sequence[int], list[list[str]]]:
-        source, width = self._source, self._width
-        ahead = source.buffer[source.at : source.at + self._reach]
-        text = self._regular.match(ahead.decode(errors="surrogateescape"))[0]  # type: ignore[index]
-        self._reach = _LEAST_REACH + 2 * len(text)  # so that looking ahead in vain costs little
-        if text.count("\n") >= FEWEST:
-            first = source.number
-            source.take_to(source.at + len(text.encode(errors="surrogateescape")))
-            cells = text[:-1].replace("\n", self._delimiter).split(self._delimiter)
-            return range(first, source.number), [cells[column::width] for column in self._wanted]
-        rows = []
-        for number, fields in filter(
-            None, (next_fields(source, self._pairs) for _ in range(FEWEST))
-        ):
-            if len(fields) > width:
-                reason = f"the row has {len(fields)} columns, but those before it have {width}"
-                raise source.error(reason, number)
-            if fields:
-                rows.append((number, fields + [""] * (width - len(fields))))
-        columns = [[fields[at] for _, fields in rows] for at in self._wanted]
-        return [number for number, _ in rows], columns
+_END_FLAGS = "--source and --target (source= and target= in Python)"
+_IF_EDGES = f"; write a row for each edge or, if it has that, give {_END_FLAGS}"
+_EDGES_HEADING = re.compile(r"(?i)\W*+(?:edges?|roads|links|arcs|connections)\b(?!\W*[0-9])")
+_MAX_ODD_ROWS = 64
+_MAX_LISTED_NODES = 10_000
 
 
 class _Ends:
     """The two ends of each edge in turn: the labels while all are integers, and then indices."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._parts: list[NDArray[Any]] = []
-        self._index_of: defaultdict[str, int] = defaultdict(count().__next__)
+    def __init__(self) -> None:
+        self.parts: list[NDArray[Any]] = []
+        self.index_of: defaultdict[str, int] = defaultdict(count().__next__)
         self.edges = 0
 
-    def add_integers(self, ends: NDArray[np.int64]) -> None:
-        if self._index_of:
-            self.add(list(map(str, ends.tolist())))
-        else:
-            self._keep(ends)
-
-    def add(self, names: list[str]) -> None:
-        if not self._index_of:
-            if not names or are_integers(names):
-                self._keep(np.fromiter(map(int, names), np.int64, len(names)))
-                return
-            self._parts = [self._indices(list(map(str, part.tolist()))) for part in self._parts]
-        self._keep(self._indices(names))
-
-    def _indices(self, names: list[str]) -> NDArray[np.uint32]:
-        return np.fromiter(map(self._index_of.__getitem__, names), np.uint32, len(names))
-
-    def _keep(self, part: NDArray[Any]) -> None:
-        self._parts.append(part)
-        self.edges += len(part) // 2
-        check_size(self._source, len(self._index_of), self.edges)
-
-    def finish(self) -> tuple[NDArray[Any], list[Any] | None]:
-        """The ends, and the labels if those are indices."""
-        source, texts = self._source, list(self._index_of)
-        if not self.edges:
-            raise source.error("there are no edges in it")
-        source.checked_text("\n".join(texts))
-        if tagged := re.search(r"^[#%].*", "\n".join(texts), re.MULTILINE):
-            raise source.error(
-                f"the node {show(tagged[0])} starts as a comment does, "
-                "so its own rows would be skipped"
-            )
-        return np.concatenate(self._parts), list(map(label_of, texts)) or None
-
-
-def _cost_index(source: Source, pairs: Pairs, weight: str | None, width: int) -> int | None:
-    others = [index for index in range(width) if index not in (pairs.tail, pairs.head)]
-    names = {pairs.name(index): index for index in reversed(others)}
-    if weight is None:
-        return None
-    if not pairs.names and weight == AUTO and len(others) == 1:
-        return others[0]
-    numeric = [
-        name
-        for name, index in reversed(names.items())
-        if any(is_number(fields[index]) for fields in pairs.rows if index < len(fields))
-    ]
-    chosen = cost_column(source, weight, list(reversed(names)), numeric)
-    return None if chosen is None else names[chosen]
-
-
-def _doubts(pairs: Pairs, cost: int | None, width: int) -> dict[int, re.Pattern[str]]:
-    """The unused columns that may yet turn out to have the costs, and what would show it."""
-    used = {pairs.tail, pairs.head, cost, None if pairs.name(0) else 0}  # 0 is pandas' index
-    chosen = None if cost is None else pairs.name(cost)
-    signs = {at: sign_of_costs(pairs.name(at), chosen) for at in range(width) if at not in used}
-    return {at: sign for at, sign in signs.items() if sign}
-
-
-def _plain_rows(pairs: Pairs, cost: int | None, width: int) -> PlainRows | None:
-    if pairs.names and all(map(is_number, pairs.names)):
-        return None  # a repeated header would pass for an edge
-    # Between semicolons, a point may mark thousands.
-    fields = [AMOUNT if at == cost and pairs.delimiter != ";" else INTEGER for at in range(width)]
-    return PlainRows(fields, pairs.delimiter)
-
-
-def read_edge_list(source: Source, weight: str | None, header: bool | None) -> Network:
-    pairs = settle_pairs(source, header)
-    widths = Counter(map(len, pairs.rows))
-    width = max(len(pairs.names) or max(widths, key=widths.__getitem__), pairs.head + 1)
-    cost = _cost_index(source, pairs, weight, width)
-    # Gephi says in a column whether each edge is directed.
-    kind = next((at for at, name in enumerate(pairs.names) if name.lower() == "type"), None)
-    wanted = [pairs.tail, pairs.head, *(index for index in (cost, kind) if index is not None)]
-    chosen = None if cost is None else pairs.name(cost)
-    doubts = _doubts(pairs, cost, width) if weight == AUTO else {}
-    wanted[2:2] = doubts
-    table = _Table(source, pairs, wanted, width)
-    plain = None if doubts or kind is not None else _plain_rows(pairs, cost, width)
-    ends, costs = _Ends(source), Costs(source, pairs.delimiter)
-    kinds: set[str] = set()
-    while source.has_more():
-        if plain and (taken := plain.take(source)):
-            _, rows = taken
-            ends.add_integers(rows[:, wanted[:2]].astype(np.int64, order="C").ravel())
-            if cost is not None:
-                costs.add_numbers(rows[:, cost].copy())
-            continue
-        numbers, (tails, heads, *rest) = table.take()
+    def add(self, tails: Any, heads: Any) -> None:
+        self.edges += len(tails)
+        if isinstance(tails, np.ndarray):
+            part = np.column_stack([tails, heads]).ravel()
+            self.parts.append(self._indices(map(str, part.tolist())) if self.index_of else part)
+            return
         names = list(chain.from_iterable(zip(tails, heads, strict=True)))
-        if "" in names:
-            raise source.error("an edge needs two nodes", numbers[names.index("") // 2])
-        for column, sign in doubts.items():
-            if sign.search("\n".join(values := rest.pop(0))):
-                at = next(at for at, value in enumerate(values) if sign.search(value))
-                name = pairs.name(column) or str(column + 1)
-                raise source.error(unread_costs(name, values[at], chosen), numbers[at])
-        ends.add(names)
-        if cost is not None:
-            costs.add(rest[0], numbers)
-        kinds.update(map(str.lower, set(rest[-1])) if kind is not None else ())
-    both, labels = ends.finish()
-    directed = {"directed": True, "undirected": False}.get(kinds.pop()) if len(kinds) == 1 else None
-    found = None if cost is None else costs.finish()
-    cost_name = chosen if pairs.names else None
-    return Network(both[::2], both[1::2], found, directed, labels, cost_name=cost_name)
+        if not self.index_of and are_integers(names):
+            self.parts.append(np.fromiter(map(int, names), np.int64, len(names)))
+            return
+        if not self.index_of:
+            self.parts = [self._indices(map(str, part.tolist())) for part in self.parts]
+        self.parts.append(self._indices(names))
+
+    def _indices(self, names: Any) -> NDArray[np.uint32]:
+        return np.fromiter(map(self.index_of.__getitem__, names), np.uint32)
+
+
+def _is_header(names: list[str], below: list[list[str]]) -> bool:
+    """For names that we do not know: words over numbers, or pandas' numbers over words."""
+    nodes = {field for fields in below for field in fields[:2]}
+    if names[:2] == ["0", "1"]:
+        return bool(nodes) and not any(map(is_number, nodes))
+    if any(map(is_number, names)) or any(cost_rank(name) is not None for name in names[2:]):
+        return not any(map(is_number, names))
+    has_numbers = any(is_number(field) for fields in below[:1] for field in fields)
+    return has_numbers and (not names[0] or nodes.isdisjoint(names[:2]))
+
+
+def _other_layout(table: Table) -> str | None:
+    """What the rows are, if they are plainly no list of edges."""
+    rows = table.rows
+    firsts = [fields[0] for fields in rows]
+    is_labelled = len(firsts) > 1 and table.names[-table.width + 1 :][: len(firsts)] == firsts
+    cells = [fields for fields in rows if len(fields) == table.width]
+    is_square = table.width > 2 and len(cells) in (table.width, min(table.width, SAMPLE_ROWS - 1))
+    diagonal = {fields[at] for at, fields in enumerate(cells[: table.width])}
+    is_hollow = len(diagonal) == 1 and re.fullmatch(r"(?i)0[.0]*|-1?|inf|x|9{3,}", diagonal.pop())
+    if is_labelled or (is_hollow and (is_square or table.width > SAMPLE_ROWS - 1)):
+        return "an adjacency matrix"
+    if is_square and table.width > 4 and not table.names:
+        return "an adjacency matrix"
+    if table.names or len(set(firsts)) < len(firsts) or len(rows) < 2:
+        return None
+    widths = [len(fields) for fields in rows]
+    is_ragged = max(widths) > 3 and len(rows) - widths.count(table.width) > 1 + len(rows) // 8
+    has_lists = all(
+        re.search(r":$|: |->", fields[0])
+        or (
+            (len(fields) != 3 or not is_number(fields[2]) or re.search("[,:]", fields[1]))
+            and all(re.fullmatch(r"\(?\w+[,:][0-9.]+\)?,?", field) for field in fields[1:])
+        )
+        for fields in rows
+    )
+    return "an adjacency list" if is_ragged or has_lists else None
+
+
+def _end_columns(table: Table, choices: GraphChoices) -> tuple[int, int]:
+    source = table.source
+    if choices.source is not None or choices.target is not None:
+        found = [find_column(name or "", table.names) for name in (choices.source, choices.target)]
+        tail, head = (at if at is not None and at < table.width else None for at in found)
+        if tail is None or head is None or tail == head:
+            there = show([table.name(at) for at in table.columns])
+            raise source.error(f"give two of the columns {there} as {_END_FLAGS}")
+        return tail, head
+    if ends := named_ends(table.names):
+        return ends
+    if layout := _other_layout(table):
+        raise source.unread(layout, hint=_IF_EDGES)
+    columns = table.columns
+    if not table.names and len(columns) in (2, 3):
+        return columns[0], columns[1]
+    chosen = find_column(choices.weight, table.names) if choices.weight else None
+    free = [
+        at
+        for at in columns
+        if len(columns) == 2
+        or not table.names
+        or (table.names[at] and at != chosen and not may_be_used(table.names[at], choices))
+    ]
+    worded = [at for at in free if not all(map(is_number, table.sample(at)))]
+    if len(worded) == 2 and worded == columns[:2] and not is_naming(table.name(worded[0])):
+        free = worded
+    if len(free) == 2:
+        return free[0], free[1]
+    if len(columns) < 2:
+        raise source.error("there are no rows with two nodes in it")
+    has_cost = choices.weight != AUTO or any(cost_rank(name) is not None for name in table.names)
+    raise source.error(
+        f"any two of the columns {show([table.name(at) for at in free or columns])} may hold the "
+        f"ends of the edges; name them with {_END_FLAGS}"
+        + f". Name the costs with {COST_FLAGS}" * (not has_cost)
+        + f". Give {DIRECTION_FLAGS} too" * (choices.directed is None)
+    )
+
+
+def _skip_nodes(source: Source) -> None:
+    """A list of nodes may come first, if it and the edges each have a heading or a count."""
+    top = [line for line in first_lines(source)[:16] if line.strip()]
+    is_counted = bool(top) and re.fullmatch(r"\s*[0-9]{1,9}\s*", top[0])
+    if not (is_counted or any(map(NODES_HEADING.match, top))):
+        return
+    lines = list(islice(source.peek(), _MAX_LISTED_NODES))
+    filled = [at for at, line in enumerate(lines) if line.strip()]
+    if is_counted:
+        ends = [at for at in filled[int(top[0]) + 1 :][:1] if lines[at].strip().isdigit()]
+    else:
+        begin = next(at for at in filled if NODES_HEADING.match(lines[at]))
+        ends = [at + 1 for at in filled if at > begin and _EDGES_HEADING.match(lines[at])]
+    if ends and ends[0] > 2:
+        source.notice(f"skipped lines 1 to {ends[0]} as a list of nodes")
+        source.take(ends[0])
+
+
+def read_edge_list(source: Source, choices: GraphChoices) -> Network:
+    _skip_nodes(source)
+    table = Table(source, _is_header, choices.header, choices.delimiter, choices.comments)
+    if not table.rows:
+        raise source.error("there are no edges in it")
+    columns = _end_columns(table, choices)
+    others = {table.name(at): at for at in reversed(table.columns) if at not in columns}
+    if table.names[:1] == [""]:
+        others.pop("1", None)  # the index that pandas adds
+    if str(choices.weight).isdigit() and choices.weight not in table.names:
+        choices = choices._replace(weight=table.name(int(choices.weight or 0) - 1))
+    third = table.name(table.columns[2]) if not table.names and len(table.columns) == 3 else None
+    samples = {name: table.sample(at) for name, at in reversed(others.items())}
+    attributes = Attributes(source, samples, choices, table.delimiter or " ", third)
+    cost = None if attributes.cost is None else others[attributes.cost]
+    ends, odd, first_line = _Ends(), [], 0
+    for rows in table.read(columns, [others[name] for name in attributes.wanted], cost):
+        if isinstance(rows, OddRow):
+            odd.append(rows)
+            if len(odd) > _MAX_ODD_ROWS:
+                raise _odd_error(source, odd[0], choices)
+            continue
+        if odd and ends.edges and odd[-1].line > first_line:
+            raise _odd_error(source, next(row for row in odd if row.line > first_line), choices)
+        first_line = first_line or rows.lines[0]
+        ends.add(*rows.columns[:2])
+        attributes.add(rows.columns[2:], rows.lines)
+        check_size(source, len(ends.index_of), ends.edges)
+    if not ends.edges:
+        raise (
+            _odd_error(source, odd[-1], choices)
+            if odd
+            else source.error("there are no edges in it")
+        )
+    texts, both = list(ends.index_of), np.concatenate(ends.parts)
+    if error := re.search(f"(?m)^{ERROR_CELL}", source.checked_text("\n".join(texts))):
+        raise source.error(f"a node is {show(error[0])}, which is a spreadsheet's error")
+    network = Network(both[::2], both[1::2], None, None, list(map(label_of, texts)) or None)
+    _check_margins(source, network, odd, first_line, choices)
+    if not table.has_header and choices.header is None and not odd:
+        _check_first_row(table, network, first_line)
+    if choices.target is None and texts:
+        _check_nodes(source, network, texts)
+    network = attributes.complete(network)
+    return network if table.names else network._replace(cost_name=None)
+
+
+def _odd_error(source: Source, row: OddRow, choices: GraphChoices) -> Exception:
+    is_guessed = choices.weight == AUTO and "not a number" in row.reason
+    return source.error(row.reason + f"; name the costs with {COST_FLAGS}" * is_guessed, row.line)
+
+
+def _check_margins(
+    source: Source, network: Network, odd: list[OddRow], first_line: int, choices: GraphChoices
+) -> None:
+    """A row above or below the edges is passed over only if it cannot be a faulty edge."""
+    if not odd:
+        return
+    nodes = set(network.labels or np.union1d(network.tails, network.heads).tolist())
+    for row in odd:
+        words = list(filter(None, row.fields))
+        is_counts = row.line < first_line and are_integers(words)
+        if is_counts and (len(words) == 1 or _has_count(words, len(network.tails))):
+            source.skip(row.line, " ".join(words), "a count")
+        elif len(words) == 1 or (
+            nodes.isdisjoint(map(label_of, words[:2])) and row.fields[0] and not is_number(words[0])
+        ):
+            source.skip(
+                row.line, " ".join(words), "a title" if row.line < first_line else "a footer"
+            )
+        else:
+            raise _odd_error(source, row, choices)
+
+
+def _has_count(words: list[str], edges: int) -> bool:
+    """A count of edges may take the two ways along each as one, or as two."""
+    return any(edges in (number, 2 * number, number / 2) for number in map(int, words[:3]))
+
+
+def _check_first_row(table: Table, network: Network, line: int) -> None:
+    """Numbers at the top may be an edge, or how many nodes and edges there are."""
+    words, edges = list(filter(None, table.rows[0])), len(network.tails) - 1
+    if edges < 2 or not are_integers(words):
+        return
+    numbers, rest = list(map(int, words)), np.r_[network.tails[1:], network.heads[1:]]
+    if network.labels is None:
+        least, most, is_used = int(rest.min()), int(rest.max()), bool((rest == 0).any())
+    else:
+        least, most, is_used = 1, len(np.unique(rest)), bool((rest == 0).any())
+    # A count of nodes may include a few that no edge touches, or labels may be sparse.
+    sizes = [at for at in (0, 1) if most + (least == 0) <= numbers[at] <= 2 * most + 2]
+    if not sizes and edges in numbers and len(np.unique(rest)) in numbers[:2]:
+        sizes = [numbers.index(len(np.unique(rest)))]
+    others = [words[1 - at] for at in sizes] + words[2:3] * (
+        len(sizes) == 2 and len({*words[:2]}) == 1
+    )
+    if edges in map(int, others) or (edges > 4 and _has_count(others, edges)):
+        what = "the numbers of nodes and edges"
+    elif numbers == [0, 1, 2] and table.delimiter == "," and not is_used:
+        what = "the numbers of the columns"
+    else:
+        return
+    reason = f"{show(' '.join(words))} may be a header, with {what}, or an edge"
+    raise table.source.error(f"{reason}; {HEADER_FLAGS}", line)
+
+
+def _check_nodes(source: Source, network: Network, texts: list[str]) -> None:
+    """Numbers that are only ever an edge's second end, among names, may be coordinates."""
+    numbers = np.array(list(map(is_number, texts)))
+    decimals = numbers & np.array([isinstance(label, str) for label in network.labels or ()])
+    decimals &= np.array(["." in text or "," in text for text in texts])
+    has_both = np.count_nonzero(numbers) > 1 and not numbers[network.heads].all()
+    for odd, is_doubt in (decimals, decimals.any()), (numbers, has_both):
+        if is_doubt and not odd[network.tails].any():
+            node = show(texts[odd.argmax()])
+            hint = f"; keep only the edges or, if {node} is a node, give {_END_FLAGS}"
+            raise source.unread("nodes with their coordinates", hint=hint)

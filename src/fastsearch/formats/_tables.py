@@ -1,141 +1,270 @@
-"""What all text files share: lines that hold no data, fields, and the names of columns."""
+"""Tables whose rows each have two ends: the edges of a graph, or queries on a graph or a grid."""
 
-import csv
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from fastsearch.formats._source import Source
+from numpy.typing import NDArray
 
-Sample = list[tuple[int, str]]
-"""Rows, each with the number of its first line."""
-
-DELIMITERS = "\t;,|"
-
-_ERRORS = (
-    r"N/?[ADV]|(?:DIV/0|VALUE|VALEUR|VALOR|WERT|REF|BEZUG|NUM|ZAHL|NULL|SPILL|CALC)!|N[AO]ME?\?"
+from fastsearch._model.values import show
+from fastsearch.formats._rows import (
+    DELIMITERS,
+    Sample,
+    data_rows,
+    first_lines,
+    is_comment,
+    is_empty,
+    name_words,
+    split_fields,
+    take_row,
 )
-ERROR_CELL = rf'#(?:{_ERRORS})"? *(?:[\t;,|]|$)'
-"""Such as `#N/A` and `#DIV/0!`. A row that begins with one is faulty, and no comment."""
+from fastsearch.formats._source import Source, flag
+from fastsearch.formats._values import AMOUNT, FEWEST, INTEGER, is_number, take_plain_rows
 
-_COMMENT = re.compile(rf'[\s\ufeff"]*+(?!{ERROR_CELL})(#|//|%|```|sep=.\s*$)')
-_CONTENT = re.compile(r"[^\W_]")
-_OPEN_QUOTE = re.compile(r'(?:^|[\t;,|]) *"(?:[^"]|"")*+$')
-_WHOLE = re.compile(r"(\d{1,18})(?:\.(\d{1,30}))?(?:[eE]\+([01]?[0-9]))?")
-_MAX_LINES_IN_ROW = 64
-_SAMPLE_ROWS = 64
-_SAMPLE_LINES = 10_000
-_SAMPLE_CHARACTERS = 1 << 17
-
-
-def is_comment(line: str) -> bool:
-    return _COMMENT.match(line) is not None
+_LEAST_REACH = 1 << 14  # bytes
+_TAILS = "source|from|src|start|origin|orig|tail|u|parent|fnode|init|departure"
+_HEADS = "target|to|dst|dest|destination|end|goal|head|v|child|tnode|term|arrival"
+_NODE_WORDS = re.compile("node|vertex|(?<=[a-z]{2})id$")
+_NETWORKX_DATA = re.compile(r"\{(?:'weight': ([^,{}]+))?\}\s*$")
+_TUPLE = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]][\s,]*")
+NODES_HEADING = re.compile(
+    r"(?i)\W*+(?:nodes?|vertices|places|cities|coordinates|positions|heuristics?)\b(?!\W*[0-9])"
+)
 
 
-def is_empty(line: str) -> bool:
-    """A ruled line and a row of bare separators count too."""
-    return _CONTENT.search(line) is None
+class Rows(NamedTuple):
+    """Rows that follow one another, by columns. Numbers that were read in bulk are arrays."""
+
+    lines: Sequence[int]
+    columns: list[Any]
 
 
-def without_comment(line: str) -> str:
-    return line.partition("#")[0]
+class OddRow(NamedTuple):
+    """One that does not fit the table."""
+
+    line: int
+    fields: list[str]
+    reason: str
 
 
-def next_row(lines: Iterator[str]) -> str | None:
-    """The next line, joined to those after it if a quoted field runs on.
+def named_ends(names: list[str]) -> tuple[int, int] | None:
+    """The two columns whose names say that they hold the ends, if no others' do."""
+    words = [[_NODE_WORDS.sub("", word) for word in name_words(name)] for name in names]
+    cores = [[word for word in parts if word not in ("", "id")] for parts in words]
+    for most in 1, 2:
+        tails, heads = (
+            [
+                at
+                for at, core in enumerate(cores)
+                if (len(core) <= most and any(re.fullmatch(end, word) for word in core))
+                or re.fullmatch(end, names[at].lower())
+            ]
+            for end in (_TAILS, _HEADS)
+        )
+        if len(tails) == len(heads) == 1 and tails != heads:
+            return tails[0], heads[0]
+    plain = [" ".join(name_words(name)) for name in names]
+    stems = [re.fullmatch(r"(.+?)(?:[12]| [ab])", name) for name in plain]
+    paired = [at for at, stem in enumerate(stems) if stem]
+    is_pair = len(paired) == 2 and len({stem[1] for stem in stems if stem}) == 1
+    return (paired[0], paired[1]) if is_pair and plain[paired[0]] < plain[paired[1]] else None
 
-    `lines` may be read past the end of the row.
+
+def _fields(row: str, delimiter: str, trim: bool = True) -> list[str]:
+    """A row may be a Python tuple, have an arrow, or end in NetworkX's dictionary."""
+    row = _NETWORKX_DATA.sub(r"\1", row) if "{" in row else row
+    if listed := _TUPLE.fullmatch(row):
+        row = listed[1].replace("'", '"')
+    return split_fields(row if delimiter else re.sub(r"\s--?>?\s|->", " ", row), delimiter, trim)
+
+
+def _delimiter(source: Source, sample: Sample) -> str:
+    """The one that gives the most rows the same number of fields. For spaces it is empty."""
+    marks = [*(mark for mark in DELIMITERS if any(mark in row for _, row in sample)), ""]
+    split = {mark: [_fields(row, mark, trim=False) for _, row in sample] for mark in marks}
+
+    def merit(mark: str) -> tuple[int, bool, bool]:
+        widths = Counter(len(fields) for fields in split[mark] if len(fields) > 1)
+        width, count = (widths.most_common(1) or [(0, 0)])[0]
+        rows = [fields for fields in split[mark] if len(fields) == width]
+        is_named = bool(rows) and bool(mark) and named_ends(rows[0]) is not None
+        is_costed = (
+            width > 2 if mark else width == 3 and not any(row[1][-1:] == "," for row in rows)
+        )
+        return count, is_named, is_costed and any(map(is_number, rows[-1][2:]))
+
+    best = max(marks, key=merit)
+    if not best and merit("")[2]:
+        for mark in marks[:-1]:
+            if merit(mark)[0] == merit("")[0] and len(split[mark][-1]) == 2:
+                reason = f"{show(mark)} or spaces may part the columns"
+                raise source.error(f"{reason}; say which with {flag('delimiter')}", sample[-1][0])
+    return best
+
+
+class Table:
+    """Settles the delimiter and the header from the first rows, and moves past that header.
+
+    `is_header` judges a first row of unknown names, given the rows below it.
     """
-    line = next(lines, None)
-    if line is None or not line.count('"') % 2 or is_comment(line) or not _OPEN_QUOTE.search(line):
-        return line
-    parts = [line]
-    for part in islice(lines, _MAX_LINES_IN_ROW):
-        parts.append(part)
-        if part.count('"') % 2:
-            return "\n".join(parts)
-    return line
 
+    def __init__(
+        self,
+        source: Source,
+        is_header: Callable[[list[str], list[list[str]]], bool],
+        header: bool | None = None,
+        delimiter: str | None = None,
+        comments: bool | None = None,
+    ) -> None:
+        self.source, self._comments = source, comments
+        lines = first_lines(source)
+        sample = data_rows(lines, comments is not False)
+        self.delimiter = _delimiter(source, sample) if delimiter is None else delimiter.strip(" ")
+        rows = [_fields(row, self.delimiter) for _, row in sample]
+        widths = Counter(len(fields) for fields in reversed(rows) if len(fields) > 1)
+        self.width = (widths.most_common(1) or [(2, 0)])[0][0]
+        self.names: list[str] = []
+        self._count = 0
+        top = None if header is False else self._header(rows, header, is_header)
+        self.has_header = top is not None
+        if top is not None:
+            for number, title in sample[:top]:
+                source.skip(source.number + number - 1, title, "a title")
+            source.take(sample[top][0] + sample[top][1].count("\n"))
+            self.names, rows = rows[top], rows[top + 1 :]
+        elif sample and header is None:
+            remark = next((line for line in lines[: sample[0][0] - 1][::-1] if line.strip()), "")
+            names = _fields(remark.lstrip("#%/ "), self.delimiter) or [""]
+            names = names if len(names) == self.width else remark.lstrip("#%/ ").split()
+            self.names = names if len(names) == self.width and named_ends(names) else []
+        self._repeated = self.names
+        is_indexed = self.names[:1] == [""]
+        if all(map(is_number, self.names[is_indexed:])):
+            self.names = []  # numbers say nothing of what the columns are
+        self.width = len(self.names) or self.width
+        self.rows = [fields for fields in rows if len(fields) > 1]
+        filled = {at for fields in self.rows for at, field in enumerate(fields) if field}
+        self.columns = [
+            at
+            for at in range(is_indexed and not self.names, self.width)
+            if at in filled or any(self.names[at : at + 1]) or not self.rows
+        ]
 
-def data_rows(lines: list[str]) -> Sample:
-    """The rows among the first lines of a file that are neither empty nor comments."""
-    sample, index = [], 0
-    while (row := next_row(iter(lines[index : index + _MAX_LINES_IN_ROW + 1]))) is not None:
-        if not is_empty(row) and not is_comment(row):
-            sample.append((index + 1, row))
-        index += 1 + row.count("\n")
-    return sample
+    def _header(
+        self,
+        rows: list[list[str]],
+        is_said: bool | None,
+        is_header: Callable[[list[str], list[list[str]]], bool],
+    ) -> int | None:
+        for top, names in enumerate(rows[:8]):
+            if len(names) >= self.width and (ends := named_ends(names)):
+                # Nodes may be named start and goal too, but then other rows have them.
+                others = {field for fields in rows if fields != names for field in fields}
+                is_used = any(names[end] in others for end in ends) or any(map(is_number, names))
+                if is_said or not is_used:
+                    return top
+        first = next((at for at, fields in enumerate(rows) if len(fields) >= self.width), None)
+        if first is None or is_said:
+            return first
+        is_numbered = rows[first][:3] == ["", "0", "1"]  # by pandas
+        return first if is_numbered or is_header(rows[first], rows[first + 1 :]) else None
 
+    def name(self, column: int) -> str:
+        return "".join(self.names[column : column + 1]) or str(column + 1)
 
-def first_lines(source: Source, is_enough: Callable[[str], bool] | None = None) -> list[str]:
-    """Enough lines to settle a layout from. A first row that `is_enough` is not waited after."""
-    lines: list[str] = []
-    rows = characters = 0
-    for line in islice(source.peek(), _SAMPLE_LINES):
-        lines.append(line)
-        is_row = not is_empty(line) and not is_comment(line)
-        rows += is_row
-        characters += len(line) if is_row else len(line) // 64
-        if rows >= _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
-            break
-        is_alone = is_row and rows == 1 and len(lines) == source.buffer.count(b"\n")
-        if is_alone and is_enough is not None and is_enough(line):
-            break  # whoever writes to the pipe may be waiting for the answer
-    return lines
+    def sample(self, column: int) -> list[str]:
+        return [fields[column] for fields in self.rows if any(fields[column : column + 1])]
 
+    def read(
+        self, ends: Sequence[int], others: Sequence[int] = (), cost: int | None = None
+    ) -> Iterator[Rows | OddRow]:
+        """The columns `ends`, then `others`, then `cost`. Only `others` may have empty fields."""
+        source, wanted = self.source, [*ends, *others, *[cost] * (cost is not None)]
+        # Between semicolons, a point may mark thousands.
+        number = INTEGER if self.delimiter == ";" else AMOUNT
+        marks = [INTEGER if at in (*ends, *others) else number for at in range(self.width)]
+        is_plain = not self._repeated or not all(map(is_number, self._repeated))
+        regular, reach = self._regular(cost), _LEAST_REACH
+        while source.has_more():
+            first = source.number
+            if is_plain and (taken := take_plain_rows(source, marks, self.delimiter)):
+                table: NDArray[Any] = taken[1]
+                kinds = (table.dtype if at == cost else "int64" for at in wanted)
+                columns = [
+                    table[:, at].astype(kind) for at, kind in zip(wanted, kinds, strict=True)
+                ]
+                self._count += len(table)
+                yield Rows(taken[0], columns)
+                continue
+            ahead = source.buffer[source.at : source.at + reach].decode(errors="surrogateescape")
+            text = regular.match(ahead)[0]  # type: ignore[index]
+            reach = _LEAST_REACH + 2 * len(text)  # so that looking ahead in vain costs little
+            if text.count("\n") >= FEWEST:
+                source.take_to(source.at + len(text.encode(errors="surrogateescape")))
+                cells = text[:-1].replace("\n", self.delimiter or " ").split(self.delimiter or " ")
+                self._count += source.number - first
+                yield Rows(range(first, source.number), [cells[at :: self.width] for at in wanted])
+            else:
+                yield from self._read_slowly(ends, wanted, cost)
 
-def usual_delimiter(rows: list[str]) -> str:
-    """The first that splits most rows, or else the empty string, which stands for spaces."""
-    for delimiter in DELIMITERS:
-        splits = (delimiter in row and len(split_fields(row, delimiter)) > 1 for row in rows)
-        if 2 * sum(splits) > len(rows):
-            return delimiter
-    return next((mark for mark in DELIMITERS if rows and mark in rows[-1]), "")
+    def _regular(self, cost: int | None) -> re.Pattern[str]:
+        """Rows that need no more than splitting."""
+        mark = re.escape(self.delimiter or " ")
+        field = rf"[^{mark}\s\"#%`/{{>-][^{mark}\n\"{{>]*+" if self.delimiter else r"\w[^\s\"{>]*+"
+        fields = [r"[0-9][0-9.]*+" if at == cost else field for at in range(self.width)]
+        header = re.escape((self.delimiter or " ").join(self._repeated) + "\n")
+        return re.compile(rf"(?:(?!{header}|sep=)(?=[^\W_]){mark.join(fields)}\n)*+")
 
+    def _read_slowly(
+        self, ends: Sequence[int], wanted: list[Any], cost: int | None
+    ) -> Iterator[Rows | OddRow]:
+        lines, rows, odd = [], [], None
+        for _ in range(FEWEST):
+            number, row = take_row(self.source)
+            fields = _fields(row, self.delimiter)
+            if not (is_empty(row) or fields == self._repeated or self._is_comment(number, row)):
+                padded = fields + [""] * (self.width - len(fields))
+                if reason := self._flaw(padded, ends, cost):
+                    odd = OddRow(number, fields, reason)
+                    break
+                lines.append(number)
+                rows.append(padded)
+                self._count += 1
+            if not self.source.has_line():
+                break
+        if rows:
+            yield Rows(lines, [[fields[at] for fields in rows] for at in wanted])
+        if odd:
+            yield odd
 
-def delimiter_in(line: str) -> str:
-    """For a line that is judged alone. It is empty where spaces part the fields."""
-    return next((mark for mark in "\t;," if mark in line.strip()), "")
+    def _flaw(self, fields: list[str], ends: Sequence[int], cost: int | None) -> str:
+        if len(fields) > self.width:
+            return f"the row has {len(fields)} columns, but the others have {self.width}"
+        if not all(fields[end] for end in ends):
+            return "the row needs two nodes"
+        if cost is None or is_number(text := fields[cost]):
+            return ""
+        return f"the cost is {show(text)}, which is not a number" if text else "the cost is missing"
 
-
-def split_fields(row: str, delimiter: str) -> list[str]:
-    """The fields, with no space around them, and no empty ones at the end."""
-    if not delimiter:
-        words = (re.split(r"\s#", row)[0] if "#" in row else row).split()
-        if '"' not in row:
-            return words
-        row, delimiter = " ".join(words), " "
-    if '"' in row:
-        try:
-            fields = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
-            fields = [row]
-    else:
-        fields = row.split(delimiter)
-    fields = [field.strip() for field in fields]
-    while fields and not fields[-1]:
-        fields.pop()
-    return fields
-
-
-def whole_number(text: str) -> int | None:
-    """From `8`, or from `8.0` or `8.00E+00`, which tables make of it."""
-    if (number := _WHOLE.fullmatch(text)) is None:
-        return None
-    digits, decimals, exponent = number.groups("")
-    whole, rest = divmod(int(digits + decimals) * 10 ** int(exponent or 0), 10 ** len(decimals))
-    return whole if not rest and whole < 10**18 else None
-
-
-def name_words(name: str) -> list[str]:
-    """`startNode`, `Start Node` and `start_node` are one name."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
-def find_column(wanted: str | int, names: list[str]) -> int | None:
-    """The index of a column that the user gave by its name, or else by its number from 1."""
-    if isinstance(wanted, str):
-        for index, name in enumerate(names):
-            if name_words(name) == name_words(wanted):
-                return index
-    return int(wanted) - 1 if re.fullmatch(r"[1-9][0-9]{0,8}", str(wanted)) else None
+    def _is_comment(self, number: int, row: str) -> bool:
+        if not is_comment(row):
+            return False
+        fields = _fields(row, self.delimiter)
+        is_like_row = len(fields) == self.width
+        if self._comments is False:
+            return not is_like_row
+        if self._comments is None:
+            has_numbers = any(map(is_number, fields)) or self._count or self.names
+            if is_like_row and has_numbers and re.match(r"\s*[#%]\w", row) and fields != self.names:
+                reason = f"{show(row.strip())} may be a comment or a row"
+                if not named_ends([fields[0].lstrip("#%"), *fields[1:]]):
+                    advice = "say which with --comments or --no-comments (comments= in Python)"
+                    raise self.source.error(f"{reason}; {advice}", number)
+            if self._count and NODES_HEADING.match(row):
+                hint = f"; remove it, or give {flag('comments')} if all the rows are edges"
+                raise self.source.unread("a section of nodes after the edges", number, hint)
+        is_commented_out = len(_fields(row.lstrip("#%/ "), self.delimiter)) == self.width
+        if self._count or (is_commented_out and all(map(is_number, fields[2:][-1:] or "x"))):
+            self.source.skip(number, row, "a comment")
+        return True

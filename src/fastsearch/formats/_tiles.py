@@ -9,9 +9,38 @@ from typing import NamedTuple
 from fastsearch._model.engine import Boards, Shape
 from fastsearch._spaces.boards import BLANK_MARKS, fitted, read_board, square_shape
 from fastsearch.formats._source import flag
-from fastsearch.formats._tables import whole_number
+from fastsearch.formats._values import whole_number
+
+SEPARATORS = " \t,;|/:=()[]{}\"'\ufeff\x1a\0"
+WORD = re.compile(rf"[^\s{re.escape(SEPARATORS)}\u2500-\u257f]+")
+TILE = re.compile(rf"\d{{1,3}}(?:\.[0-9]*)?(?:[eE]\+0[0-2])?|[{BLANK_MARKS}]")
+BARE_DIGITS = re.compile(rf"[0-9{BLANK_MARKS}]{{2,10}}")
 
 _MAX_SHOWN = 2000
+_PLAIN = str.maketrans("{}", "[]") | dict.fromkeys(
+    [*b"\"'\x1a\0", 0xFEFF, *range(0x2500, 0x2580)], " "
+)
+_NUMPY_NAMES = re.compile(r"np\.[a-z]+[0-9]+\(([0-9.]+)\)|array(?=\()|dtype=\w+")
+_DIGIT_ROWS = re.compile(r"[ ,]+".join([rf"([0-9{BLANK_MARKS}]{{3}})"] * 3))
+_STRAY_LETTER = re.compile(r"[A-DF-WYZa-df-wyz]")  # x is a blank, and e is in 8.0e+00
+_SIZE = re.compile(r"(?i)\W*+(?:(?:size|n)\W*+)?([0-9]{1,9})(?:[\s,;x\xd7]++([0-9]{1,3}))?\W*+")
+_ROLE = re.compile(
+    r"""[\W_]*+ (?:the\ )? (?:start(?:ing)?|init(?:ial)?|(?P<goal>goal|target|final|end(?=.*:)))
+    (?: [ _]? (?:state|board|puzzle|config(?:uration)?|position|node|matrix|grid) )?
+    (?: [ _]? [0-9]+ (?=\W*$|\s*:) )? (?![^\W_])
+    (?: [^\w\[(]*+$ | [\s:=,;"]*+ (?![^0-9]*[a-z]{2}(?<!array)(?<!np)\b) )  # no word may follow""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Choices(NamedTuple):
+    """What the user has said about a file of boards."""
+
+    shape: Shape | None = None
+    column: str | int | None = None
+    header: bool | None = None
+    blank: str | None = None
+    pairs: bool = False
 
 
 class Run(NamedTuple):
@@ -21,6 +50,7 @@ class Run(NamedTuple):
     boards: Boards
     ids: list[str] | None = None
     lines: Sequence[range] = ()  # in turn, the line on which each board ends, if that is known
+    goal: bytes | None = None  # if the file gives them one
 
 
 class Fault(NamedTuple):
@@ -29,6 +59,11 @@ class Fault(NamedTuple):
     message: str
     text: str
     id: str | None = None
+    is_goal: bool = False  # by its title
+    has_goal: bool = False  # beside it, in its own record
+
+
+Item = Run | Fault
 
 
 def fault(place: str, reason: object, text: str, id: str | None = None) -> Fault:
@@ -36,35 +71,30 @@ def fault(place: str, reason: object, text: str, id: str | None = None) -> Fault
     return Fault(f"{place}: {hint}", text[:_MAX_SHOWN], id)
 
 
-class Notice(NamedTuple):
-    """Something that was passed over, which the user may want to know."""
-
-    message: str
-
-
-Item = Run | Fault | Notice
+def split_role(line: str) -> tuple[str | None, str]:
+    """`start` or `goal`, if a title or a label says so, and the rest of the line."""
+    if (label := _ROLE.match(line)) is None:
+        return None, line
+    return "goal" if label["goal"] else "start", line[label.end() :]
 
 
-class Choices(NamedTuple):
-    """What the user has said about a file of boards."""
+def with_blank(text: str, blank: str | None) -> str:
+    """With 0 for the user's token. The empty token is an empty field."""
+    if not blank:
+        return text if text or blank is None else "0"
 
-    shape: Shape | None = None
-    column: str | int | None = None
-    header: bool | None = None
+    def plain(word: re.Match[str]) -> str:
+        if word[0] == blank or (blank.isdecimal() and tile_of(word[0]) == int(blank)):
+            return "0"
+        digits = word[0].replace(blank, "0")
+        is_bare = len(blank) == 1 and len(digits) > 2 * blank.isdigit() and digits.isdigit()
+        return digits if is_bare else word[0]
+
+    return WORD.sub(plain, text)
 
 
-SEPARATORS = " \t,;|/:=()[]{}\"'\ufeff\x1a\0"
-WORD = re.compile(rf"[^\s{re.escape(SEPARATORS)}\u2500-\u257f]+")
-TILE = re.compile(rf"\d{{1,3}}(?:\.[0-9]*)?(?:[eE]\+0[0-2])?|[{BLANK_MARKS}]")
-BARE_DIGITS = re.compile(rf"[0-9{BLANK_MARKS}]{{2,10}}")
-
-_PLAIN = str.maketrans("{}", "[]") | dict.fromkeys(
-    [*b"\"'\x1a\0", 0xFEFF, *range(0x2500, 0x2580)], " "
-)
-_NUMPY_NAMES = re.compile(r"np\.[a-z]+[0-9]+\(([0-9.]+)\)|array(?=\()|dtype=\w+")
-_DIGIT_ROWS = re.compile(r"[ ,]+".join([rf"([0-9{BLANK_MARKS}]{{3}})"] * 3))
-_STRAY_LETTER = re.compile(r"[A-DF-WYZa-df-wyz]")  # x is a blank, and e is in 8.0e+00
-_LOST_ZERO = re.compile(r"[1-8]{8}")
+def without_comment(line: str) -> str:
+    return line.partition("#")[0]
 
 
 @lru_cache(maxsize=1024)
@@ -76,32 +106,32 @@ def tile_of(word: str) -> int | None:
     return 0 if word in BLANK_MARKS else whole_number(word.removesuffix("."))
 
 
-def _plain_number(word: re.Match[str]) -> str:
-    return word[0] if "+" not in word[0] or (tile := tile_of(word[0])) is None else str(tile)
+def plain_tile(word: str) -> str:
+    return word if (tile := tile_of(word)) is None else str(tile)
 
 
-def written_board(text: str) -> tuple[bytes, Shape | None]:
+def _written_board(text: str) -> tuple[bytes, Shape | None]:
     """The tiles, and the shape if the text has rows."""
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN).strip()
     if "(" in text:
         text = _NUMPY_NAMES.sub(r"\1", text)
     if "+" in text:
-        text = WORD.sub(_plain_number, text)
+        text = WORD.sub(lambda word: plain_tile(word[0]), text)
     if rows := _DIGIT_ROWS.fullmatch(text):
         text = "/".join(rows.groups())
-    if _LOST_ZERO.fullmatch(text):
+    if re.fullmatch("[1-8]{8}", text):
         raise ValueError("the board has no blank; a spreadsheet may have dropped a leading 0")
     tiles, shape = read_board(text)
     # Semicolons and bars part the cells of a row as often as they part rows.
     return tiles, None if shape and shape[1] == 1 and "/" not in text else shape
 
 
-def possible_board(text: str, least_cells: int) -> tuple[bytes, Shape | None] | None:
-    """What `written_board` gives, or None. Most text is ruled out before a message is made."""
+def possible_board(text: str, least_cells: int = 4) -> tuple[bytes, Shape | None] | None:
+    """The tiles and any written shape, or None. Most text is ruled out before a message is made."""
     is_short = text.isascii() and len(text) - text.count(" ") < least_cells
     is_hopeless = is_short or (_STRAY_LETTER.search(text) and not _NUMPY_NAMES.search(text))
     try:
-        board = None if is_hopeless else written_board(text)
+        board = None if is_hopeless else _written_board(text)
     except ValueError:
         return None
     return board if board and len(board[0]) >= least_cells else None
@@ -109,14 +139,17 @@ def possible_board(text: str, least_cells: int) -> tuple[bytes, Shape | None] | 
 
 def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
     try:
-        tiles, written = written_board(text)
-    except ValueError:
-        # With a tile too few or too many, that is the cause, and not which tiles there are.
+        tiles, written = _written_board(text)
+    except ValueError as reason:
         words = WORD.findall(text)
         if not words:
             raise ValueError("there is no board") from None
         if len(words) > 3 and all(map(TILE.fullmatch, words)) and shape is not None:
-            fitted(bytes(len(words)), None, shape, "the board")
+            fitted(bytes(len(words)), None, shape, "the board")  # the count is then the cause
+        words = list(words[0]) if len(words) == 1 else words
+        odd = [word for word in words if tile_of(word) not in range(1, len(words))]
+        if len(odd) == 1 and tile_of(odd[0]) != 0 and len(set(words)) == len(words) > 3:
+            raise ValueError(f"{reason}; {blank_advice(odd[0])}") from None
         raise
     if len(tiles) == 1 and shape is None:
         raise ValueError("one tile is no board")
@@ -124,23 +157,19 @@ def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
     return fitted(tiles, written, shape, "the board"), shape
 
 
+def blank_advice(token: str) -> str:
+    typed = f" {token}" if token.isalnum() else f"='{token}'"
+    return f"if {token} is the blank, give --blank{typed} (blank= in Python)"
+
+
 def count_tiles(text: str) -> int:
     """About how many tiles the text holds, whether or not they make a board."""
     words = WORD.findall(text)
-    longest = max((len(word) for word in words if _is_mostly_digits(word)), default=0)
-    return max(longest, sum(TILE.fullmatch(word) is not None for word in words))
-
-
-def _is_mostly_digits(word: str) -> bool:
-    return len(word) >= 5 and sum(map(str.isdigit, word)) >= len(word) - 1
-
-
-_SIZE = re.compile(
-    r"\W*+(?:(?:size|n)\W*+)?([0-9]{1,9})(?:[\s,;x\xd7]++([0-9]{1,3}))?\W*+", re.IGNORECASE
-)
+    packed = [len(word) for word in words if 4 <= len(word) - 1 <= sum(map(str.isdigit, word))]
+    return max([*packed, sum(TILE.fullmatch(word) is not None for word in words)])
 
 
 def stated_size(text: str) -> Shape | None:
     """From `3`, `3 4`, `3x4` or `size: 3`."""
-    size = _SIZE.fullmatch(text)
+    size = _SIZE.fullmatch(without_comment(text))
     return size and (int(size[1]), int(size[2] or size[1]))
