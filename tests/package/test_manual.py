@@ -28,7 +28,8 @@ EXAMPLES = {
 )
 def test_example(path, capsys):
     runpy.run_path(str(path), run_name="__main__")
-    assert EXAMPLES[path.stem] in capsys.readouterr().out
+    promised = re.findall(r"^# Prints: (.+)", path.read_text("utf-8"), re.MULTILINE)
+    assert (promised or [EXAMPLES[path.stem]])[0] in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
