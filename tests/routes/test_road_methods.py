@@ -118,5 +118,5 @@ def test_hubs_stay_in_the_core(budget, sharing, directed):
 def test_the_partial_budget_of_these_tests_leaves_a_core():
     graph = town(20).graph()
     whole, part = (solve_by(graph, budget, "apart", 0, 399) for budget in (ALL, PARTIAL))
-    assert 100 < graph._solver._kept.router._core_size < 0.9 * graph._solver._network.size
+    assert 100 < graph._solver._kept.router.core_size < 0.9 * graph._solver._network.size
     assert whole.cost == part.cost

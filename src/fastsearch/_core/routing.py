@@ -13,7 +13,9 @@ from fastsearch._core.domains.listing import list_arcs, list_estimates
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.pool import Pool, as_dijkstra
 from fastsearch._core.sharing import SolveGroups, in_groups
+from fastsearch._core.table_rows import fill_on_threads
 from fastsearch._model import engine, ragged
+from fastsearch._model.distance_table import Table, TableQuery
 from fastsearch._model.engine import Adjacency, Arcs, Outcome, Outcomes, Routes, Settled, States
 from fastsearch._model.options import Options
 from fastsearch._runtime.locks import cached_property
@@ -56,6 +58,16 @@ class RouteSolver(engine.RouteSolver):
 
     def _shares_goals(self, method: Any) -> bool | None:
         """False if the method shares a search from each start, and None if it shares none."""
+        return None
+
+    def fill_table(self, table: Table, query: TableQuery, options: Options) -> None:
+        if (pool := self._table_pool(query, options)) is None:
+            super().fill_table(table, query, options)
+        else:
+            fill_on_threads(pool, [table], query, options, self._size)
+
+    def _table_pool(self, query: TableQuery, options: Options) -> Pool | None:
+        """Searchers for `fill_on_threads`, or None to use `distances`."""
         return None
 
     def prepare(self, options: Options) -> Any:

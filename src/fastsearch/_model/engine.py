@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._model.distance_table import Table, TableQuery, fill_by_searches
 from fastsearch._model.options import Options
 from fastsearch._runtime.pickling import stored_as
 
@@ -200,6 +201,13 @@ class RouteSolver(Protocol):
 
     def distances(self, starts: States, reverse: bool, options: Options) -> Settled:
         """From some sorted starts, of which there is at least one, or with `reverse` to them."""
+
+    def choose_table_method(self, query: TableQuery, options: Options) -> Any:
+        """For `options.method`, in any part of the table. None is a search from each root."""
+        return None
+
+    def fill_table(self, table: Table, query: TableQuery, options: Options) -> None:
+        fill_by_searches(self.distances, table, query, options)
 
     def prepare(self, options: Options) -> Any:
         """What `auto` can work out ahead of the queries, in a form that pickles."""

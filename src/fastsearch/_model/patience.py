@@ -25,7 +25,10 @@ _SHARE_OF_TIMEOUT = 0.05  # the most that a row may lose by being put off
 class SlowRowWarning(RuntimeWarning):
     """A search of a batch is taking long. `rows` is the range of rows that it is in.
 
-    To silence it: `warnings.simplefilter("ignore", SlowRowWarning)`.
+    To silence it:
+
+    >>> import warnings
+    >>> warnings.simplefilter("ignore", fs.SlowRowWarning)
     """
 
     rows: range

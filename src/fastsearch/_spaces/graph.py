@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastsearch._model.engine import Adjacency
 from fastsearch._model.options import Vocabulary, checked_flag
-from fastsearch._model.values import are_whole, edge_name
+from fastsearch._model.values import EXACT_INTEGERS, are_whole, edge_name
 from fastsearch._spaces import edges as reading
 from fastsearch._spaces import libraries
 from fastsearch._spaces.arrays import refuse_masked
@@ -214,6 +214,10 @@ class Graph(RoutingSpace):
 
     def _description(self) -> tuple[Adjacency, Any]:
         return self._adjacency, self._prepared
+
+    def _may_reach_inexact_totals(self, table: NDArray[np.float64]) -> bool:
+        costs = self._adjacency.costs
+        return table.size < len(costs) or bool(costs.max(initial=0) * len(self) >= EXACT_INTEGERS)
 
     def _safe_scale(self, metric: str) -> float:
         if metric not in self._scales:

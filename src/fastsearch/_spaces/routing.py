@@ -4,11 +4,13 @@ import copy
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Self, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsearch._model.distance_table import Table, TableQuery
 from fastsearch._model.engine import (
     Arcs,
     Ending,
@@ -22,22 +24,37 @@ from fastsearch._model.engine import (
 from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
+    Limits,
     Options,
     SolveOptions,
     checked_options,
     proves_optimal,
 )
 from fastsearch._model.outcomes import filled_in, gather
-from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
+from fastsearch._model.values import EXACT_INTEGERS, checked_estimate, show
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Lookup
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import holding_interrupt, keeps_finished_rows
 from fastsearch._runtime.locks import cached_property
 from fastsearch._spaces.arrays import as_array, refuse_masked
+from fastsearch._spaces.distance_table import (
+    blocks,
+    empty_table,
+    fill_from_distinct,
+    fill_to_the_bit,
+    searches_from_goals,
+)
 from fastsearch._spaces.lookups import NumberedLookup
 from fastsearch._spaces.numbering import Numbering
 from fastsearch._spaces.space import Space, refuse_inexact_total, refuse_several_goals
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class TableOptions(Limits, total=False):
+    executor: "Executor | None"
 
 
 class RoutingSpace(Space[RouteSolver]):
@@ -147,6 +164,86 @@ class RoutingSpace(Space[RouteSolver]):
                 outcome = self._solver.solve(int(routes.starts[row]), targets, again)
                 self._check_total(outcome, f"path {row}")
         return BatchResult(outcomes, self._numbering, plan, proved)
+
+    @lists_options
+    def distance_table(
+        self,
+        starts: Any,
+        goals: Any = None,
+        max_cost: float | None = None,
+        **options: Unpack[TableOptions],
+    ) -> NDArray[np.float64]:
+        """Find the least cost from each start to each goal, on all cores.
+
+        Args:
+            starts: Labels or cells, in a list or an array. A single one gives one row.
+            goals: The same. The default is all of `graph.nodes`, or every cell row by row.
+            max_cost: Search no farther than this from each start.
+
+        Returns:
+            An array with a row for each start and a column for each goal. It has `inf` where
+            there is no way within `max_cost`, and `nan` where another limit left that undecided.
+
+        Raises:
+            MemoryError: At once, if the table is too large for this machine.
+
+        >>> roads = fs.Graph.from_edges([("a", "b", 2), ("b", "c", 3)], directed=True)
+        >>> roads.distance_table(["a", "b"])
+        array([[ 0.,  2.,  5.],
+               [inf,  0.,  3.]])
+        """
+        if unknown := options.keys() - TableOptions.__annotations__:
+            known = ", ".join(["max_cost", *TableOptions.__annotations__])
+            raise TypeError(f"distance_table has no option {show(min(unknown))}; it takes {known}")
+        plan = checked_options({"max_cost": max_cost, **options}, self._vocabulary, batch=True)
+        plan = plan._replace(algorithm="dijkstra")
+        origins = self._listed(starts, "start")
+        targets = None if goals is None else self._listed(goals, "goal")
+        table = empty_table(
+            len(origins), self._numbering.count if targets is None else len(targets)
+        )
+        if not table.size:
+            return table
+        rows, query = table, TableQuery(origins, targets, reverse=False)
+        if targets is not None and searches_from_goals(origins, targets, plan):
+            rows, query = table.T, TableQuery(targets, origins, reverse=True)
+        is_open = np.broadcast_to(self._is_open(query.roots), query.roots.shape)
+        fill = partial(fill_to_the_bit, self._solver, self._fill_table, self._integer_costs)
+        fill_from_distinct(fill, rows, query, is_open, plan)
+        if self._integer_costs and self._may_reach_inexact_totals(table):
+            self._check_totals(table, origins, targets)
+        return table
+
+    def _fill_table(self, table: Table, query: TableQuery, options: Options) -> None:
+        if options.executor is None:
+            self._solver.fill_table(table, query, options)
+        else:
+            from fastsearch._spaces.executors import fill_remotely
+
+            fill_remotely(self, self._token(), RoutingSpace._table_here, table, query, options)
+
+    def _table_here(self, query: TableQuery, options: Options) -> Table:
+        columns = self._numbering.count if query.leaves is None else len(query.leaves)
+        table = np.empty((len(query.roots), columns))
+        self._solver.fill_table(table, query, options)
+        return table
+
+    def _may_reach_inexact_totals(self, table: Table) -> bool:
+        """A subclass may know that no path is so long, which saves reading the table."""
+        return True
+
+    def _check_totals(self, table: Table, starts: States, goals: States | None) -> None:
+        for rows in blocks(table):
+            is_large = (table[rows] >= EXACT_INTEGERS) & (table[rows] < math.inf)
+            for row, column in np.argwhere(is_large).tolist() if is_large.any() else ():
+                goal = column if goals is None else goals.item(column)
+                outcome = self._solver.solve(starts[rows].item(row), [goal], self._default_plan[0])
+                self._check_total(outcome, f"the path for entry ({rows.start + row}, {column})")
+
+    def _listed(self, states: Any, what: str) -> States:
+        if self._numbering.is_one(states):
+            return np.array([self._numbering.index(states, f"the {what}")], np.uint32)
+        return self._numbering.indices(_in_order(states, f"{what}s"), what)
 
     def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
         starts = np.array(self._goal_indices(start, "the start"), np.uint32)

@@ -42,6 +42,14 @@ class Hierarchy(NamedTuple):
         return NODE_WORK * (len(self.ranks) - self.contracted) + arcs
 
 
+class Selection(NamedTuple):
+    """The part of a hierarchy above some leaves. Its nodes have places from 1, highest first."""
+
+    places: NDArray[np.uint32]  # by rank; 0 for a node that is not in it
+    arcs: ArcRows  # to each place from earlier ones; none for a node of the core
+    columns: NDArray[np.uint32]  # the place of each leaf
+
+
 Components = NDArray[np.uint32]
 """(nodes, 2): each node's strong and weak component. No arc leads to a higher strong one."""
 

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport NAN
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.heap cimport unsortable
 from fastsearch._core.containers.memory cimport Buffer, address, reserve
@@ -18,7 +18,9 @@ from fastsearch._core.graphs.stepping cimport (
     parent_of,
 )
 from fastsearch._core.machine cimport highest_bit
-from fastsearch._core.monitor cimport MAX_EXPANSIONS, SOLVED
+from fastsearch._core.monitor cimport MAX_EXPANSIONS, MAX_MEMORY, SOLVED
+
+from contextlib import suppress
 
 import numpy as np
 
@@ -90,12 +92,46 @@ cdef class OneToAll(SteppingSearcher):
                 is_sorted, last = is_sorted & (last <= label), label
         return order if is_sorted else order[labels.argsort(kind="stable")]
 
-    def fill_rows(self, rows, query):
-        """One search for each root of a `TableQuery`."""
+    def work_for(self, query):
+        """That of one search from the roots, as far as the limits let it go."""
+        cdef Nodes roots = nodes_of(query.roots), leaves = nodes_of(query.leaves)
+        with suppress(Halt), nogil:
+            self.run(NULL, roots, leaves)
+        return self.work
+
+    def fill_nearest(self, row, starts, parents=None, sources=None):
+        """Each node's distance from the nearest start and, if wanted, its parent and that start.
+
+        The last two hold -1 or less to begin with, which stays where there is none.
+        """
+        cdef double* labels = <double*>address(row, 8)
+        cdef int32_t* parent = <int32_t*>address(parents, 4)
+        cdef int32_t* source = <int32_t*>address(sources, 4)
+        cdef Nodes roots = nodes_of(starts)
+        cdef size_t index, node, above
+        with nogil:
+            self.run(labels, roots, Nodes(NULL, 0))
+            self.write_parents(parent)
+            for index in range(0 if source == NULL else self.expanded.count):
+                node = above = node_of(entries_of(&self.expanded)[index])
+                while source[above] < 0 and parent[above] >= 0:
+                    above = parent[above]
+                if source[above] < 0:
+                    source[above] = above
+                while source[node] < 0:
+                    source[node], node = source[above], parent[node]
+
+    def fill_rows(self, rows, query, parents=None):
+        """One search for each root. Return whether one ran out of memory.
+
+        `parents` is as in `fill_nearest`, with a row for each root. It needs all nodes as leaves.
+        """
+        cdef int32_t* parent = <int32_t*>address(parents, 4)
         cdef double* first = <double*>address(rows, 8)
         cdef Nodes roots = nodes_of(query.roots), leaves = nodes_of(query.leaves)
         cdef size_t done = 0, columns = rows.shape[1]
         cdef double* row = first
+        is_short = False
         while done < roots.count:
             try:
                 with nogil:
@@ -104,11 +140,14 @@ cdef class OneToAll(SteppingSearcher):
                         done += 1
                         if leaves.items == NULL:
                             self.run(row, Nodes(roots.items + done - 1, 1), leaves)
+                            self.write_parents(NULL if parent == NULL else parent + (row - first))
                         else:
                             self.run(NULL, Nodes(roots.items + done - 1, 1), leaves)
                             self.write_row(row, leaves.items, columns)
-            except Halt:
+            except Halt as halt:
+                is_short |= halt.ending == MAX_MEMORY
                 self.write_row(row, leaves.items, columns)
+        return is_short
 
     cdef void write_row(self, double* row, const uint32_t* leaves, size_t columns) noexcept nogil:
         cdef size_t column
@@ -117,3 +156,12 @@ cdef class OneToAll(SteppingSearcher):
             if self.labels != NULL:
                 label = self.labels[column if leaves == NULL else leaves[column]]
             row[column] = unsortable(label) if label <= self.last_final else NAN
+
+    cdef void write_parents(self, int32_t* parents) noexcept nogil:
+        """A node's last entry is its best."""
+        cdef size_t index
+        cdef Entry entry
+        for index in range(0 if parents == NULL else self.expanded.count):
+            entry = entries_of(&self.expanded)[index]
+            if parent_of(entry) != node_of(entry):
+                parents[node_of(entry)] = parent_of(entry)

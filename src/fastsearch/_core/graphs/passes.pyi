@@ -1,12 +1,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._core.graphs.hierarchy import Components
+from fastsearch._core.graphs.hierarchy import ArcRows, Components
 from fastsearch._core.monitor import Monitor
 from fastsearch._model.engine import Adjacency
 
 def reverse_arcs(
-    adjacency: Adjacency, monitor: Monitor
+    adjacency: Adjacency | ArcRows, monitor: Monitor, keep: bool = False
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]: ...
 def find_components(adjacency: Adjacency, monitor: Monitor) -> Components: ...
 def number_by_patches(adjacency: Adjacency, monitor: Monitor) -> NDArray[np.uint32]: ...

@@ -14,25 +14,31 @@ cdef enum:
     PATCH_NODES = 1024
 
 
-def reverse_arcs(adjacency, Monitor monitor not None):
-    """The offsets, tails and costs of the arcs into each node."""
+def reverse_arcs(adjacency, Monitor monitor not None, bint keep=False):
+    """The offsets, tails and costs of the arcs into each node; with `keep`, and of those out."""
     cdef Rows graph = rows_of(adjacency)
     arrays = (
         np.zeros(graph.nodes + 2, np.uint32),
-        np.empty(graph.arcs, np.uint32),
-        np.empty(graph.arcs, np.float64),
+        np.empty(graph.arcs << keep, np.uint32),
+        np.empty(graph.arcs << keep, np.float64),
     )
     # Counted two places on, so that filling the rows leaves each offset in its own place.
     cdef uint32_t* offsets = <uint32_t*>address(arrays[0], 4)
     cdef uint32_t* tails = <uint32_t*>address(arrays[1], 4)
     cdef double* costs = <double*>address(arrays[2], 8)
-    cdef size_t node, arc, place
+    cdef size_t node, arc, place, degree
     with nogil:
         for arc in range(graph.arcs):
             poll_at(monitor, arc)
             offsets[<size_t>graph.heads[arc] + 2] += 1
         for node in range(graph.nodes):
-            offsets[node + 2] += offsets[node + 1]
+            degree = keep * (graph.offsets[node + 1] - graph.offsets[node])
+            place = offsets[node + 1]
+            for arc in range(graph.offsets[node], graph.offsets[node] + degree):
+                tails[place], costs[place] = graph.heads[arc], graph.costs[arc]
+                place += 1
+            offsets[node + 1] = place
+            offsets[node + 2] += place
         for node in range(graph.nodes):
             for arc in range(graph.offsets[node], graph.offsets[node + 1]):
                 poll_at(monitor, arc)

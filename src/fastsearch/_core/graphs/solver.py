@@ -11,7 +11,7 @@ from fastsearch._core.domains.graph import GraphDomain
 from fastsearch._core.graphs.contraction import contract
 from fastsearch._core.graphs.hierarchy import FORMAT, NODE_WORK, Hierarchy, restored, stored
 from fastsearch._core.graphs.labels import LABEL_BYTES
-from fastsearch._core.graphs.method import FULL_BUDGET, Method, by_sharing, by_trial
+from fastsearch._core.graphs.method import FULL_BUDGET, Method, by_sharing, by_trial, for_table
 from fastsearch._core.graphs.network import Network
 from fastsearch._core.graphs.one_to_all import OneToAll
 from fastsearch._core.graphs.passes import number_by_patches
@@ -19,6 +19,7 @@ from fastsearch._core.graphs.router import Router
 from fastsearch._core.monitor import Halt, Monitor
 from fastsearch._core.pool import Pool
 from fastsearch._core.routing import RouteSolver
+from fastsearch._model.distance_table import Table, TableQuery
 from fastsearch._model.engine import Adjacency, Ending, Outcome, Outcomes, Routes, Settled, States
 from fastsearch._model.options import NO_LIMIT, Options
 from fastsearch._runtime.locks import Lock
@@ -70,17 +71,30 @@ class GraphSolver(RouteSolver):
         if options.algorithm != "auto":
             return super().solve_batch(routes, options)
         method: Method = options.method or Method()
-        router = self._router
-        if method.budget:
-            with suppress(MemoryError):  # the searches may still fit
-                router = self._contracted(method.budget, options)
-        return router.solve_batch(routes, method, options)
+        return self._router_for(method, options).solve_batch(routes, method, options)
 
     def _shares_goals(self, method: Method) -> bool | None:
         return method.from_goals if method.largest_core >= 0 else None
 
     def distances(self, starts: States, reverse: bool, options: Options) -> Settled:
         return self._one_to_all[reverse].distances(starts, options)
+
+    def choose_table_method(self, query: TableQuery, options: Options) -> Method | None:
+        if options.max_expansions != NO_LIMIT:
+            return None
+        core_size = self._router.core_size if self._is_prepared else None
+        return for_table(query, self._network, core_size, partial(self._try_row, query, options))
+
+    def fill_table(self, table: Table, query: TableQuery, options: Options) -> None:
+        if (method := options.method) is not None:
+            router = self._router_for(method, options)
+            if router.core_size <= method.largest_core and router.sweep(table, query, options):
+                return
+        super().fill_table(table, query, options)
+
+    def _table_pool(self, query: TableQuery, options: Options) -> Pool | None:
+        # A row's search would pass `max_expansions` by the rest of its band.
+        return self._one_to_all[query.reverse] if options.max_expansions == NO_LIMIT else None
 
     def prepare(self, options: Options) -> dict[str, Any]:
         hierarchy, _ = self._contract(FULL_BUDGET * self._network.size, options)
@@ -103,6 +117,20 @@ class GraphSolver(RouteSolver):
         if memory < options.max_memory and (outcomes.ending == Ending.MAX_MEMORY).any():
             return limit
         return int(NODE_WORK * outcomes.expanded.sum() + outcomes.generated.sum())
+
+    def _try_row(self, query: TableQuery, options: Options, row: int, limit: int) -> int:
+        pool = self._one_to_all[query.reverse]
+        trial = options._replace(timeout=math.inf, max_expansions=limit // NODE_WORK)
+        searcher: Any = pool.borrow(trial)
+        work: int = searcher.work_for(query.part(row, row + 1))
+        pool.give_back(searcher)
+        return work
+
+    def _router_for(self, method: Method, options: Options) -> Router:
+        if method.budget:
+            with suppress(MemoryError):  # the searches may still fit
+                return self._contracted(method.budget, options)
+        return self._router
 
     def _contracted(self, budget: int, options: Options) -> Router:
         with self._building():

@@ -33,7 +33,7 @@ cdef class SteppingSearcher(Searcher):
     cdef uint64_t last_final  # no label up to this one will change
     cdef uint64_t least  # of the pile and the heap
     cdef size_t max_expansions
-    cdef int64_t work, next_poll  # in arcs
+    cdef int64_t work, next_poll
 
     cdef int run(self, double* row, Nodes roots, Nodes leaves) except -1 nogil
     cdef int clear(self, double* row) except -1 nogil

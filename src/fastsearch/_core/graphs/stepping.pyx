@@ -14,12 +14,16 @@ from fastsearch._core.graphs.rows cimport rows_of
 from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.monitor cimport MAX_EXPANSIONS, MAX_MEMORY, halt
 
+DAMAGED = "the matrix is damaged: an index or an index pointer is out of range"
+
 cdef enum:
-    POLL_INTERVAL = 1 << 15  # in arcs
+    NODE_STEPS = 4  # as `hierarchy.NODE_WORK`
+    POLL_INTERVAL = 1 << 16  # in steps of work
     ENTRY_BYTES = 32  # in a list that is half full
+    MANY_ARCS = 48  # of so many, most improve no label, and a branch can skip them
     FEW = 256  # entries, whose waste does not matter
     MOST_WAVES = 16  # a band ends once it has expanded this many times its first wave
-    SCANS_PER_ARC = 8  # a pile that costs more than this to scan moves to the heap
+    SCANS_PER_STEP = 4  # a pile that costs more than this to scan moves to the heap
 
 # Shares of a band's expansions that were in vain.
 cdef double WIDEN_BELOW = 0.06, NARROW_ABOVE = 0.15
@@ -113,7 +117,7 @@ cdef class SteppingSearcher(Searcher):
             wave = self.expanded.count
             self.split(fresh, threshold if wave < last else 0)
 
-        if rarely(self.pile.count > <size_t>(SCANS_PER_ARC * (self.work - work_before) + FEW)):
+        if rarely(self.pile.count > <size_t>(SCANS_PER_STEP * (self.work - work_before) + FEW)):
             make_room(&self.heap, self.pile.count + 1)
             for index in range(self.pile.count):
                 self.heap.count += 1
@@ -161,24 +165,32 @@ cdef class SteppingSearcher(Searcher):
         cdef size_t room = self.pile.buffer.capacity // sizeof(Entry)
         cdef int64_t work = self.work
         cdef double g
+        cdef bint has_many
         if rarely((size + count + self.heap.count) * ENTRY_BYTES > self.max_memory):
             halt(MAX_MEMORY)
         for index in range(begin, size):
             node, g = node_of(wave[index]), unsortable(wave[index].priority)
             arc, end = rows.offsets[node], rows.offsets[node + 1]
+            if rarely(arc > end or end > rows.arcs):
+                refuse_arcs()
             if rarely(count + (end - arc) > room or work >= self.next_poll):
-                self.next_poll, self.monitor.work = work + POLL_INTERVAL, work
+                self.next_poll, self.monitor.work = work + POLL_INTERVAL, index
                 self.monitor.poll()
                 reserve(&self.pile.buffer, (count + end - arc) * sizeof(Entry))
                 pile, room = entries_of(&self.pile), self.pile.buffer.capacity // sizeof(Entry)
-            work += 1 + end - arc
+            work += NODE_STEPS + end - arc
             head = rows.offsets[node_of(wave[min(index + 6, size - 1)])]
             prefetch(rows.heads + head)
             prefetch(rows.costs + head)
+            has_many = end - arc > MANY_ARCS
             for arc in range(arc, end):
                 head, onward = rows.heads[arc], sortable(g + rows.costs[arc])
-                onward |= -<uint64_t>(onward > ceiling)
+                if rarely(head >= rows.nodes):
+                    refuse_arcs()
                 old = labels[head]
+                if has_many and onward >= old:
+                    continue
+                onward |= -<uint64_t>(onward > ceiling)
                 labels[head] = min(old, onward)
                 pile[count] = Entry(onward, head << 32 | node)
                 count += onward < old
@@ -204,6 +216,12 @@ cdef class SteppingSearcher(Searcher):
         for index in range(self.expanded.count):
             count += is_final(self, entries_of(&self.expanded)[index])
         return count
+
+
+cdef int refuse_arcs() except -1 nogil:
+    """A SciPy matrix is searched in place, since a small search would not repay checking it all."""
+    with gil:
+        raise ValueError(DAMAGED)
 
 
 cdef inline int make_room(Entries* entries, size_t more) except -1 nogil:

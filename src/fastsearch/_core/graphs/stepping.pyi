@@ -1,0 +1,1 @@
+DAMAGED: str
