@@ -73,7 +73,7 @@ def _put_back(outcomes: Outcomes, order: Rows) -> Outcomes:
     """Outcome `i` belongs in row `order[i]`."""
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
-    ending, cost, expanded, generated, offsets, steps = outcomes
+    ending, cost, expanded, generated, offsets, steps = outcomes[:6]
     if offsets is not None and steps is not None:
         offsets, steps = reorder_paths(offsets, steps, places)
     return Outcomes(

@@ -67,7 +67,7 @@ class Patience:
             return
         self._warning_seconds = 2 * seconds
         named = f"row {rows[0]}" if len(rows) == 1 else f"rows {rows[0]} to {rows[-1]}"
-        quick = ", and algorithm='quick' solves any board, though not in the fewest moves"
+        quick = ", and on a sliding puzzle algorithm='quick' solves any board, in more moves"
         warning = SlowRowWarning(
             f"{named} of the batch: no answer after {seconds:.0f} s. timeout= limits each search"
             f"{quick * self._on_boards}. Ctrl-C keeps the finished rows, in the "

@@ -195,8 +195,16 @@ class Cells(Numbering):
         return np.column_stack(np.divmod(steps, self.columns)).astype(np.int64)
 
     def path(self, start: Any, steps: Any) -> list[Any]:
-        rows, columns = np.divmod(steps, self.columns)
+        return self.list_cells(steps, self.columns)
+
+    @staticmethod
+    def list_cells(steps: Any, width: int) -> list[Any]:
+        """A grid replaces this with its engine's, if that has one."""
+        rows, columns = np.divmod(steps, width)
         return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name != "list_cells"}
 
     def is_one(self, states: Any) -> bool:
         is_listed = isinstance(states, tuple | list | np.ndarray) and len(states) > 0
