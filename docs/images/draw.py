@@ -1,5 +1,6 @@
 """Draws the pictures in this folder again: `python docs/images/draw.py`."""
 
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,18 @@ def three_searches():
     return figure
 
 
+def two_fields():
+    figure, (left, right) = pyplot.subplots(1, 2, figsize=(10.5, 4.2), layout="constrained")
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "isochrones.py"))
+    plot.distances(example["town"], example["field"], ax=left, bands=[3, 6, 9])
+    rows, columns = np.indices((90, 100))
+    costs = 1 + 5 * np.exp(-((rows - 35) ** 2 + (columns - 40) ** 2) / 300)
+    costs[45:, 65:68] = np.inf
+    grid = fs.Grid(costs, neighbors=8)
+    plot.distances(grid, grid.distances((60, 10)), ax=right, contours=8)
+    return figure
+
+
 def save(name, figure):
     path = Path(__file__).with_name(f"{name}.png")
     figure.savefig(path, dpi=120, bbox_inches="tight")
@@ -47,4 +60,5 @@ if __name__ == "__main__":
     save("searches", three_searches())
     save("solution", plot.solution(solved).figure)
     save("tree", plot.tree(solved).figure)
+    save("distances", two_fields())
     save("exam-map", exam_map())

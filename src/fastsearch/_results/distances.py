@@ -237,3 +237,12 @@ class Distances(Stored):
 
 def starts_of(field: Distances) -> list[Any]:
     return field._lookup.states(np.flatnonzero(field._parents == np.arange(len(field))))
+
+
+def part_of(
+    field: Distances, part: slice
+) -> tuple[list[Any], NDArray[Any], list[Any], NDArray[Any]]:
+    """Some states, their costs, the starts that are nearest to any, and which is to each."""
+    roots, choices = np.unique(field._roots[part], return_inverse=True)
+    states = field._lookup.states
+    return states(part), field._costs[part], states(roots.astype(np.intp)), choices

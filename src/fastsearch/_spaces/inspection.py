@@ -40,6 +40,10 @@ def state_at(space: RoutingSpace, index: int) -> Any:
     return space._numbering.state(index)
 
 
+def states_at(space: RoutingSpace, indices: Indices) -> list[Any]:
+    return space._numbering.path(None, indices)
+
+
 def index_of(space: RoutingSpace, state: Any, what: str) -> int:
     """`what` names the state in the error if it is not there."""
     return space._numbering.index(state, what)

@@ -12,6 +12,7 @@ from fastsearch.cli.console import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, say
 COMMANDS = {
     "solve": "solve sliding puzzles: one board, or files of them",
     "route": "find shortest paths on a map, a maze or a graph",
+    "distances": "find the cost from some starts to everywhere, or a table of costs",
     "compare": "run several algorithms and heuristics on one board or route",
     "random": "print random solvable boards",
     "cache": "list, build or clear the pattern databases on disk",
