@@ -86,13 +86,42 @@ def test_distances(fs, task, reverse):
             assert after in [moved(before, move) for move in space.moves.values()]
 
 
+@given(tasks(5), st.integers(0, 12), st.sampled_from([None, 0, 1, 2.5]), st.booleans())
+def test_the_engines_agree_on_limited_distances(task, most, max_cost, reverse):
+    found = []
+    for engine in fastsearch, fastsearch.reference:
+        space = engine.Permutations(*task[0])
+        field = space.distances(space.goal, max_cost, reverse, max_expansions=most)
+        found.append((field.status, field.cost.tolist(), [*map(field.path, field.states)]))
+    assert found[0] == found[1]
+
+
 @given(st.lists(st.permutations(range(6)), min_size=1, max_size=3))
 @settings(max_examples=40)
 def test_the_group_holds_just_what_the_moves_make(moves):
-    group = Group(list(map(bytes, moves)))
+    group = Group(np.array(moves, np.uint8))
     assert group.complete(math.inf)
     held = {state for state in itertools.permutations(range(6)) if group.holds(bytes(state))}
     assert held == set(depths(moves, [tuple(range(6))]))
+
+
+def test_a_large_group(fs):
+    """Flipping four of an odd number of places, and turning them all, are both even."""
+    space = fs.Permutations(top_spin(101), range(101))
+    assert space.solve([1, 0, *range(2, 101)]).status is fs.Status.UNREACHABLE
+    assert space.solve([1, 2, 0, *range(3, 101)], max_cost=1).status is fs.Status.LIMIT
+
+
+def test_a_cube_with_one_piece_turned_is_ruled_out(fs, public):
+    cube = fs.Permutations(public["cube3"]["moves"], public["cube3"]["goal"])
+    states = cube.random(50, seed=1)
+    assert (cube.solve_batch(states, max_cost=1).status == fs.Status.LIMIT).all()
+    # Stickers of one piece are moved by the same turns.
+    turns = [[move[place] != place for move in cube.moves.values()] for place in range(48)]
+    for row, state in enumerate(states[:48]):
+        piece = [place for place in range(48) if turns[place] == turns[row]]
+        state[piece] = np.roll(state[piece], 1)
+    assert (cube.solve_batch(states[:48], max_cost=1).status == fs.Status.UNREACHABLE).all()
 
 
 @pytest.mark.parametrize("seed", range(12))

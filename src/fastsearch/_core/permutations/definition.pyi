@@ -1,6 +1,8 @@
 from typing import final
 
 from fastsearch._core.containers.memory import Owner
+from fastsearch._core.monitor import Monitor
+from fastsearch._core.pruning import MovePruning
 from fastsearch._model.engine import Boards
 
 def choose_shuffle(number: int) -> int: ...
@@ -14,3 +16,4 @@ class Definition(Owner):
     def goals(self) -> Boards: ...
     @property
     def stride(self) -> int: ...
+    def pruning(self, effort: int, monitor: Monitor) -> MovePruning: ...

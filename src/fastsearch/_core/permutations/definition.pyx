@@ -12,6 +12,10 @@ from fastsearch._core.containers.byte_store cimport (
 from fastsearch._core.containers.memory cimport address, resize_zeroed
 from fastsearch._core.monitor cimport Monitor
 
+import numpy as np
+
+from fastsearch._core.pruning import MovePruning
+
 cdef Shuffle SHUFFLES[3]
 cdef int shuffle_count = usable_shuffles(SHUFFLES)
 cdef int chosen = shuffle_count - 1
@@ -57,3 +61,8 @@ cdef class Definition(Owner):
             memset(row, 0, self.stride)
             memcpy(row, given + number * self.places, self.places)
             intern_draft(&self.goal_store, tag_of_state(row, self.stride), monitor)
+
+    def pruning(self, size_t effort, Monitor monitor not None):
+        """An automaton for these moves."""
+        targets = np.zeros((1, self.move_count), np.int16)
+        return MovePruning(self.moves[None], targets, effort, monitor)

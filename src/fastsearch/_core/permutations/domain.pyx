@@ -31,10 +31,7 @@ cdef class PermutationDomain(ByteStates):
         return 0
 
     cdef int begin(self, const Query* query, Node* root) except -1 nogil:
-        return self.add_start(query, root, True)
-
-    cdef int add_start(self, const Query* query, Node* root, bint is_first) except -1 nogil:
-        root.state = self.store_root(query.board, is_first)
+        root.state = self.store_root(query.board, True)
         root.h = self.estimate(NULL, root)
         return 1
 

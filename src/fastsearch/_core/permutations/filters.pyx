@@ -5,8 +5,10 @@ memory once (Putze, Sanders and Singler, "Cache-, hash- and space-efficient Bloo
 """
 
 cimport cython
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
+from fastsearch._core.containers.byte_store cimport hash_of_state
 from fastsearch._core.containers.memory cimport resize_zeroed
 from fastsearch._core.machine cimport atomic_or, prefetch, rarely
 
@@ -48,10 +50,11 @@ cdef void sift_block(Bits bits, Walk walk) noexcept nogil:
 
 cdef inline uint64_t* prefetched(Bits bits, Walk walk) noexcept nogil:
     """The hashes of the latest block, whose words are on their way to the cache."""
-    cdef uint64_t* hashes = walk.hashes()
-    cdef size_t number
+    cdef uint64_t* hashes = walk.hashes
+    cdef const uint8_t* rows = walk.row(walk.first)
+    cdef size_t number, stride = walk.stride
     for number in range(walk.count):
-        hashes[number] *= 0x9E3779B97F4A7C15ULL
+        hashes[number] = hash_of_state(rows + number * stride, stride) * 0x9E3779B97F4A7C15ULL
         prefetch(word_of(bits, hashes[number]))
     return hashes
 

@@ -1,5 +1,8 @@
 from typing import final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastsearch._core.containers.memory import Owner
 from fastsearch._core.monitor import Monitor
 from fastsearch._core.permutations.definition import Definition
@@ -8,6 +11,7 @@ from fastsearch._core.pruning import MovePruning
 
 @final
 class Layers(Owner):
+    most: int
     def __init__(self, definition: Definition, pruning: MovePruning) -> None: ...
     @property
     def depth(self) -> int: ...
@@ -22,6 +26,7 @@ class Layers(Owner):
     @property
     def branching(self) -> float: ...
     def add_layer(self, monitor: Monitor) -> None: ...
+    def export(self, count: int) -> tuple[NDArray[np.uint8], NDArray[np.uint32]]: ...
     def prune_by(self, pruning: MovePruning) -> None: ...
     def fill(
         self, filter: Filter, moves: int, begin: int, end: int, is_shared: bool, monitor: Monitor

@@ -1,7 +1,7 @@
-"""Breadth-first search back from the goals, which keeps every state that it meets."""
+"""Breadth-first search outwards from the goals, which keeps every state that it meets."""
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from fastsearch._core.containers.byte_store cimport (
@@ -13,14 +13,16 @@ from fastsearch._core.containers.byte_store cimport (
     state_at,
     tag_of_state,
 )
-from fastsearch._core.containers.hash_set cimport BYTES_PER_ITEM, MAX_ITEMS, first_slot, tag_of
-from fastsearch._core.containers.memory cimport Buffer, Owner, release, reserve
+from fastsearch._core.containers.hash_set cimport BYTES_PER_ITEM, MAX_ITEMS, first_slot
+from fastsearch._core.containers.memory cimport Buffer, Owner, address, release, reserve
 from fastsearch._core.machine cimport prefetch
 from fastsearch._core.monitor cimport MAX_MEMORY, Monitor, halt
 from fastsearch._core.permutations.definition cimport Definition, Link
 from fastsearch._core.permutations.filters cimport Filter
 from fastsearch._core.permutations.walk cimport BLOCK, Walk
 from fastsearch._core.pruning cimport MovePruning, Transition
+
+import numpy as np
 
 
 @cython.final
@@ -36,6 +38,7 @@ cdef class Layers(Owner):
         growth: That size, over the one before.
         branching: The nodes that were made in getting it, over the size of the one before.
         state_bytes: The memory for each state.
+        most: Once it has more states than this, the search halts with MAX_MEMORY.
     """
 
     cdef Definition definition
@@ -45,12 +48,14 @@ cdef class Layers(Owner):
     cdef size_t begin, end  # of the last whole layer
     cdef size_t expanded, generated  # of that layer's states, and their children
     cdef readonly size_t depth, size, state_bytes
+    cdef public size_t most
     cdef readonly double growth, branching
 
     def __init__(self, Definition definition not None, MovePruning pruning not None):
         cdef Monitor monitor = Monitor()
         cdef size_t number
         self.definition, self.pruning = definition, pruning
+        self.most = MAX_ITEMS
         self.own(&self.links)
         set_up_store(&self.store, self, definition.places)
         empty_store(&self.store)
@@ -66,7 +71,7 @@ cdef class Layers(Owner):
         return self.store.count
 
     cdef inline int add(
-        self, const unsigned char* state, uint32_t tag, Link link, Monitor monitor
+        self, const uint8_t* state, uint32_t tag, Link link, Monitor monitor
     ) except -1 nogil:
         reserve(&self.links, (self.store.count + <size_t>1) * sizeof(Link))
         (<Link*>self.links.data)[self.store.count] = link
@@ -101,19 +106,32 @@ cdef class Layers(Owner):
         self.depth, self.size = self.depth + 1, self.end - self.begin
 
     cdef int add_block(self, Walk walk, Monitor monitor) except -1 nogil:
-        cdef const uint64_t* hashes = walk.hashes()
+        cdef uint64_t* tags = walk.hashes
         cdef size_t number
         cdef Link link
-        if self.store.count + walk.count > MAX_ITEMS:
+        if self.store.count > min(self.most, <size_t>MAX_ITEMS):
             halt(MAX_MEMORY)
         for number in range(walk.count):
-            prefetch(first_slot(&self.store.known, tag_of(hashes[number])))
+            tags[number] = tag_of_state(walk.row(walk.first + number), walk.stride)
+            prefetch(first_slot(&self.store.known, <uint32_t>tags[number]))
         for number in range(walk.count):
             link = walk.links[walk.first + number]
             link.parent += self.begin + self.expanded
-            self.add(walk.row(walk.first + number), tag_of(hashes[number]), link, monitor)
+            self.add(walk.row(walk.first + number), <uint32_t>tags[number], link, monitor)
         self.generated += walk.count
         return 0
+
+    def export(self, size_t count):
+        """The first so many states, and the number of each one's parent."""
+        cdef size_t number, places = self.definition.places
+        row_array, parent_array = np.empty((count, places), np.uint8), np.empty(count, np.uint32)
+        cdef uint8_t* rows = <uint8_t*>address(row_array, 1)
+        cdef uint32_t* parents = <uint32_t*>address(parent_array, 4)
+        with nogil:
+            for number in range(count):
+                memcpy(rows + number * places, state_at(&self.store, number), places)
+                parents[number] = (<Link*>self.links.data)[number].parent
+        return row_array, parent_array
 
     def prune_by(self, MovePruning pruning not None):
         """Change to another automaton."""

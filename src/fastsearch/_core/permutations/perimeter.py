@@ -12,8 +12,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from fastsearch._core.idastar.policy import Make, Stage
 from fastsearch._core.monitor import Monitor, OutOfTime
 from fastsearch._core.permutations.definition import Definition
@@ -31,7 +29,7 @@ SECONDS_PER_NODE = 4e-9
 _FILTERED_NODE = 1.2
 _STORED_NODE = 6
 _STEP = 3_000  # the Python around a layer or a filter
-_SEQUENCE = 250  # of an automaton; ten times its cost, so that it gets a tenth of the time
+_SEQUENCE = 250  # of an automaton; many times its cost, so that it gets a small share of the time
 
 _FIRST_EFFORT, _MOST_EFFORT = 1_000, 1_000_000
 _CHUNK = 500_000  # nodes that a thread takes at a time
@@ -118,12 +116,9 @@ class Perimeter:
                 budget -= price
 
     def _automata(self, effort: int, monitor: Monitor) -> tuple[MovePruning, MovePruning]:
-        def learn(definition: Definition) -> MovePruning:
-            targets = np.zeros((1, len(definition.moves)), np.int16)
-            return MovePruning(definition.moves[None], targets, effort, monitor)
-
-        forward = learn(self._forward)
-        return forward, forward if self._backward is self._forward else learn(self._backward)
+        forward = self._forward.pruning(effort, monitor)
+        is_same = self._backward is self._forward
+        return forward, forward if is_same else self._backward.pruning(effort, monitor)
 
     def _walk_length(self) -> int:
         """From the last layer to the next filter."""

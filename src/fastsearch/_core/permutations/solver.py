@@ -7,6 +7,7 @@ from fastsearch._core.idastar.policy import TablePolicy
 from fastsearch._core.idastar.solver import RestartingSolver
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.permutations.definition import Definition
+from fastsearch._core.permutations.distances import distances
 from fastsearch._core.permutations.domain import PermutationDomain
 from fastsearch._core.permutations.perimeter import SECONDS_PER_NODE, Perimeter
 from fastsearch._core.pool import Pool
@@ -18,9 +19,11 @@ _ADVICE = "try timeout or beam"
 
 
 class _Auto:
-    def __init__(self, forward: Definition, backward: Definition, step_type: type) -> None:
-        is_two_way = set(map(bytes, forward.moves)) == set(map(bytes, backward.moves))
-        self.perimeter = Perimeter(forward, forward if is_two_way else backward)
+    def __init__(self, forward: Definition, step_type: type) -> None:
+        inverses = _inverses(forward.moves)
+        is_two_way = set(map(bytes, forward.moves)) == set(map(bytes, inverses))
+        backward = forward if is_two_way else Definition(inverses, forward.goals)
+        self.perimeter = Perimeter(forward, backward)
         self._policy = TablePolicy(self.perimeter.make(), self.perimeter.stages, SECONDS_PER_NODE)
         self._solver = RestartingSolver(
             forward, self._policy, _ADVICE, lambda rows: np.zeros(len(rows), np.int64), step_type
@@ -37,15 +40,11 @@ class PermutationSolver(RowSolver):
     def __init__(self, moves: Boards, goals: Boards) -> None:
         self._forward = Definition(moves, goals)
         self._step_type = np.uint8 if len(moves) <= 256 else np.uint32
-        self._pools: dict[tuple[type, bool], Pool] = {}
-
-    @cached_property
-    def _backward(self) -> Definition:
-        return Definition(self._forward.moves.argsort().astype(np.uint8), self._forward.goals)
+        self._pools: dict[type, Pool] = {}
 
     @cached_property
     def _auto(self) -> _Auto:
-        return _Auto(self._forward, self._backward, self._step_type)
+        return _Auto(self._forward, self._step_type)
 
     def solve(self, board: bytes, options: Options) -> Outcome:
         if options.algorithm == "auto":
@@ -58,12 +57,17 @@ class PermutationSolver(RowSolver):
         return solve_hard_rows_last(self._pool(options.algorithm), boards, options)
 
     def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled:
-        return self._pool("dijkstra", reverse).distances(starts, options)
+        moves = self._forward.moves
+        return distances(_inverses(moves) if reverse else moves, starts, options)
 
-    def _pool(self, algorithm: str, reverse: bool = False) -> Pool:
-        loop, definition = LOOPS[algorithm], self._backward if reverse else self._forward
-        if (loop, reverse) not in self._pools:
-            self._pools[loop, reverse] = Pool(
+    def _pool(self, algorithm: str) -> Pool:
+        loop, definition = LOOPS[algorithm], self._forward
+        if loop not in self._pools:
+            self._pools[loop] = Pool(
                 lambda: loop(PermutationDomain(definition)), step_type=self._step_type
             )
-        return self._pools[loop, reverse]
+        return self._pools[loop]
+
+
+def _inverses(moves: Boards) -> Boards:
+    return moves.argsort().astype(np.uint8)

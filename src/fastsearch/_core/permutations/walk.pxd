@@ -28,11 +28,11 @@ cdef class Walk(Owner):
 
     # The latest block.
     cdef size_t depth, first, count
+    cdef uint64_t* hashes  # room for one a node, for the caller to use
 
     cdef int start(self, const uint8_t* rows, const Link* links, size_t count) except -1 nogil
     cdef int advance(self) except -1 nogil
     cdef int make_room(self, size_t nodes) except -1 nogil
-    cdef uint64_t* hashes(self) noexcept nogil
 
     cdef inline uint8_t* row(self, size_t node) noexcept nogil:
         return self.rows + node * self.stride

@@ -8,7 +8,6 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
-from fastsearch._core.containers.byte_store cimport hash_of_state
 from fastsearch._core.containers.memory cimport reserve, resize
 from fastsearch._core.permutations.definition cimport SLACK
 from fastsearch._core.pruning cimport Transition
@@ -28,6 +27,7 @@ cdef class Walk(Owner):
     cdef int make_room(self, size_t nodes) except -1 nogil:
         if nodes > self.room:
             reserve(&self.hash_memory, (BLOCK + self.definition.move_count) * sizeof(uint64_t))
+            self.hashes = <uint64_t*>self.hash_memory.data
             resize(&self.link_memory, 2 * nodes * sizeof(Link))
             self.links = <Link*>self.link_memory.data
             resize(&self.row_memory, 2 * nodes * self.stride + SLACK)
@@ -78,12 +78,3 @@ cdef class Walk(Owner):
         self.blocks[self.depth].next = end
         self.keep(count)
         return 1
-
-    cdef uint64_t* hashes(self) noexcept nogil:
-        """Those of the latest block."""
-        cdef uint64_t* hashes = <uint64_t*>self.hash_memory.data
-        cdef const uint8_t* rows = self.row(self.first)
-        cdef size_t number, stride = self.stride
-        for number in range(self.count):
-            hashes[number] = hash_of_state(rows + number * stride, stride)
-        return hashes
