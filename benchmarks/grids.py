@@ -13,7 +13,19 @@ from statistics import geometric_mean
 import numpy as np
 
 import fastsearch as fs
-from benchmarks.harness import SCRATCH, SEED, folder, race, race_calls, remark, report, timed
+from benchmarks.harness import (
+    SCRATCH,
+    SEED,
+    folder,
+    in_new_process,
+    megabytes,
+    memory,
+    race,
+    race_calls,
+    remark,
+    report,
+    timed,
+)
 from benchmarks.inputs import MAPS, map_file, maps, scenario_file
 
 SINGLE_QUERIES = 100
@@ -187,4 +199,74 @@ def random_costs():
     report(f"`auto` on random costs, the worst of {len(rows)}: {work}", ours, theirs, "`dijkstra`")
 
 
-ROWS = [one_query_4, one_query_8, batch_4, batch_8, random_costs]
+def semita_field(cells, start):
+    from semita import cheapest_paths_from
+
+    return cheapest_paths_from(cells, start).costs
+
+
+def distance_maps():
+    """A new `Grid` each time, as semita reads the array each time."""
+    generator = np.random.default_rng(SEED)
+    name, city, starts, _ = next(found for found in maps(1) if found[1].shape == (512, 512))
+    dungeon = generator.random((50, 80)) > 0.2
+    dungeon[23:28, 38:43] = True
+    cases = {
+        "80x50": (dungeon, (25, 40)),
+        name: (city, tuple(starts[0].tolist())),
+        "250x250 costs": (generator.uniform(1, 10, (250, 250)), (100, 100)),
+    }
+
+    def our_field(cells, start):
+        return fs.Grid(cells, 8, step="mean").distances(start).cost
+
+    np.empty(30 << 20, np.uint8)  # as in `against_packages`
+    for work, case in cases.items():
+        calls = partial(our_field, *case), partial(semita_field, *case)
+        (ours, found), (theirs, expected) = race_calls(*calls, rounds=15)
+        np.testing.assert_allclose(found, expected, rtol=1e-9)
+        report(f"a distance map, {work}", ours, theirs, "semita")
+
+
+def cross_raster(peer, side, seed):
+    """(seconds, the process's peak memory, the cost), from one corner to the other."""
+    costs = np.random.default_rng(seed).uniform(1, 10, (side, side))
+    ends = (0, 0), (side - 1, side - 1)
+    if peer:
+        seconds, (cost, _) = timed(partial(semita_on(costs, 8), *ends))
+    else:
+        seconds, (cost, _) = timed(lambda: route_on(fs.Grid(costs, 8, step="mean"), *ends))
+    return seconds, memory(), cost
+
+
+def large_raster():
+    (theirs, their_peak, expected), (ours, peak, cost) = (
+        in_new_process(cross_raster, peer, 4000, SEED) for peer in (True, False)
+    )
+    np.testing.assert_allclose(cost, expected, rtol=1e-9)
+    peer, detail = f"semita in {megabytes(their_peak)}", f" in {megabytes(peak)}"
+    report("a new `Grid` and one route across 4000x4000 costs", ours, theirs, peer, detail=detail)
+
+
+def shared_start():
+    """What a batch gains when its queries have one start."""
+    generator = np.random.default_rng(SEED)
+    costs, goals = generator.uniform(1, 10, (512, 512)), generator.integers(0, 512, (12, 2))
+    (ours, found), (theirs, expected) = race_calls(
+        lambda: fs.Grid(costs, 8, step="mean").solve_batch((9, 9), goals, workers=1).cost,
+        lambda: semita_field(costs, (9, 9))[tuple(goals.T)],
+    )
+    np.testing.assert_allclose(found, expected, rtol=1e-9)
+    report("a batch of 12 from one start, 512x512 costs", ours, theirs, "semita's distance map")
+
+
+ROWS = [
+    one_query_4,
+    one_query_8,
+    batch_4,
+    batch_8,
+    random_costs,
+    distance_maps,
+    large_raster,
+    shared_start,
+]

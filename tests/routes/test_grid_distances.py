@@ -67,6 +67,55 @@ def test_a_field_agrees_with_scipy(task, fs, reverse, sources, has_dear_cells):
         np.testing.assert_allclose(within.cost[is_reached], expected[is_reached], rtol=1e-12)
 
 
+@settings(max_examples=max(120, settings().max_examples))
+@given(terrains(), ENGINES, st.sampled_from([(1, None), (5, None), (4, 9), (12, 2)]))
+def test_a_table_agrees_with_scipy(task, fs, counts):
+    terrain, generator = cut_to_size(task[0], fs), task[1]
+    starts, goals = (count and random_cells(generator, terrain[0].shape, count) for count in counts)
+    expected = true_costs(*terrain, starts)
+    expected = expected[:, *np.transpose(goals)] if goals else expected.reshape(len(starts), -1)
+    grid = fs.Grid(*terrain)
+    np.testing.assert_allclose(grid.distance_table(starts, goals), expected, rtol=1e-12)
+
+    limit = generator.choice([3, *expected[expected < math.inf]])
+    within = grid.distance_table(starts, goals, limit)
+    is_clear = (expected <= limit) | (expected > limit * (1 + 1e-11))
+    expected_within = np.where(expected <= limit, expected, math.inf)
+    np.testing.assert_allclose(within[is_clear], expected_within[is_clear], rtol=1e-12)
+    assert (within[within < math.inf] <= limit).all()
+
+    cut_short = grid.distance_table(starts, goals, max_expansions=20)
+    is_decided = ~np.isnan(cut_short)
+    np.testing.assert_allclose(cut_short[is_decided], expected[is_decided], rtol=1e-12)
+
+
+def test_a_table_searches_only_as_far_as_its_open_goals():
+    costs = rough(300)
+    costs[299, 299] = math.inf
+    goals = [(9, 9), (299, 299), (0, 4)]
+    table = fastsearch.Grid(costs).distance_table([(0, 0), (5, 5)], goals, max_expansions=2000)
+    expected = true_costs(costs, 4, "avoid", "enter", [(0, 0), (5, 5)])
+    np.testing.assert_array_equal(table, expected[:, *np.transpose(goals)])
+
+
+@pytest.mark.parametrize("count", [10, 200])
+@pytest.mark.parametrize("reach", [40, 400])
+@pytest.mark.parametrize("way", [1, -1], ids=["one start", "one goal"])
+def test_a_batch_with_one_end_takes_one_search(count, reach, way):
+    grid = fastsearch.Grid(rough(400), 8)
+    others = [(reach - 1, column) for column in np.linspace(0, reach - 1, count, dtype=int)]
+    batch = grid.solve_batch(*((0, 0), others)[::way], workers=1)
+    field = grid.distances((0, 0), reverse=way < 0)
+    np.testing.assert_allclose(batch.cost, [field[cell] for cell in others], rtol=1e-12)
+    assert batch.expanded.sum() <= (field.cost <= batch.cost.max() + 1).sum()
+
+
+def test_cells_are_plain_tuples_on_a_grid_of_any_width(fs):
+    result = fs.Grid(np.ones((2, 5000), bool), 8).solve((1, 4094), (1, 4097))
+    assert pickle.loads(pickle.dumps(result)).path == [(1, at) for at in range(4094, 4098)]
+    assert result.path == [(1, at) for at in range(4094, 4098)]
+
+
 @pytest.mark.parametrize("neighbors", [4, 8])
 @pytest.mark.parametrize("step", STEPS)
 def test_a_field_agrees_with_scikit_image(fs, neighbors, step):
@@ -91,6 +140,7 @@ def test_max_cost_includes_a_multiple_of_the_root_of_two(fs, cost):
     for steps in range(60):
         for limit in steps * math.sqrt(2) * cost, math.hypot(steps, steps) * cost:
             assert len(grid.distances((0, 0), limit)) == steps + 1
+            assert grid.distance_table([(0, 0)], [(steps, steps)], limit) <= limit
         assert len(grid.distances((0, 0), limit * (1 - 1e-11))) == max(steps, 1)
 
 
@@ -134,7 +184,7 @@ def test_a_small_field_takes_what_it_reaches():
 def test_work_and_memory_grow_with_the_cells():
     for side in 100, 316, 1000:
         grid = fastsearch.Grid(rough(side), 8, step="mean")
-        route = grid.solve((0, 0), (side - 1, side - 1), max_memory=12 * side**2)
+        route = grid.solve((0, 0), (side - 1, side - 1), max_memory=200_000 + 3 * side**2)
         assert route.solved
         assert route.generated < 3 * side**2
         field = grid.distances((0, 0), max_expansions=side**2, max_memory=30 * side**2)

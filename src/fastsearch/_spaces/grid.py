@@ -6,12 +6,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsearch._model.engine import Settled, Terrain
+from fastsearch._model.distance_table import Table, TableQuery
+from fastsearch._model.engine import RouteSolver, Settled, Terrain
 from fastsearch._model.options import Options, Vocabulary, checked_integer, checked_name
 from fastsearch._model.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST
 from fastsearch._results.distances import Lookup
+from fastsearch._runtime.locks import cached_property
 from fastsearch._spaces.arrays import refuse_masked
 from fastsearch._spaces.costs import checked_costs
+from fastsearch._spaces.distance_table import blocks
 from fastsearch._spaces.numbering import Cells
 from fastsearch._spaces.routing import RoutingSpace
 
@@ -19,9 +22,7 @@ OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
 LEAST_COST = 1 / LARGEST_COST  # much nearer to zero, a float has too few bits to hold √2
 MAX_SIDE = 2**24 - 1
 MAX_GRID_CELLS = 2**31 - 1
-
-# Adding √2 up k times can give a little more than k * √2, which `max_cost` must still include.
-_DIAGONAL_SLACK = 2.0**-40
+_BLOCK = 1 << 16  # cells
 
 
 class Grid(RoutingSpace):
@@ -87,12 +88,8 @@ class Grid(RoutingSpace):
                 passable = np.not_equal(array, math.inf, order="C")
                 if _are_all(least, array, passable):
                     return passable, None, least, integers
-            # The copy is what is checked, since another thread may change the original.
-            costs = array.astype(np.float64, order="C")
-            passable, least = costs != math.inf, float(costs.min())
-            moderate = np.count_nonzero(costs < float(EXACT_INTEGERS))
-            if _is_moderate(least) and moderate == np.count_nonzero(passable):
-                return passable, costs, least, integers
+            if (copied := _copy_if_moderate(array)) is not None:
+                return *copied, integers
         floats, integers = checked_costs(array, self._name_cost)
         costs, least = floats.reshape(array.shape), float(floats.min())
         if least == 0:
@@ -165,13 +162,31 @@ class Grid(RoutingSpace):
     def _description(self) -> tuple[Terrain, Any]:
         return self._terrain, self._prepared
 
+    @cached_property
+    def _solver(self) -> RouteSolver:
+        solver = super()._solver
+        if hasattr(solver, "list_cells"):  # a faster way to turn a path into tuples
+            vars(self._numbering)["list_cells"] = solver.list_cells
+        return solver
+
     def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
-        if self.neighbors == 4 or options.max_cost == math.inf:
-            return super()._settle(start, reverse, options)
-        widened = options._replace(max_cost=options.max_cost * (1 + _DIAGONAL_SLACK))
-        settled, lookup = super()._settle(start, reverse, widened)
-        np.minimum(settled.costs, options.max_cost, out=settled.costs)
+        settled, lookup = super()._settle(start, reverse, widened := self._widened(options))
+        if widened is not options:
+            np.minimum(settled.costs, options.max_cost, out=settled.costs)
         return settled, lookup
+
+    def _fill_table(self, table: Table, query: TableQuery, options: Options) -> None:
+        super()._fill_table(table, query, widened := self._widened(options))
+        if widened is not options:
+            for rows in blocks(table):
+                part = table[rows]
+                part[(options.max_cost < part) & (part < math.inf)] = options.max_cost
+
+    def _widened(self, options: Options) -> Options:
+        """Adding up √2 k times can give a little more than k * √2, which `max_cost` includes."""
+        if self.neighbors == 4 or options.max_cost == math.inf:
+            return options
+        return options._replace(max_cost=options.max_cost * (1 + 2.0**-40))
 
     def _default_heuristic(self) -> tuple[str, float]:
         return "manhattan" if self.neighbors == 4 else "octile", self._terrain.least_cost
@@ -186,6 +201,23 @@ class Grid(RoutingSpace):
 
 def _is_moderate(cost: float) -> bool:
     return LEAST_COST <= cost < EXACT_INTEGERS
+
+
+def _copy_if_moderate(
+    array: NDArray[Any],
+) -> tuple[NDArray[np.bool_], NDArray[np.float64], float] | None:
+    """The open cells, the costs and the least. Each block is checked while it is in the cache."""
+    costs, passable = np.empty(array.shape), np.empty(array.shape, np.bool_)
+    least, rows = math.inf, 1 + _BLOCK // array.shape[1]
+    for top in range(0, len(array), rows):
+        # The copy is what is checked, since another thread may change the original.
+        block = costs[top : top + rows]
+        block[...] = array[top : top + rows]
+        is_open = np.not_equal(block, math.inf, out=passable[top : top + rows])
+        if np.count_nonzero(block < float(EXACT_INTEGERS)) != np.count_nonzero(is_open):
+            return None
+        least = min(least, float(block.min()))
+    return (passable, costs, least) if _is_moderate(least) else None
 
 
 def _may_be_equal(costs: NDArray[Any]) -> bool:

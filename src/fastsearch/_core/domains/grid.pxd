@@ -12,6 +12,16 @@ from fastsearch._core.domains.grid_steps cimport StepCosts, rounded_step, unit_c
 from fastsearch._core.domains.targets cimport NO_METRIC, Metric, is_target, plane_distance
 
 
+cdef struct Passable:
+    const uint8_t* cells
+    size_t rows, columns
+    uint8_t needed  # how many open cells a diagonal step needs beside it: 3 if there is none
+
+
+cdef Passable passable_of(object terrain) except *
+cdef uint8_t exits_at(const Passable* grid, size_t row, size_t column) noexcept nogil
+
+
 cdef struct Direction:
     int64_t shift  # in the index
     int rows  # in the note

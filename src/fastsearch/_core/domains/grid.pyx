@@ -60,6 +60,27 @@ cdef class GridDomain(Domain):
         return true_step(unit_cost(&self.costs, parent.state, child.state), down * right != 0)
 
 
+cdef Passable passable_of(object terrain) except *:
+    """The caller keeps the terrain alive."""
+    rows, columns = terrain.passable.shape
+    needed = terrain.open_sides if terrain.neighbors == 8 else 3
+    return Passable(<uint8_t*>address(terrain.passable, 1), rows, columns, needed)
+
+
+cdef uint8_t exits_at(const Passable* grid, size_t row, size_t column) noexcept nogil:
+    """One entry of `find_exits`, for a search that is too short to repay them all."""
+    cdef uint8_t around[9]
+    cdef uint8_t exits = 0
+    cdef size_t place, down, across
+    for place in range(9):
+        down, across = row + place // 3 - 1, column + place % 3 - 1
+        around[place] = (
+            down < grid.rows and across < grid.columns and grid.cells[down * grid.columns + across]
+        )
+    find_row_exits(around, 3, grid.needed, &exits)
+    return exits
+
+
 def find_exits(terrain):
     """For each cell, one bit for each direction in which a step is allowed."""
     cdef size_t row, rows = terrain.passable.shape[0], columns = terrain.passable.shape[1]
@@ -69,7 +90,7 @@ def find_exits(terrain):
     exits = np.empty((rows, columns), np.uint8)
     cdef const uint8_t* cells = <uint8_t*>address(framed, 1)
     cdef uint8_t* out = <uint8_t*>address(exits, 1)
-    cdef uint8_t needed = terrain.open_sides if terrain.neighbors == 8 else 3
+    cdef uint8_t needed = passable_of(terrain).needed
     with nogil:
         for row in range(rows):
             find_row_exits(cells + row * stride, stride, needed, out + row * columns)

@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.heap cimport sortable
 from fastsearch._core.containers.label cimport g_of
@@ -6,6 +6,7 @@ from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.containers.radix_heap cimport RadixHeap
 from fastsearch._core.domains.grid_steps cimport StepCosts
 from fastsearch._core.grids.heuristic cimport GridHeuristic
+from fastsearch._core.grids.label_pages cimport LabelPages, paged_label
 from fastsearch._core.grids.searcher cimport GridSearcher
 from fastsearch._core.searcher cimport Tally
 
@@ -37,17 +38,21 @@ cdef class GridDijkstra(GridSearcher):
     cdef bint reverse  # the costs are those of the way to the roots
     cdef bint lists_all  # `settled` keeps every band, however many
     cdef size_t cell_bytes  # what `max_memory` is charged for each settled cell
-    cdef GridHeuristic potential  # or None
+    # With a potential the search is A*, but for a share of the estimate. Each step then raises
+    # the priority by at least the rest of its cost, and the bands are that much narrower.
+    cdef GridHeuristic potential
+    cdef double potential_share
     cdef int64_t max_expansions
 
-    cdef object exit_array  # kept alive
-    cdef const uint8_t* exits
+    cdef bint is_set_up
     cdef int64_t shifts[8]
     cdef int neighbors
     cdef StepCosts outward_costs  # of steps away from the roots
     cdef double band_offset
     cdef uint64_t last_band
     cdef Buffer labels, directions  # by cell
+    cdef bint is_paged  # `pages` takes the place of `labels`
+    cdef LabelPages pages
     cdef Buffer settled  # cells, band after band
     cdef size_t band_begin, band_end  # of the last band there, which is yet to be expanded
     cdef size_t unlisted  # how many cells have been dropped from `settled`
@@ -58,3 +63,9 @@ cdef class GridDijkstra(GridSearcher):
     cdef int settle_band(self, Tally* tally) except -1 nogil
     cdef int settle_cell(self, uint32_t cell, Tally* tally) except -1 nogil
     cdef int write_path_from(self, uint32_t cell, Tally* tally) except -1 nogil
+
+
+cdef inline uint64_t* label_of(GridDijkstra search, size_t cell) noexcept nogil:
+    if search.is_paged:
+        return paged_label(&search.pages, cell)
+    return <uint64_t*>search.labels.data + cell

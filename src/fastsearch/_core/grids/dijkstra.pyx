@@ -5,6 +5,7 @@ way to another in its own band, so they need no order, and are expanded in one t
 """
 
 from libc.math cimport frexp, ldexp
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from fastsearch._core.containers.label cimport as_label
@@ -18,6 +19,7 @@ from fastsearch._core.containers.radix_heap cimport (
 )
 from fastsearch._core.containers.steps cimport append
 from fastsearch._core.domains.grid_steps cimport reversed_costs, true_step, unit_cost
+from fastsearch._core.grids.label_pages cimport PAGE, empty_pages, finish_cell, reach_cell
 from fastsearch._core.grids.node cimport NOWHERE
 from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, MAX_MEMORY, SOLVED
@@ -31,9 +33,6 @@ cdef enum:
     POLL_INTERVAL = 1 << 13  # expansions
     LISTED_SHARE = 16  # past this share of the cells, it is faster to clear them all
 
-# The search is A* with this much of the potential. Each step then raises the priority by at least
-# the remaining share of its cost, and the bands are that much narrower.
-cdef double POTENTIAL_SHARE = 7 / 8.0
 cdef double SUMMING_ERROR = 2.0 ** -20  # more than the order of 2**31 steps can change their sum
 
 
@@ -44,7 +43,6 @@ cdef class GridDijkstra(GridSearcher):
         GridSearcher.__init__(self, tables)
         self.reverse, self.neighbors = reverse, tables.terrain.neighbors
         self.outward_costs = reversed_costs(self.costs) if reverse else self.costs
-        self.cell_bytes = SEARCH_BYTES
 
     def configure(self, options):
         GridSearcher.configure(self, options)
@@ -54,17 +52,20 @@ cdef class GridDijkstra(GridSearcher):
         """Forget the last search, and make distinct open cells the first band of a new one."""
         cdef size_t index
         cdef int exponent
-        if self.exits == NULL:
+        self.load_exits()
+        if not self.is_set_up:
             with gil:
                 set_up(self)
         clear(self)
-        frexp(self.costs.least * (1 if self.potential is None else 1 - POTENTIAL_SHARE), &exponent)
+        frexp(self.costs.least * (1 - self.potential_share), &exponent)
         self.band_offset = ldexp(1, exponent + 51)
         self.last_band = band_of(self.max_cost * (1 + SUMMING_ERROR), self.band_offset)
         reserve(&self.settled, count * sizeof(uint32_t))
         for index in range(count):
             (<uint32_t*>self.settled.data)[index] = roots[index]
-            (<uint64_t*>self.labels.data)[roots[index]] = as_label(0) | 1ULL << 63
+            if self.is_paged:
+                reach_cell(&self.pages, roots[index])
+            label_of(self, roots[index])[0] = as_label(0) | 1ULL << 63
             (<uint8_t*>self.directions.data)[roots[index]] = NOWHERE
         self.band_end = count
         tally.generated += count
@@ -76,11 +77,12 @@ cdef class GridDijkstra(GridSearcher):
         The last band may hold cells that are a little past `max_cost`.
         """
         cdef size_t count = self.band_end - self.band_begin
+        cdef size_t held = (self.unlisted + self.band_end) * self.cell_bytes
         if self.heap.least > self.last_band:
             return MAX_COST
         if rarely(tally.expanded + <int64_t>count > self.max_expansions):
             return MAX_EXPANSIONS
-        if rarely((self.unlisted + self.band_end) * self.cell_bytes > self.max_memory):
+        if rarely(held + self.pages.slot_count * PAGE * sizeof(uint64_t) > self.max_memory):
             return MAX_MEMORY
         self.is_unfinished = True
         while count := min(<size_t>BLOCK, self.band_end - self.band_begin):
@@ -99,7 +101,7 @@ cdef class GridDijkstra(GridSearcher):
     cdef int settle_cell(self, uint32_t cell, Tally* tally) except -1 nogil:
         """Go on until the cell is settled, and return SOLVED, or why it is not."""
         cdef int ending
-        while not is_settled((<uint64_t*>self.labels.data)[cell]):
+        while not is_settled(label_of(self, cell)[0]):
             if (ending := self.settle_band(tally)) != GROWING:
                 return ending
         return SOLVED
@@ -109,7 +111,7 @@ cdef class GridDijkstra(GridSearcher):
         cdef size_t index, old, first = self.steps.count
         cdef uint32_t way
         cdef double total = 0
-        tally.cost = settled_cost((<uint64_t*>self.labels.data)[cell])
+        tally.cost = settled_cost(label_of(self, cell)[0])
         if not self.wants_path and tally.cost * (1 + SUMMING_ERROR) <= self.max_cost:
             return 0
         self.monitor.poll()
@@ -132,11 +134,15 @@ cdef int set_up(GridDijkstra search) except -1:
     """Left until it is needed, since most searchers that could use this search never do."""
     cdef int bucket
     search.shifts = [down * search.columns + right for down, right in DIRECTIONS]
-    search.exit_array = search.tables.exits
-    search.exits = <uint8_t*>address(search.exit_array, 1)
+    search.pages.passable = <uint8_t*>address(search.tables.terrain.passable, 1)
+    search.pages.size = search.size
+    search.is_set_up = True
     search.own(&search.labels)
     search.own(&search.directions)
     search.own(&search.settled)
+    search.own(&search.pages.slot_numbers)
+    search.own(&search.pages.waiting)
+    search.own(&search.pages.slots)
     for bucket in range(BUCKETS):
         search.own(&search.heap.buckets[bucket].entries)
     return 0
@@ -144,17 +150,20 @@ cdef int set_up(GridDijkstra search) except -1:
 
 cdef int clear(GridDijkstra search) except -1 nogil:
     """Takes time in proportion to the last search, not to the grid."""
-    resize_zeroed(&search.labels, search.size * sizeof(uint64_t))
     reserve(&search.directions, search.size)
+    if not search.is_paged:
+        resize_zeroed(&search.labels, search.size * sizeof(uint64_t))
     cdef uint64_t* labels = <uint64_t*>search.labels.data
     cdef size_t index, bucket, count = 0
-    if search.is_unfinished or search.unlisted or search.band_end > search.size // LISTED_SHARE:
+    if search.is_paged:
+        empty_pages(&search.pages)
+    elif search.is_unfinished or search.unlisted or search.band_end > search.size // LISTED_SHARE:
         memset(labels, 0, search.size * sizeof(uint64_t))
     else:
         for index in range(search.band_end):
             labels[(<uint32_t*>search.settled.data)[index]] = 0
     while (bucket := take_bucket(&search.heap, &count)) != BUCKETS:
-        for index in range(count):
+        for index in range(0 if search.is_paged else count):
             labels[(<RadixEntry*>search.heap.buckets[bucket].entries.data)[index].cell] = 0
     search.band_begin = search.band_end = search.unlisted = search.heap.least = 0
     search.is_unfinished = False
@@ -167,12 +176,12 @@ cdef inline size_t take_band(GridDijkstra search) except? 0 nogil:
     cdef size_t index, count = take_least(&search.heap, &entries), end = search.band_end
     reserve(&search.settled, (end + count) * sizeof(uint32_t))
     cdef uint32_t* settled = <uint32_t*>search.settled.data
-    cdef uint64_t* labels = <uint64_t*>search.labels.data
-    cdef uint32_t cell
+    cdef uint64_t* label
     for index in range(count):
-        settled[end] = cell = entries[index].cell
-        end += not is_settled(labels[cell])
-        labels[cell] |= 1ULL << 63
+        settled[end] = entries[index].cell
+        label = label_of(search, settled[end])
+        end += not is_settled(label[0])
+        label[0] |= 1ULL << 63
     search.band_end = end
     return count
 
@@ -180,62 +189,105 @@ cdef inline size_t take_band(GridDijkstra search) except? 0 nogil:
 cdef inline int expand(GridDijkstra search, size_t count, Tally* tally) except -1 nogil:
     """The next few cells of the band."""
     cdef Improvement found[8 * BLOCK]
-    cdef Improvement* each = found
-    cdef Improvement* end
     cdef const uint32_t* cells = <uint32_t*>search.settled.data + search.band_begin
     cdef uint8_t* directions = <uint8_t*>search.directions.data
-    cdef uint32_t row, columns = search.columns
     cdef uint64_t least = search.heap.least
     cdef double priority, band_offset = search.band_offset
-    cdef bint has_potential = search.potential is not None
-    if search.neighbors == 8:
-        end = relax(search, cells, count, 8, found)
+    cdef size_t index, found_count
+    cdef uint32_t cell, row, columns = search.columns
+    # Each call has constant arguments, so that the compiler makes a loop for that case.
+    if search.is_paged:
+        if search.neighbors == 8:
+            found_count = relax(search, cells, count, 8, True, found)
+        else:
+            found_count = relax(search, cells, count, 4, True, found)
+        found_count = write_to_pages(search, found, found_count)
+        for index in range(count):
+            finish_cell(&search.pages, cells[index])
+    elif search.neighbors == 8:
+        found_count = relax(search, cells, count, 8, False, found)
     else:
-        end = relax(search, cells, count, 4, found)
+        found_count = relax(search, cells, count, 4, False, found)
     tally.expanded += count
-    tally.generated += end - each
-    while each != end:
-        directions[each.cell] = each.direction
-        priority = g_of(each.label)
-        if has_potential:
-            row = each.cell // columns
-            priority += POTENTIAL_SHARE * search.potential.estimate(
-                row, each.cell - row * columns, each.cell
+    tally.generated += found_count
+    for index in range(found_count):
+        cell, priority = found[index].cell, g_of(found[index].label)
+        directions[cell] = found[index].direction
+        if search.potential_share:
+            row = cell // columns
+            priority += search.potential_share * search.potential.estimate(
+                row, cell - row * columns, cell
             )
         # Where g dwarfs a step, rounding can lower the priority.
-        push(&search.heap, RadixEntry(max(band_of(priority, band_offset), least), each.cell))
-        each += 1
+        push(&search.heap, RadixEntry(max(band_of(priority, band_offset), least), cell))
     return 0
 
 
-cdef inline Improvement* relax(
-    GridDijkstra search, const uint32_t* cells, size_t count, uint32_t neighbors, Improvement* out
+cdef inline size_t relax(
+    GridDijkstra search,
+    const uint32_t* cells,
+    size_t count,
+    uint32_t neighbors,
+    bint is_paged,
+    Improvement* found,
 ) noexcept nogil:
-    """Lower the costs of the cells' neighbours and list them, with no branch to mispredict."""
+    """List the cheaper ways to the cells' neighbours, with no branch to mispredict.
+
+    It also writes their labels, unless those are paged.
+    """
     cdef StepCosts costs = search.outward_costs
+    cdef LabelPages pages = search.pages
     cdef uint64_t* labels = <uint64_t*>search.labels.data
     cdef const uint8_t* exits = search.exits
-    cdef size_t index, cell, other, columns = search.columns
+    cdef Improvement* out = found
+    cdef size_t index, cell, other
     cdef size_t ahead = search.band_end - search.band_begin if search.size > CACHED_CELLS else 0
     cdef uint64_t label, known, open_ways
     cdef uint32_t way
     cdef double g
     for index in range(count):
         if index + AHEAD < ahead:
-            cell = cells[index + AHEAD]
-            prefetch(exits + cell)
-            for way in range(3):
-                prefetch(labels + cell - columns + way * columns)
-                if costs.cells != NULL:
-                    prefetch(costs.cells + cell - columns + way * columns)
-        cell = cells[index]
-        g, open_ways = settled_cost(labels[cell]), exits[cell]
+            prefetch_around(search, cells[index + AHEAD])
+        cell, open_ways = cells[index], exits[cells[index]]
+        g = settled_cost(paged_label(&pages, cell)[0] if is_paged else labels[cell])
         for way in range(neighbors):
             # A step that is not allowed leads to the cell itself, which is settled.
             other = cell + (search.shifts[way] & -(open_ways >> way & 1))
             label = as_label(g + true_step(unit_cost(&costs, cell, other), way >= 4))
-            known = labels[other]
-            labels[other] = max(known, label)
+            if is_paged:
+                known = paged_label(&pages, other)[0]
+            else:
+                known = labels[other]
+                labels[other] = max(known, label)
             out[0] = Improvement(label, other, way)
             out += label > known
-    return out
+    return out - found
+
+
+cdef inline void prefetch_around(GridDijkstra search, size_t cell) noexcept nogil:
+    cdef size_t line, other
+    prefetch(search.exits + cell)
+    for line in range(3):
+        other = cell + line * search.columns - search.columns
+        if other < search.size:
+            prefetch(label_of(search, other))
+            if search.costs.cells != NULL:
+                prefetch(search.costs.cells + other)
+
+
+cdef inline size_t write_to_pages(
+    GridDijkstra search, Improvement* found, size_t count
+) except? 0 nogil:
+    """Keep those that beat the earlier ones to the same cell, and count them."""
+    cdef size_t index, kept = 0
+    cdef uint64_t* label
+    cdef Improvement each
+    for index in range(count):
+        each = found[index]
+        found[kept] = each
+        reach_cell(&search.pages, each.cell)
+        search.potential.prefetch_cell(each.cell)
+        label = paged_label(&search.pages, each.cell)
+        kept += each.label > label[0]
+        label[0] = max(label[0], each.label)
+    return kept

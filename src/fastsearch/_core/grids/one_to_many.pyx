@@ -151,7 +151,10 @@ cdef class OneToMany(GridDijkstra):
         return 0
 
     def fill_rows(self, rows, query):
-        """A row of a distance table for each root, with a column for each leaf, or each cell."""
+        """A row of a distance table for each root, with a column for each leaf, or each cell.
+
+        Returns whether any search ran out of memory.
+        """
         cdef double* row = <double*>address(rows, 8)
         cdef const uint32_t* roots = <uint32_t*>address(query.roots, 4)
         cdef const uint32_t* leaves = <uint32_t*>address(query.leaves, 4)
@@ -159,6 +162,7 @@ cdef class OneToMany(GridDijkstra):
         cdef size_t index, count = len(rows), width = rows.shape[1]
         cdef Tally tally
         cdef int ending
+        cdef bint is_short = False
         for index in range(count):
             memset(&tally, 0, sizeof(Tally))
             self.monitor.start()
@@ -170,6 +174,8 @@ cdef class OneToMany(GridDijkstra):
                 ending = halt.ending
             with nogil:
                 self.write_row(row + index * width, leaves, width, ending)
+            is_short |= ending == MAX_MEMORY
+        return is_short
 
     cdef int settle_leaves(
         self, const uint32_t* leaves, size_t count, const uint8_t* passable, Tally* tally

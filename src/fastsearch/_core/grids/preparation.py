@@ -68,6 +68,11 @@ class GridTables:
         return float(sample[count // 2]) if count else self.terrain.least_cost
 
     @cached_property
+    def is_rough(self) -> bool:
+        """Whether most cells cost clearly more than the least, which the heuristic assumes."""
+        return self.typical_cost >= 1.1 * self.terrain.least_cost
+
+    @cached_property
     def exits(self) -> NDArray[np.uint8]:
         return find_exits(self.terrain)
 

@@ -2,11 +2,11 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
 from fastsearch._core.containers.heap cimport PairKey, sortable
-from fastsearch._core.containers.memory cimport Buffer, address, reserve
+from fastsearch._core.containers.memory cimport Buffer, reserve
 from fastsearch._core.containers.open_list cimport OpenList, is_clear, put, take
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
@@ -16,10 +16,11 @@ from fastsearch._core.containers.stamped_array cimport (
     set_number,
 )
 from fastsearch._core.containers.steps cimport extend
+from fastsearch._core.domains.grid cimport Passable, exits_at, passable_of
 from fastsearch._core.domains.grid_steps cimport rounded_step, true_step, unit_cost
 from fastsearch._core.domains.targets cimport is_target
 from fastsearch._core.machine cimport lowest_bit, rarely
-from fastsearch._core.grids.dijkstra cimport GROWING, GridDijkstra
+from fastsearch._core.grids.dijkstra cimport GROWING, GridDijkstra, label_of
 from fastsearch._core.grids.heuristic cimport GridHeuristic
 from fastsearch._core.grids.jumps cimport MOST_SUCCESSORS, Jumps
 from fastsearch._core.grids.node cimport NOWHERE, SUPERSEDED, GridNode
@@ -34,10 +35,12 @@ cdef enum:
     POLL_INTERVAL = 512  # expansions
     COMPONENTS_AFTER = 16 * POLL_INTERVAL  # a search that ends sooner has no need of the components
     BANDS_AFTER = 4  # expansions, for each step of the straight way
+    PLAIN_SHARE = 32  # of the square on the straight way, which A* may search in even costs
+    NARROW_OPEN = 512  # nodes; so few would leave most of the landmarks' narrow bands empty
+    CELLS_PER_LOOKUP = 64  # the table of exits takes as long for this many as `exits_at` for one
     FEW_GOALS = 64  # to look up more would take longer than many a search
     NODE_BYTES = sizeof(GridNode) + sizeof(PairKey) + 8
 
-cdef double ROUGHNESS = 1.5  # the heuristic is weak if most cells cost this many times the least
 cdef int32_t DOWNS[8]
 cdef int32_t RIGHTS[8]
 DOWNS = [down for down, _ in DIRECTIONS]
@@ -50,12 +53,13 @@ cdef class GridSearch(GridDijkstra):
 
     cdef Jumps jumps
     cdef GridHeuristic heuristic
-    cdef const uint8_t* step_exits
+    cdef Passable passable
+    cdef int64_t until_exits  # expansions that may yet do without that table
     cdef bint has_diagonals, has_landmarks
     cdef const uint32_t* last_goals
     cdef size_t last_goal_count
     cdef double ceiling
-    cdef double typical_cost  # 0 until it is needed
+    cdef int is_rough  # -1 until it is needed
     cdef double coarse  # a sum above this loses the low bits of a cheap step
     cdef size_t node_limit
     cdef Buffer nodes, heap
@@ -70,17 +74,20 @@ cdef class GridSearch(GridDijkstra):
         self.own(&self.numbers.entries)
         terrain = tables.terrain
         self.has_diagonals = terrain.neighbors == 8
+        self.is_rough, self.is_paged, self.cell_bytes = -1, True, 1
         self.has_landmarks = landmarks is not None
         self.coarse = INFINITY if terrain.costs is None else self.costs.least * 2.0 ** 44
         if terrain.costs is None:
             self.jumps = Jumps(terrain, tables.bitmaps)
             self.heuristic = GridHeuristic(terrain, landmarks, 1, self.costs.root_two)
         else:
-            self.step_exits = <uint8_t*>address(tables.exits, 1)
+            self.passable = passable_of(terrain)
+            self.until_exits = self.size // CELLS_PER_LOOKUP
             straight = rounded_step(&self.costs, self.costs.least, False)
             diagonal = rounded_step(&self.costs, self.costs.least, True)
             self.heuristic = GridHeuristic(terrain, landmarks, straight, diagonal)
             self.potential = self.heuristic
+            self.potential_share = 31 / 32.0 if self.has_landmarks else 7 / 8.0
 
     def configure(self, options):
         GridDijkstra.configure(self, options)
@@ -138,9 +145,11 @@ cdef class GridSearch(GridDijkstra):
             if rarely(tally.expanded % POLL_INTERVAL == 0):
                 self.monitor.work = tally.generated
                 self.monitor.poll()
+                if self.until_exits < 0:
+                    self.load_exits()
                 if tally.expanded == COMPONENTS_AFTER and not self.is_connected(query):
                     return EXHAUSTED
-                if tally.expanded and self.suits_bands(query, tally.expanded):
+                if tally.expanded and self.suits_bands(query, tally.expanded, queue.heap_size):
                     return GROWING
             if rarely(tally.expanded == self.max_expansions):
                 return MAX_EXPANSIONS
@@ -174,38 +183,39 @@ cdef class GridSearch(GridDijkstra):
                 child += 1
         return ending
 
-    cdef int suits_bands(self, const Query* query, int64_t expanded) except -1 nogil:
+    cdef int suits_bands(
+        self, const Query* query, int64_t expanded, size_t open_count
+    ) except -1 nogil:
         """Whether the heuristic is so weak that the search had better begin again, in bands.
 
         That expands more cells, each in a third of the time.
         """
-        if self.costs.cells == NULL or self.has_landmarks:
+        if self.costs.cells == NULL or self.has_landmarks and open_count < NARROW_OPEN:
             return False
         cdef size_t row = query.start // self.columns, column = query.start % self.columns
-        cdef double least_steps = self.heuristic.estimate(row, column, 0) / self.costs.least
-        if expanded < BANDS_AFTER * least_steps:
+        cdef double steps = self.heuristic.estimate(row, column, query.start) / self.costs.least
+        if expanded < BANDS_AFTER * steps:
             return False
-        if self.typical_cost == 0:
+        if self.is_rough < 0:
             with gil:
-                self.typical_cost = self.tables.typical_cost
-        return self.typical_cost >= ROUGHNESS * self.costs.least
+                self.is_rough = self.tables.is_rough
+        # Where most cells cost the least, A* may yet run straight to the goal, as bands cannot.
+        return self.is_rough or expanded >= steps * steps / PLAIN_SHARE
 
     cdef int run_in_bands(self, const Query* query, Tally* tally) except -1 nogil:
-        cdef const uint64_t* labels
         cdef uint64_t best = 0
         cdef size_t index, cell, goal = 0
         cdef int ending
         if not self.is_connected(query):
             return EXHAUSTED
         self.begin(&query.start, 1, tally)
-        labels = <uint64_t*>self.labels.data
         while not best:
             if (ending := self.settle_band(tally)) != GROWING:
                 return ending
             for index in range(self.band_begin, self.band_end):
                 cell = (<uint32_t*>self.settled.data)[index]
-                if rarely(is_target(query, cell)) and labels[cell] > best:
-                    goal, best = cell, labels[cell]
+                if rarely(is_target(query, cell)) and label_of(self, cell)[0] > best:
+                    goal, best = cell, label_of(self, cell)[0]
         self.write_path_from(goal, tally)
         return SOLVED if tally.cost <= self.max_cost else MAX_COST
 
@@ -227,8 +237,13 @@ cdef class GridSearch(GridDijkstra):
     cdef inline GridNode* step(
         self, const GridNode* node, size_t cell, GridNode* out
     ) noexcept nogil:
-        cdef uint32_t way, exits = self.step_exits[cell]
+        cdef uint32_t way, exits
         cdef double cost
+        if rarely(self.exits == NULL):
+            exits = exits_at(&self.passable, node.row, node.column)
+            self.until_exits -= 1
+        else:
+            exits = self.exits[cell]
         while exits:
             way = lowest_bit(exits)
             exits &= exits - 1

@@ -20,6 +20,16 @@ cdef class GridSearcher(Searcher):
         Searcher.configure(self, options)
         self.goal_components.goals = NULL
 
+    cdef int load_exits(self) except -1 nogil:
+        cdef double began
+        if self.exits == NULL:
+            began = seconds()
+            with gil:
+                self.exit_array = self.tables.exits
+                self.exits = <uint8_t*>address(self.exit_array, 1)
+            self.monitor.deadline += seconds() - began  # a timeout leaves table builds aside
+        return 0
+
     cdef int is_connected(self, const Query* query) except -1 nogil:
         """Whether any goal is in the start's component."""
         cdef GoalComponents* listed = &self.goal_components
@@ -31,7 +41,7 @@ cdef class GridSearcher(Searcher):
                 self.run_array = self.tables.runs(Monitor(self.monitor.on_tick))
                 self.runs = <CellRun*>address(self.run_array, 4)
                 self.run_count = len(self.run_array)
-            self.monitor.deadline += seconds() - began  # a timeout leaves table builds aside
+            self.monitor.deadline += seconds() - began
         if listed.goals != query.goals:
             listed.goals, listed.count = NULL, 0
             for index in range(query.goal_count):

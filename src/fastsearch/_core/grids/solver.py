@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsearch._core.domains.grid import GridDomain
+from fastsearch._core.grids.cells import list_cells
 from fastsearch._core.grids.landmarks import LANDMARK_COUNT
 from fastsearch._core.grids.one_to_many import CELL_BYTES, OneToMany
 from fastsearch._core.grids.preparation import MAX_LANDMARK_CELLS, GridTables
@@ -15,23 +17,30 @@ from fastsearch._core.grids.search import GridSearch
 from fastsearch._core.pool import Pool
 from fastsearch._core.routing import RouteSolver
 from fastsearch._core.sharing import Rows, best_end, group_grain, in_groups, repeated_goals
-from fastsearch._model.engine import Outcome, Outcomes, Routes, Settled, States, Terrain
+from fastsearch._model.distance_table import TableQuery
+from fastsearch._model.engine import Ending, Outcome, Outcomes, Routes, Settled, States, Terrain
 from fastsearch._model.options import Options
 
 _DIRECT, _LANDMARKS = "direct", "landmarks"
 _FROM_STARTS, _FROM_GOALS = "from-starts", "from-goals"
 
-# What building the landmarks, or one shared search, takes: in A*'s expansions for each open cell.
-_LANDMARKS_WORK = 1.5
-_SHARED_SEARCH_WORK = 0.4
+# What building the landmarks, and one shared search, take for each cell. The unit is an expansion
+# of a search for one query, and one by jumps takes far longer than one by steps.
+_WORK_BESIDE_JUMPS = 1.5, 0.3
+_WORK_BESIDE_STEPS = 25, 0.7
 
-_SMALLEST_SAMPLED_BATCH = 16
+_AREAS_PER_SHARED_SEARCH = 3
+_LARGE_BATCH = 16  # queries
+_LARGE_GRID = 2**14  # cells
+_QUERIES_PER_SAMPLE = 4
 _LARGEST_SAMPLE = 32
 _SHORT_SEARCH = 8  # expansions; no method makes a search shorter than this
 _OUTLIER = 4  # times the work that breaks even; a sampled search is cut short there
 
 
 class GridSolver(RouteSolver):
+    list_cells = staticmethod(list_cells)
+
     def __init__(self, terrain: Terrain, prepared: dict[str, Any] | None) -> None:
         self._tables = tables = GridTables(terrain, prepared)
         self._method = _DIRECT if prepared is None else _LANDMARKS
@@ -53,7 +62,7 @@ class GridSolver(RouteSolver):
         if (from_goals := self._shares_goals(options.method)) is not None:
             return in_groups(partial(self._solve_shared, from_goals, options), routes, from_goals)
         pool = self._auto_pool(options.method or self._method, options)
-        if len(routes.starts) >= _SMALLEST_SAMPLED_BATCH and repeated_goals(routes):
+        if len(routes.starts) >= _LARGE_BATCH and repeated_goals(routes):
             # A searcher takes time over each set of goals that is not its last one.
             return in_groups(lambda grouped, _: pool.solve_batch(grouped, options), routes, True)
         return pool.solve_batch(routes, options)
@@ -64,22 +73,41 @@ class GridSolver(RouteSolver):
     def prepare(self, options: Options) -> dict[str, Any]:
         return self._tables.export(options.progress)
 
-    def choose_method(self, routes: Routes, options: Options) -> str:
-        count = len(routes.starts)
-        if count < _SMALLEST_SAMPLED_BATCH:
-            return ""
+    def choose_method(self, routes: Routes, options: Options) -> str | None:
+        count, has_costs = len(routes.starts), self._tables.terrain.costs is not None
+        if count < _LARGE_BATCH:
+            # Only searches by steps are slow enough, and a shared one would outlast a timeout.
+            is_slow = has_costs and self._size >= _LARGE_GRID and count >= _QUERIES_PER_SAMPLE
+            if not is_slow or options.timeout < math.inf:
+                return None
+        landmarks_work, shared_work = _WORK_BESIDE_STEPS if has_costs else _WORK_BESIDE_JUMPS
         takes_more = partial(self._takes_more, routes, options)
         from_goals, groups = best_end(routes)
         shared = _FROM_GOALS if from_goals else _FROM_STARTS
-        shared_work = groups * _SHARED_SEARCH_WORK
-        may_share = count >= 2 * groups and CELL_BYTES * self._size <= options.max_memory
-        shares = may_share and takes_more(self._method, shared_work)
+        shares = count >= 2 * groups and CELL_BYTES * self._size <= options.max_memory
+        if shares:
+            areas = self._areas(routes)
+            shared_work *= groups * (largest := areas.max(initial=0))
+            # With a weak heuristic, a search for one goal covers a good part of its area.
+            is_sure = self._tables.is_rough and np.diff(routes.spans).max() == 1
+            is_sure = is_sure and areas.sum() > _AREAS_PER_SHARED_SEARCH * groups * largest
+            shares = is_sure or takes_more(self._method, shared_work)
         if shares and groups <= LANDMARK_COUNT:  # each landmark takes such a search too
             return shared
-        may_add_landmarks = self._method == _DIRECT and self._size <= MAX_LANDMARK_CELLS
-        if may_add_landmarks and takes_more(_DIRECT, _LANDMARKS_WORK):
+        may_add_landmarks = (
+            count >= _LARGE_BATCH and self._method == _DIRECT and self._size <= MAX_LANDMARK_CELLS
+        )
+        if may_add_landmarks and takes_more(_DIRECT, landmarks_work * self._tables.open_count):
             return shared if shares and takes_more(_LANDMARKS, shared_work) else _LANDMARKS
-        return shared if shares else ""
+        return shared if shares else None
+
+    def _areas(self, routes: Routes) -> NDArray[np.float64]:
+        """For each query, the cells in a square around one end that reaches to the other."""
+        begins, ends = routes.spans.T
+        pairs = routes.starts[begins < ends], routes.goals[begins[begins < ends]]
+        rows, columns = np.divmod(np.array(pairs, np.int32), self._tables.terrain.passable.shape[1])
+        lengths = np.maximum(abs(rows[0] - rows[1]), abs(columns[0] - columns[1]))
+        return np.minimum((2.0 * lengths + 1) ** 2, self._tables.open_count)  # type: ignore[no-any-return]
 
     def _shares_goals(self, method: str) -> bool | None:
         return {_FROM_STARTS: False, _FROM_GOALS: True}.get(method)
@@ -90,6 +118,9 @@ class GridSolver(RouteSolver):
         make = partial(OneToMany, self._tables, from_goals)
         return Pool(make, max(group_grain(ends), self._grain)).solve_batch(routes, options)
 
+    def _table_pool(self, query: TableQuery, options: Options) -> Pool:
+        return self._shared_pool(query.reverse)
+
     def _shared_pool(self, reverse: bool) -> Pool:
         if reverse not in self._shared_pools:
             make = partial(OneToMany, self._tables, reverse)
@@ -97,23 +128,25 @@ class GridSolver(RouteSolver):
         return self._shared_pools[reverse]
 
     def _takes_more(self, routes: Routes, options: Options, method: str, work: float) -> bool:
-        """Whether a search for each query takes more than `work` expansions for each open cell.
+        """Whether a search for each query takes more than `work` expansions in all.
 
         It goes by a sample, which owes nothing to the clock or to earlier calls.
         """
         count = len(routes.starts)
-        break_even = _SHORT_SEARCH + work * self._tables.open_count / count
-        size = min(count // 4, _LARGEST_SAMPLE)
+        break_even = _SHORT_SEARCH + work / count
+        size = min(count // _QUERIES_PER_SAMPLE, _LARGEST_SAMPLE)
+        most = int(min(_OUTLIER, size) * break_even) + 1
         rows = (2 * np.arange(size) + 1) * count // (2 * size)
         sample = routes.at(rows)
         trial = options._replace(
-            max_expansions=int(_OUTLIER * break_even),
+            max_expansions=most,
             timeout=math.inf,
             paths=False,
             workers=1,
             progress=False,
         )
-        expanded = self._auto_pool(method, options).solve_batch(sample, trial).expanded
+        found = self._auto_pool(method, options).solve_batch(sample, trial)
+        expanded = np.where(found.ending == Ending.MAX_EXPANSIONS, most, found.expanded)
         return int(expanded.sum()) > size * break_even
 
     def _auto_pool(self, method: str, options: Options) -> Pool:

@@ -1,0 +1,3 @@
+from typing import Any
+
+def list_cells(steps: Any, width: int) -> list[tuple[int, int]]: ...
