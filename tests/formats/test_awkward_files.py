@@ -111,6 +111,8 @@ def test_files_with_one_reading(run, command, answer, notice):
         ("route f A,x C --directed", "A,x C 2\nB,y C 3\n", "--delimiter ' '", "2"),
         ("route f A B --directed", "u,v,oneway\nA,B,perhaps\n", "--ignore oneway", "1"),
         ("route f A B --directed", "u,v,weight_limit\nA,B,40\n", "--unweighted", "1"),
+        ("route f A B --undirected", "u,v,direction\nA,B,2\n", "--ignore direction", "1"),
+        ("route f 3 2 --directed", "id,to_node,cost\n3,2,5\n", "--source 1 --target 2", "5"),
         ("route f", "#S.*G\n#....\n", "--walls '#'", "3"),
         ("route wordlike_row.txt f", "1 0 0 1 2\n2 1 0 1 1\n", "--ids", "3 1"),
     ],
@@ -129,6 +131,7 @@ def test_the_advice_leads_to_the_answer(run, command, text, advice, answer):
         ("route f 0 2 --directed", "0,1,5\n1,0,2\n5,2,0\n", "adjacency matrix"),
         ("route f A B --directed", ",A,B\nA,0,2\nB,2,0\n", "adjacency matrix"),
         ("route adjacency.txt 1 4 --undirected", "", "adjacency list"),
+        ("route f 1 3 --undirected", "1,3,2\n2,2,3\n3,1,1\n\n1,2,4\n2,3,4\n", "coordinates"),
         ("route f A B --directed", "A: B C\nB: A C\nC: A B\n", "adjacency list"),
         ("route f A B --directed", "A 1 2\nB 3 4\nA B 5\nB A 5\n", "coordinates"),
         ("route f 1 2 --directed", "1 2 5\n2 3 5\n# nodes\n1 2 1\n2 7 7\n", "section of nodes"),
@@ -151,6 +154,7 @@ def test_layouts_that_are_not_read_are_named(run, command, text, message):
     [
         f"Start:\n{START_BLOCK}\nGoal:\n{GOAL_BLOCK}\n",
         f"# goal state\n{GOAL_BLOCK}\n\n# initial state\n{START_BLOCK}\n",
+        f"3\nStart state is:\n{START_BLOCK}\n3\nGoal state is:\n{GOAL_BLOCK}\n",
         f"Initial state: {START}\nGoal: {GOAL}\n",
         f"id,goal,start\na,{GOAL},{START}\n",
         json.dumps({"start": START, "goal": GOAL}),
@@ -181,6 +185,15 @@ def test_each_row_has_its_own_goal(run):
 def test_a_fault_spoils_only_its_own_pair(run):
     text = "\n".join([START, GOAL, START, "1 2 3/4 5 6/7 7 0", START, GOAL, START])
     assert costs(run("solve f --pairs", text)[0]) == "7 error 7 error"
+
+
+@pytest.mark.parametrize("top", ["3 3 2", "3\n2", "2\n3", "3 2"])
+def test_a_size_and_a_count(run, top):
+    assert costs(run("solve f", f"{top}\n1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n0 7 8\n")[0]) == "1 2"
+
+
+def test_the_mark_of_a_comment_as_the_blank(run):
+    assert costs(run("solve f --blank '#'", "1 2 3\n4 5 6\n# 7 8\n")[0]) == "2"
 
 
 def test_lines_of_several_sizes(run):

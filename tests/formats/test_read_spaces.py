@@ -63,6 +63,11 @@ def test_labels():
     assert read_graph(file("a 1 2\nc 2 3\n"), directed=True).nodes == ["a", 1, "c", 2]
 
 
+def test_names_that_differ_only_in_case_are_mentioned():
+    with pytest.warns(UserWarning, match="'Elm' and 'ELM' are two nodes"):
+        assert len(read_graph(file("Ash,Elm,1\nELM,Oak,1\n"), directed=True)) == 4
+
+
 def test_the_choice_of_costs():
     text = "from,to,time,toll\nS,G,2,7\n"
     with pytest.raises(ValueError, match=r"'time' has '2'.*--edge-weight"):
@@ -141,6 +146,7 @@ BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</gr
         ("a;b;1,5\nb;c;2.500\n", "line 2.*decimals or for thousands"),
         ("a;b;25\nb;c;1.306\n", "line 2.*decimals or for thousands"),
         ("a,#b,1\n#b,c,1\n", "line 2.*a comment or a row"),
+        ("1,2,5\nNaN,3,5\n", "missing value"),
         ("source,target\n", "no edges"),
         ("Zo\xeb,b,1\n".encode("cp1252"), "--encoding"),
         (BOMB, "entities"),
@@ -206,6 +212,7 @@ def test_tables_of_costs():
         ("###KS##\n#.....#\n", "line 1.*'K'"),
         ("0 1\n0 0\n", "line 1.*--walls"),
         ("1,2\n1,-2\n", "line 2.*negative"),
+        ("1,about 2,3\n4,5,6\n7,8,9\n", "line 1.*not a number"),
         ("\n\n", "no map"),
         ("#" * 100_000 + "\n#" * 100_000, "past the limit"),
     ],
@@ -335,4 +342,4 @@ def test_a_grid_with_numbered_rows_and_columns(delimiter):
 
 def test_numbered_columns_with_nothing_under_them():
     with pytest.raises(ValueError, match="no map or maze"):
-        read_grid(file("map,0,1\n\v"), walls="1#")
+        read_grid(file(",0,1\n0,\n"), walls="1#")

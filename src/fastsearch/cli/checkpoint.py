@@ -56,10 +56,11 @@ class Checkpoint(NamedTuple):
         with suppress(OSError):
             _beside(output).write_text(json.dumps(self._asdict()) + "\n")
 
-    def after(self, text: bytes) -> Self:
-        """With more lines."""
+    def after(self, text: bytes, lines: int | None = None) -> Self:
+        """With more lines, which are counted unless the caller knows how many."""
+        lines = text.count(b"\n") if lines is None else lines
         checksum = zlib.crc32(text, self.checksum)
-        return self._replace(lines=self.lines + text.count(b"\n"), checksum=checksum)
+        return self._replace(lines=self.lines + lines, checksum=checksum)
 
     def covering(self, output: Path, lines: int) -> Self:
         """For the first `lines` of a file."""

@@ -57,9 +57,10 @@ class Records(Output):
     def add(self, columns: Columns) -> None:
         self.finish()
         written = self.write(self._header + self._lines(columns))
+        lines = bool(self._header) + len(columns["status"])
         self._header = ""
         if self.is_resumable:
-            self._checkpoint = self._checkpoint.after(written)
+            self._checkpoint = self._checkpoint.after(written, lines)
             if time.monotonic() >= self._save_at:
                 self._save()
 

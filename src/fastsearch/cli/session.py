@@ -165,14 +165,12 @@ class Session:
         if batch is None:
             return Answers.unfinished(len(places))
         status = batch.status.copy()
-        ending = endings(batch)
-        is_cut_off = ending == Ending.INTERRUPTED
-        if patience is not None:
-            is_cut_off |= ending == Ending.TIMEOUT
-        status[is_cut_off] = UNFINISHED
-        for undecided in {Status.LIMIT, Status.STUCK} - self._reasons.keys():
-            for row in np.flatnonzero(status == undecided)[:1]:
-                self._reasons[undecided] = batch[row].reason
+        undecided = np.flatnonzero(status >= int(Status.LIMIT))
+        cut_off = [Ending.INTERRUPTED, *[Ending.TIMEOUT] * (patience is not None)]
+        status[undecided[np.isin(endings(batch)[undecided], cut_off)]] = UNFINISHED
+        for kind in {Status.LIMIT, Status.STUCK} - self._reasons.keys():
+            for row in undecided[status[undecided] == kind][:1]:
+                self._reasons[kind] = batch[row].reason
         steps: list[Any] | None = batch.moves
         if work.paths and batch.offsets is not None:
             steps = work.paths(batch.states, batch.offsets.tolist())

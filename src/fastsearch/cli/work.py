@@ -85,6 +85,10 @@ def _look_up(texts: list[str], indices: NDArray[Any]) -> list[str]:
 def cost_texts(costs: NDArray[np.float64], style: Csv) -> list[str]:
     """Few costs differ among many boards, so each is turned into text once."""
     costs = np.where(np.isfinite(costs), costs, -1.0)
+    if (most := costs.max(initial=0)) < len(costs) and (
+        (whole := costs.astype(int)) == costs
+    ).all():
+        return _look_up([*map(str, range(int(most) + 1)), style.null], whole)
     distinct = np.sort(costs)
     distinct = distinct[np.diff(distinct, prepend=-2) > 0]
     texts = [

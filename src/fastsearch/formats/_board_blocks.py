@@ -18,6 +18,7 @@ from fastsearch.formats._tiles import (
     WORD,
     Choices,
     Fault,
+    is_size_and_count,
     shaped_board,
     split_role,
     stated_size,
@@ -136,9 +137,8 @@ class Blocks(Layout):
         self._skipped = self._skipped if number == self._after_skipped else []
         size, words = style.size(line), style.words(line)
         is_count = not self._begun and self._is_count(words, size)
-        self._begun = self._begun or bool(size or words)
         if (size or words) and not is_count:
-            self.role = split_role(line)[0] or self.role
+            self._begun = True
             return self._board(size)
         source.take(1)
         self._skipped, self._after_skipped = [*self._skipped[-8:], line], number + 1
@@ -150,13 +150,13 @@ class Blocks(Layout):
         style, shape = self._style, self._style.shape
         if not all(map(str.isdecimal, words)) or not style.boards or not 0 < len(words) <= 3:
             return False
-        if _is_board([row for _, row in islice(self._rows(shape, 0), shape[0])], shape):
+        if self._coming_board(shape, 0) or (size and self._coming_board(size, 1)):
             return False
         if len(words) == 3:
-            return not Counter(map(str, shape)) - Counter(words)
+            return is_size_and_count(words, shape)
         coming = (line for line in islice(self.source.peek(), 1, _MAX_GAP) if not is_empty(line))
         sizes = list(map(style.size, islice(coming, shape[0] + 1)))
-        is_doubled = sizes[:1] == [shape]  # a size line follows
+        is_doubled = any(sizes[:1])  # a size or a count follows
         is_other = size is not None and sorted(size) != sorted(shape)
         return is_doubled or (is_other and style.boards > 1 and not any(sizes))
 
@@ -169,9 +169,16 @@ class Blocks(Layout):
                 yield offset, words
                 continue
             gap += 1
-            is_filler = is_empty(line) and (style.spaced or not begun)
+            is_filler = is_empty(line if begun else split_role(line)[1]) and (
+                style.spaced or not begun
+            )
             if gap > _MAX_GAP or not (is_filler or is_comment(line)):
                 return
+
+    def _coming_board(self, shape: Shape, skip: int) -> Rows:
+        """Its rows, or none if they make no board."""
+        rows = list(islice(self._rows(shape, skip), min(shape[0], MAX_CELLS)))
+        return rows if _is_board([words for _, words in rows], shape) else []
 
     def _board(self, size: Shape | None) -> Found | Fault:
         source, usual = self.source, self._style.shape
@@ -179,12 +186,14 @@ class Blocks(Layout):
         is_cells = size is not None and size[0] == size[1] and math.prod(usual) - size[0] in (0, 1)
         shapes = [size, size[::-1], *[usual] * is_cells] if size else [usual]
         for shape in shapes:
-            rows = list(islice(self._rows(shape, bool(size)), min(shape[0], MAX_CELLS)))
-            words = [row for _, row in rows]
-            if words and _is_board(words, shape) and self.choices.shape in (None, shape):
+            if (rows := self._coming_board(shape, bool(size))) and self.choices.shape in (
+                None,
+                shape,
+            ):
                 lines = list(islice(source.peek(), rows[-1][0] + 1))
                 source.take(len(lines))
-                tiles = bytes(tile_of(word) or 0 for row in words for word in row)
+                self.role = next(filter(None, (split_role(line)[0] for line in lines)), self.role)
+                tiles = bytes(tile_of(word) or 0 for _, row in rows for word in row)
                 return Found(tiles, shape, [], text="\n".join(self._skipped + lines))
         return self._fault(size)
 

@@ -42,6 +42,7 @@ from fastsearch.formats._tiles import (
     Choices,
     Fault,
     count_tiles,
+    is_size_and_count,
     possible_board,
     split_role,
     stated_size,
@@ -196,7 +197,7 @@ class Lines(Layout):
             if not self._is_title(row, number):
                 fault = self.fault(reason, number, text.strip() or row, name)
                 return fault._replace(has_goal=goal is not None)
-            self.skip(number, line, "a count" if stated_size(row) else "a title")
+            self.skip(number, line, "a title" if re.search("[a-zA-Z]", row) else "a count")
             return None
         if self._has_one_shape:
             self.choices = self.choices._replace(shape=found.shape)
@@ -214,6 +215,7 @@ class Lines(Layout):
             is_set_apart = number == self._after_empty or row.rstrip().endswith(":")
             return is_words and (is_set_apart or self._has_headings or outline(row) in self._titles)
         is_title = is_words or (count_tiles(row) < 3 and stated_size(row) is not None)
+        is_title = is_title or is_size_and_count(WORD.findall(row), self.choices.shape or (0, 0))
         if is_title and len(self._titles) < 100:
             self._titles.add(outline(row))
         return is_title

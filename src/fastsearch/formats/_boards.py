@@ -82,8 +82,10 @@ def read_boards(
 
 def stream_boards(source: Source, choices: Choices) -> Iterator[Item]:
     """The boards and the faults in their order, a bounded number at a time."""
+    if choices.blank in ("#", "%"):  # which then starts no comment
+        source.swapped, choices = (choices.blank, "_"), choices._replace(blank=None)
     if choices.blank and not (WORD.fullmatch(choices.blank) and "#" not in choices.blank):
-        raise ValueError("the blank must be one word, with no separator or # in it")
+        raise ValueError("the blank must be one word, with no separator in it")
     records: Records
     if source.first_bytes.startswith(MAGIC):
         records = read_npy(source, choices)
@@ -153,7 +155,7 @@ def _leaves_blank_empty(reading: _Reading, choices: Choices) -> bool:
         return False
     start, stop, cells = best_place(reading.splitting.votes)
     top, *rows = (fields[start:stop] for fields in reading.splitting.rows)
-    has_header = all(top) and bool(rows) and (top[:1] in (["0"], ["1"]) or tile_of(top[0]) is None)
+    has_header = all([top, *top, rows]) and (top[:1] in (["0"], ["1"]) or tile_of(top[0]) is None)
     has_header = has_header and sorted(top, key=lambda name: tile_of(name) or 0) == top
     rows = rows if has_header else [top, *rows]
     # At the edge, an empty cell may be a margin, unless a header spans it.

@@ -1,8 +1,9 @@
 """Graphs as tables of edges."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from itertools import chain, count, islice
+from itertools import chain, count, filterfalse, islice
 from typing import Any
 
 import numpy as np
@@ -125,13 +126,14 @@ def _end_columns(table: Table, choices: GraphChoices) -> tuple[int, int]:
     worded = [at for at in free if not all(map(is_number, table.sample(at)))]
     if len(worded) == 2 and worded == columns[:2] and not is_naming(table.name(worded[0])):
         free = worded
-    if len(free) == 2:
+    has_lone_id = len(columns) > 2 and sum(is_naming(table.name(at)) for at in free) == 1
+    if len(free) == 2 and not has_lone_id:
         return free[0], free[1]
     if len(columns) < 2:
         raise source.error("there are no rows with two nodes in it")
     has_cost = choices.weight != AUTO or any(cost_rank(name) is not None for name in table.names)
     raise source.error(
-        f"any two of the columns {show([table.name(at) for at in free or columns])} may hold the "
+        f"any two of the columns {show([table.name(at) for at in columns])} may hold the "
         f"ends of the edges; name them with {_END_FLAGS}"
         + f". Name the costs with {COST_FLAGS}" * (not has_cost)
         + f". Give {DIRECTION_FLAGS} too" * (choices.directed is None)
@@ -191,14 +193,13 @@ def read_edge_list(source: Source, choices: GraphChoices) -> Network:
             else source.error("there are no edges in it")
         )
     texts, both = list(ends.index_of), np.concatenate(ends.parts)
-    if error := re.search(f"(?m)^{ERROR_CELL}", source.checked_text("\n".join(texts))):
-        raise source.error(f"a node is {show(error[0])}, which is a spreadsheet's error")
+    _check_names(source, texts)
     network = Network(both[::2], both[1::2], None, None, list(map(label_of, texts)) or None)
     _check_margins(source, network, odd, first_line, choices)
     if not table.has_header and choices.header is None and not odd:
         _check_first_row(table, network, first_line)
-    if choices.target is None and texts:
-        _check_nodes(source, network, texts)
+    if choices.target is None and not named_ends(table.names):
+        _check_nodes(table, network, texts)
     network = attributes.complete(network)
     return network if table.names else network._replace(cost_name=None)
 
@@ -215,13 +216,21 @@ def _check_margins(
     if not odd:
         return
     nodes = set(network.labels or np.union1d(network.tails, network.heads).tolist())
+    is_counted = False  # so that every edge is known to be there
     for row in odd:
         words = list(filter(None, row.fields))
         is_counts = row.line < first_line and are_integers(words)
         if is_counts and (len(words) == 1 or _has_count(words, len(network.tails))):
             source.skip(row.line, " ".join(words), "a count")
-        elif len(words) == 1 or (
-            nodes.isdisjoint(map(label_of, words[:2])) and row.fields[0] and not is_number(words[0])
+            is_counted = is_counted or str(len(network.tails)) == words[:2][-1]
+        elif (
+            is_counted
+            or len(words) == 1
+            or (
+                nodes.isdisjoint(map(label_of, words[:2]))
+                and row.fields[0]
+                and not is_number(words[0])
+            )
         ):
             source.skip(
                 row.line, " ".join(words), "a title" if row.line < first_line else "a footer"
@@ -240,21 +249,19 @@ def _check_first_row(table: Table, network: Network, line: int) -> None:
     words, edges = list(filter(None, table.rows[0])), len(network.tails) - 1
     if edges < 2 or not are_integers(words):
         return
-    numbers, rest = list(map(int, words)), np.r_[network.tails[1:], network.heads[1:]]
-    if network.labels is None:
-        least, most, is_used = int(rest.min()), int(rest.max()), bool((rest == 0).any())
-    else:
-        least, most, is_used = 1, len(np.unique(rest)), bool((rest == 0).any())
-    # A count of nodes may include a few that no edge touches, or labels may be sparse.
-    sizes = [at for at in (0, 1) if most + (least == 0) <= numbers[at] <= 2 * most + 2]
-    if not sizes and edges in numbers and len(np.unique(rest)) in numbers[:2]:
-        sizes = [numbers.index(len(np.unique(rest)))]
-    others = [words[1 - at] for at in sizes] + words[2:3] * (
-        len(sizes) == 2 and len({*words[:2]}) == 1
-    )
-    if edges in map(int, others) or (edges > 4 and _has_count(others, edges)):
+    numbers = list(map(int, words))
+    is_numbering = numbers == [0, 1, 2] and table.delimiter == ","  # as pandas writes
+    counts = [at for at, word in enumerate(words[:3]) if _has_count([word], edges)]
+    counts = [at for at in counts if edges > 4 or numbers[at] == edges]
+    if not counts and not is_numbering:
+        return
+    nodes = np.union1d(network.tails[1:], network.heads[1:])
+    least = len(nodes) if network.labels else int(nodes[-1]) + (nodes[0] == 0)
+    # A count of nodes may include some that no edge touches, or the labels may be sparse.
+    sizes = [at for at in (0, 1) if least <= numbers[at] <= 2 * least or numbers[at] == len(nodes)]
+    if any(1 - at in counts for at in sizes) or (2 in counts and sizes and words[0] == words[1]):
         what = "the numbers of nodes and edges"
-    elif numbers == [0, 1, 2] and table.delimiter == "," and not is_used:
+    elif is_numbering and nodes[0] != 0:
         what = "the numbers of the columns"
     else:
         return
@@ -262,14 +269,35 @@ def _check_first_row(table: Table, network: Network, line: int) -> None:
     raise table.source.error(f"{reason}; {HEADER_FLAGS}", line)
 
 
-def _check_nodes(source: Source, network: Network, texts: list[str]) -> None:
-    """Numbers that are only ever an edge's second end, among names, may be coordinates."""
-    numbers = np.array(list(map(is_number, texts)))
-    decimals = numbers & np.array([isinstance(label, str) for label in network.labels or ()])
-    decimals &= np.array(["." in text or "," in text for text in texts])
-    has_both = np.count_nonzero(numbers) > 1 and not numbers[network.heads].all()
-    for odd, is_doubt in (decimals, decimals.any()), (numbers, has_both):
-        if is_doubt and not odd[network.tails].any():
-            node = show(texts[odd.argmax()])
-            hint = f"; keep only the edges or, if {node} is a node, give {_END_FLAGS}"
-            raise source.unread("nodes with their coordinates", hint=hint)
+def _check_names(source: Source, texts: list[str]) -> None:
+    """A lost or mistyped name makes a node of its own, and so cuts an edge."""
+    joined = source.checked_text("\n".join(texts))
+    words = list(islice(filterfalse(str.isdigit, texts), 2))
+    lost = "#" in joined and re.search(f"(?m)^{ERROR_CELL}", joined)
+    if lost := lost or (len(words) == 1 and re.fullmatch("(?i)nan|n/?a|null|none|inf", words[0])):
+        raise source.error(f"a node is {show(lost[0])}, which stands for a missing value")
+    plain = unicodedata.normalize("NFKC", joined).casefold().split("\n")
+    if len({text.strip(" .") for text in plain}) < len(texts):
+        first: dict[str, str] = {}
+        for text, key in zip(texts, plain, strict=False):
+            if label_of(other := first.setdefault(key.strip(" ."), text)) != label_of(text):
+                source.notice(f"{show(other)} and {show(text)} are two nodes")
+                return
+
+
+def _check_nodes(table: Table, network: Network, texts: list[str]) -> None:
+    """Some rows may be nodes with their coordinates, which are then only ever a second end."""
+    tails, heads, count = network.tails, network.heads, table.first_part
+    is_listing = (
+        table.width > 2 and 2 < count < len(tails) and len(np.unique(tails[:count])) == count
+    )
+    is_listing = is_listing and bool(np.isin([tails[count:], heads[count:]], tails[:count]).all())
+    if re.search(r"(?m)^ *[-+.0-9]", "\n".join(texts)):
+        numbers = np.array(list(map(is_number, texts)))
+        decimals = numbers & [not re.fullmatch(r"[-0-9 ]+(\.0*)?", text) for text in texts]
+        is_mixed = np.count_nonzero(numbers) > 1 and not numbers[heads].all()
+        is_listing |= is_mixed and not numbers[tails].any()
+        is_listing |= bool(decimals.any()) and not decimals[tails].any()
+    if is_listing:
+        hint = f"; keep only the edges or, if all the rows are edges, give {_END_FLAGS}"
+        raise table.source.unread("a list of nodes with their coordinates, and edges", hint=hint)

@@ -34,8 +34,9 @@ def check_cells(source: Source, cells: int, line: int | None = None) -> None:
 
 
 def is_remark(line: str, walls: str | None = None) -> bool:
-    is_row = set(line) <= KNOWN or (walls and line[:1] in walls and " " not in line.strip())
-    return _REMARK.match(line) is not None and not is_row
+    if not _REMARK.match(line) or set(line) <= KNOWN:
+        return False
+    return not (walls and line[:1] in walls and " " not in line.strip())
 
 
 def cells_of(line: str) -> list[str]:
@@ -61,7 +62,9 @@ def grid_lines(source: Source, walls: str | None) -> Lines:
                 source.skip(number, line, "a comment")
             continue
         line = _ASSIGNMENT.sub("", line, 1) if "=" in line else line
-        for row in re.split(r"(?<=[\]}]),\s*(?=[\[{])", line) if "," in line else [line]:
+        for row in (
+            re.split(r"(?<=[\]}]),\s*(?=[\[{])", line) if "]," in line or "}," in line else [line]
+        ):
             if not re.fullmatch(r"[\s,;]*+[][{}()][][{}()\s,;]*", row):
                 lines.append((number, row.replace("\xa0", " ")))
                 width = max(width, len(row))
@@ -86,13 +89,17 @@ def _body(texts: list[str], walls: str | None) -> tuple[int, int]:
     known = KNOWN | set(walls or "")
 
     def is_title(at: int) -> bool:
+        if not re.search(r"[^\W\d_]{2}", texts[at]):
+            return False
         text = re.sub("(?i)inf", "", texts[at])
         letters = {mark for word in re.findall(r"[^\W\d_]{2,}", text) for mark in word} - known
         is_wordy = 3 * sum(map(str.isalpha, text)) > len(text.replace(" ", ""))
-        if not letters or not is_wordy or re.search(ERROR_CELL, text):
+        cells = cells_of(texts[at])
+        has_costs = len(cells) == width and any(map(is_number, cells)) and has_digits
+        if not letters or not is_wordy or has_costs or re.search(ERROR_CELL, text):
             return False
         letters -= {mark for other in middle if other != texts[at] for mark in other}
-        is_as_wide = len(cells_of(texts[at])) == width and " " not in text.strip()
+        is_as_wide = len(cells) == width and " " not in text.strip()
         return len(letters) > 2 * is_as_wide or (
             bool(letters) and text.strip().isalpha() < is_as_wide
         )

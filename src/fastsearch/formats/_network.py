@@ -29,8 +29,8 @@ _COST_NAMES = (
 )
 _NOT_COSTS = {"id", "limit", "max", "unit", "type", "code"}
 _NAMING = re.compile(r"(.* )?(id|key|index|osmid|name)|[efg]id|unnamed 0|")
-_ONE_WAY = re.compile("(is)?(oneway|directed)")
-_TWO_WAY = re.compile("(is)?(twoway|bidirectional|bidir|undirected|bothways)")
+_ONE_WAY = re.compile("oneway|^(is)?directed$")
+_TWO_WAY = re.compile("twoway|bidir|undirected|bothways")
 _WAY_KINDS = ("type", "direction", "dir", "edgetype")
 _UNSAID, _FORWARD, _BOTH, _BACKWARD = range(4)
 _WAYS = {"": _UNSAID}
@@ -95,7 +95,7 @@ def _way_table(name: str) -> dict[str, int] | None:
     """What each value means, if the name is that of a column of directions."""
     plain = "".join(name_words(name))
     for names, yes, no in (_ONE_WAY, _FORWARD, _BOTH), (_TWO_WAY, _BOTH, _FORWARD):
-        if names.fullmatch(plain):
+        if names.search(plain):
             return _WAYS | dict.fromkeys(_YES, yes) | dict.fromkeys(_NO, no) | {"-1": _BACKWARD}
     return _WAYS if plain in _WAY_KINDS else None
 
@@ -151,7 +151,8 @@ class Attributes:
     def _gives_ways(self, name: str, sample: list[str]) -> bool:
         table = _way_table(name)
         has_ways = any(_WAYS.get(_way_word(text)) for text in sample)
-        return table is not None and (table is not _WAYS or has_ways)
+        must_matter = name.lower().startswith("dir") and self._choices.directed is False
+        return table is not None and (table is not _WAYS or has_ways or must_matter)
 
     def _cost(self, names: list[str], default: str | None) -> str | None:
         weight = self._choices.weight
@@ -208,6 +209,8 @@ class Attributes:
         network = network._replace(costs=costs, cost_name=self.cost)
         if unused := [name for name in self._unused if self._could_matter(name, network)]:
             source.notice(f"ignored {', '.join(map(show, unused))}")
+        if self.way is None and (directed is not None or two_way is None):
+            return network._replace(directed=directed)
         ways = np.concatenate(self._ways or [np.zeros(len(network.tails), np.uint8)])
         if directed is not None and _way_table(self.way or "") is _WAYS and np.ptp(ways) == 0:
             ways[:], self.way = _UNSAID, None  # Gephi's one type for all is a declaration

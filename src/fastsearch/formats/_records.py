@@ -148,8 +148,8 @@ class _Scanner:
         if not tiles:
             return None
         source.checked_text(ids, first)
-        source.take_to(end)
-        height = (source.number - first) // (len(tiles) // len(self._model.tiles))
+        height = self._model.text.count("\n") + 1
+        source.take_to(end, height * len(tiles) // len(self._model.tiles))
         lines = range(first + height - 1, source.number, height)
         names = plain_ids(ids[:-1]) if self._model.ids else []
         return self._model._replace(tiles=tiles, ids=names, lines=lines)

@@ -42,6 +42,9 @@ cdef inline int read_tile(Text* place, Text blank, size_t length) noexcept nogil
     cdef int value = 0, worth = 10
     while at[0] == c" ":
         at += 1
+    if not length and is_digit(at[0]) and not is_digit(at[1]) and at[1] != c".":
+        place[0] = at + 1
+        return at[0] - 48
     if length and strncmp(<char*>at, <char*>blank, length) == 0 and not is_digit(at[length]):
         place[0] = at + length
         return 0

@@ -50,6 +50,7 @@ class Source:
         self.at = 0
         self.number = 1  # of the next line
         self.checksum = 0  # of the text decoded so far
+        self.swapped: tuple[str, str] | None = None  # one character is read as the other
         self._tell = tell
         self._skipped: set[str] = set()
         self._read = getattr(stream, "read1", stream.read)
@@ -127,6 +128,7 @@ class Source:
         self._ended = not piece
         try:
             text = self._decoder.decode(piece, self._ended).removeprefix("\ufeff")
+            text = text.replace(*self.swapped) if self.swapped else text
             encoded = text.encode(errors="surrogateescape")
         except UnicodeError:
             raise self._undecodable("this") from None
@@ -177,8 +179,8 @@ class Source:
             self.at = self.buffer.index(b"\n", self.at) + 1
         self.number += lines
 
-    def take_to(self, end: int) -> None:
-        self.number += self.buffer.count(b"\n", self.at, end)
+    def take_to(self, end: int, lines: int | None = None) -> None:
+        self.number += self.buffer.count(b"\n", self.at, end) if lines is None else lines
         self.at = end
 
     def lines(self, most: int | None = None) -> Iterator[tuple[int, str]]:

@@ -126,6 +126,7 @@ class Table:
         self.width = (widths.most_common(1) or [(2, 0)])[0][0]
         self.names: list[str] = []
         self._count = 0
+        self.first_part = 0  # the rows before the first comment or empty line among them
         top = None if header is False else self._header(rows, header, is_header)
         self.has_header = top is not None
         if top is not None:
@@ -192,7 +193,8 @@ class Table:
                 table: NDArray[Any] = taken[1]
                 kinds = (table.dtype if at == cost else "int64" for at in wanted)
                 columns = [
-                    table[:, at].astype(kind) for at, kind in zip(wanted, kinds, strict=True)
+                    table[:, at].astype(kind, copy=False)
+                    for at, kind in zip(wanted, kinds, strict=True)
                 ]
                 self._count += len(table)
                 yield Rows(taken[0], columns)
@@ -223,7 +225,9 @@ class Table:
         for _ in range(FEWEST):
             number, row = take_row(self.source)
             fields = _fields(row, self.delimiter)
-            if not (is_empty(row) or fields == self._repeated or self._is_comment(number, row)):
+            if is_empty(row) or self._is_comment(number, row):
+                self.first_part = self.first_part or self._count
+            elif fields != self._repeated:
                 padded = fields + [""] * (self.width - len(fields))
                 if reason := self._flaw(padded, ends, cost):
                     odd = OddRow(number, fields, reason)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -26,7 +27,7 @@ _STRAY_LETTER = re.compile(r"[A-DF-WYZa-df-wyz]")  # x is a blank, and e is in 8
 _SIZE = re.compile(r"(?i)\W*+(?:(?:size|n)\W*+)?([0-9]{1,9})(?:[\s,;x\xd7]++([0-9]{1,3}))?\W*+")
 _ROLE = re.compile(
     r"""[\W_]*+ (?:the\ )? (?:start(?:ing)?|init(?:ial)?|(?P<goal>goal|target|final|end(?=.*:)))
-    (?: [ _]? (?:state|board|puzzle|config(?:uration)?|position|node|matrix|grid) )?
+    (?: [ _]? (?:state|board|puzzle|config(?:uration)?|position|node|matrix|grid) )? (?:\ is)?
     (?: [ _]? [0-9]+ (?=\W*$|\s*:) )? (?![^\W_])
     (?: [^\w\[(]*+$ | [\s:=,;"]*+ (?![^0-9]*[a-z]{2}(?<!array)(?<!np)\b) )  # no word may follow""",
     re.IGNORECASE | re.VERBOSE,
@@ -126,6 +127,7 @@ def _written_board(text: str) -> tuple[bytes, Shape | None]:
     return tiles, None if shape and shape[1] == 1 and "/" not in text else shape
 
 
+@lru_cache(maxsize=128)
 def possible_board(text: str, least_cells: int = 4) -> tuple[bytes, Shape | None] | None:
     """The tiles and any written shape, or None. Most text is ruled out before a message is made."""
     is_short = text.isascii() and len(text) - text.count(" ") < least_cells
@@ -167,6 +169,10 @@ def count_tiles(text: str) -> int:
     words = WORD.findall(text)
     packed = [len(word) for word in words if 4 <= len(word) - 1 <= sum(map(str.isdigit, word))]
     return max([*packed, sum(TILE.fullmatch(word) is not None for word in words)])
+
+
+def is_size_and_count(words: list[str], shape: Shape) -> bool:
+    return len(words) == 3 and not Counter(map(str, shape)) - Counter(words)
 
 
 def stated_size(text: str) -> Shape | None:

@@ -50,6 +50,8 @@ def are_integers(texts: Sequence[str]) -> bool:
 
 def label_of(text: str) -> int | str:
     """An integer if it is written as one, or as a float that a table has made of one."""
+    if text.isascii() and text[:1].isalpha():
+        return text.strip()
     text = unicodedata.normalize("NFC", text.strip().replace("\xa0", " "))
     if are_integers([text]):
         return int(text)
@@ -138,5 +140,5 @@ def take_plain_rows(
     table, end = scan_rows(source.buffer, source.at, fields, delimiter)
     if len(table) < FEWEST:
         return None
-    source.take_to(end)
+    source.take_to(end, len(table))
     return range(first, source.number), table
