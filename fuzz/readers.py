@@ -61,7 +61,7 @@ def queries(data):
     has_ids = pick(data, None, True, False)
     for read in cell_queries, lambda source, ids: _queries.node_queries(source, str.isalnum, ids):
         with suppress(ValueError), opened(io.BytesIO(data)) as source:
-            for part in read(source, has_ids):
+            for part in list(read(source, has_ids)):
                 if isinstance(part, ValueError):
                     yield str(part)
                     continue

@@ -341,5 +341,5 @@ def test_a_grid_with_numbered_rows_and_columns(delimiter):
 
 
 def test_numbered_columns_with_nothing_under_them():
-    with pytest.raises(ValueError, match="no map or maze"):
-        read_grid(file(",0,1\n0,\n"), walls="1#")
+    with pytest.raises(ValueError, match="line 1: the cell 'map'"):
+        read_grid(file("map,0,1\n\v"), walls="1#")

@@ -15,6 +15,7 @@ from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
 from fastsearch.cli.console import say
 from fastsearch.formats._graphs import LITERAL, graph_of, named_format, network_from
+from fastsearch.formats._grid_cells import STARTS
 from fastsearch.formats._grids import Plan, is_grid, is_wide_table, plan_from
 from fastsearch.formats._network import AUTO, GraphChoices
 from fastsearch.formats._source import Source
@@ -30,6 +31,11 @@ class LoadedSpace:
     checksum: int  # of its text
     plan: Plan | None = None  # of a grid
     label_names: Sequence[str] = ()  # other attributes by which a graph's nodes could be known
+
+    @property
+    def starts(self) -> list[Any]:
+        """Those that a maze marks."""
+        return self.plan.marked(STARTS) if self.plan else []
 
     def parsed(self, text: str) -> Any:
         if isinstance(self.space, Graph):

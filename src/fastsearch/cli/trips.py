@@ -16,7 +16,7 @@ from fastsearch._compiled import Graph
 from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
 from fastsearch.cli.spaces import LoadedSpace, read_space
-from fastsearch.formats._grid_cells import GOALS, STARTS
+from fastsearch.formats._grid_cells import GOALS
 from fastsearch.formats._grids import is_grid
 from fastsearch.formats._queries import Queries, node_queries
 from fastsearch.formats._scenarios import cell_queries
@@ -75,9 +75,7 @@ def _marked_trips(loaded: LoadedSpace, file: str) -> Trips:
     """From each start to the nearest goal."""
     advice = "give a start and a goal after it, or a file of them"
     try:
-        starts, goals = (
-            loaded.plan.marked(marks) if loaded.plan else [] for marks in (STARTS, GOALS)
-        )
+        starts, goals = loaded.starts, loaded.plan.marked(GOALS) if loaded.plan else []
     except ValueError as reason:
         raise ValueError(f"{file}: {reason}; {advice}") from None
     if not starts or not goals:

@@ -24,7 +24,6 @@ from fastsearch.formats._tiles import (
     Choices,
     Fault,
     Item,
-    Run,
     blank_advice,
     split_role,
     tile_of,
@@ -66,18 +65,21 @@ def read_boards(
     """
     token = None if blank is None else str(blank)
     choices = Choices(None if shape is None else checked_shape(shape), column, header, token)
-    runs: list[Run] = []
+    tiles, shapes, has_goals = bytearray(), {}, False
     with opened(file, encoding) as source:
         for item in stream_boards(source, choices):
             if isinstance(item, Fault):
                 raise FormatError(item.message)
-            runs.append(item._replace(ids=None))
-            if item.shape != runs[0].shape:
-                first, other = ("x".join(map(str, run.shape)) for run in (runs[0], item))
-                raise source.error(f"one array cannot hold both {first} and {other} boards")
-        if any(run.goal for run in runs):
+            tiles += item.boards.data
+            shapes[item.shape] = "{}x{}".format(*item.shape)
+            has_goals = has_goals or item.goal is not None
+            if len(shapes) > 1:
+                raise source.error(
+                    f"one array cannot hold both {' and '.join(shapes.values())} boards"
+                )
+        if has_goals:
             source.notice("only the starts are returned; name column='start' or column='goal'")
-    return np.concatenate([run.boards for run in runs]).reshape(-1, *runs[0].shape)
+    return np.frombuffer(tiles, np.uint8).reshape(-1, *next(iter(shapes)))
 
 
 def stream_boards(source: Source, choices: Choices) -> Iterator[Item]:

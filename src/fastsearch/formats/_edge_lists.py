@@ -295,7 +295,7 @@ def _check_nodes(table: Table, network: Network, texts: list[str]) -> None:
     if re.search(r"(?m)^ *[-+.0-9]", "\n".join(texts)):
         numbers = np.array(list(map(is_number, texts)))
         decimals = numbers & [not re.fullmatch(r"[-0-9 ]+(\.0*)?", text) for text in texts]
-        is_mixed = np.count_nonzero(numbers) > 1 and not numbers[heads].all()
+        is_mixed = int(numbers.sum()) > 1 and not numbers[heads].all()
         is_listing |= is_mixed and not numbers[tails].any()
         is_listing |= bool(decimals.any()) and not decimals[tails].any()
     if is_listing:
