@@ -6,6 +6,7 @@ from scipy.sparse import coo_array
 
 import fastsearch as fs
 from benchmarks.sweep.common import GENERATOR, field, lattice, single_calls
+from fastsearch.integrations.scipy import dijkstra
 
 
 def many_queries(name, space, ends):
@@ -23,6 +24,21 @@ def many_queries(name, space, ends):
         f"{name}, {len(starts):,} queries to the nearest of 3",
         lambda: space.solve_batch(starts, nearest),
         lambda: [space.solve_batch(starts, goals[shift:] + goals[:shift]) for shift in range(3)],
+    )
+
+
+def tables(name, space, starts, goals):
+    ends = [tuple(end) if end.ndim else int(end) for end in starts]
+    yield (
+        f"{name}, a table to all",
+        lambda: space.distance_table(starts, workers=1),
+        lambda: np.array([space.distances(start).cost for start in ends]),
+    )
+    rows, columns = np.divmod(np.arange(len(starts) * len(goals)), len(goals))
+    yield (
+        f"{name}, a table as a batch",
+        lambda: space.solve_batch(starts[rows], goals[columns], paths=False, workers=1),
+        lambda: space.distance_table(starts, goals, workers=1),
     )
 
 
@@ -63,6 +79,12 @@ def graphs(side):
     )
     matrix = coo_array(both).tocsr()
     yield f"Graph of {size}, SciPy", lambda: fs.Graph.from_scipy(matrix), coo_array(both).tocsr
+    yield from tables(f"graph of {size}", graph, starts, goals)
+    yield (
+        f"graph of {size}, SciPy's dijkstra",
+        lambda: dijkstra(matrix, indices=starts),
+        lambda: graph.distance_table(starts),
+    )
     yield from many_queries(f"graph of {size}", graph, GENERATOR.integers(side**2, size=(2, 2000)))
 
 
@@ -80,6 +102,7 @@ def grids(side):
     starts, goals = GENERATOR.choice(np.argwhere(passable), (2, 50))
     yield from single_calls(name, grid, starts, goals)
     yield from single_calls(f"{name} astar", grid, starts, goals, algorithm="astar")
+    yield from tables(name, grid, starts, goals)
     batch = grid.solve_batch(starts, goals)
     yield (
         f"{name}, paths as lists",

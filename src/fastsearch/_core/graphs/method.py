@@ -21,6 +21,7 @@ FULL_BUDGET = 2048  # a road network uses about 40
 _LEAST_WORK = 200_000  # below this, choosing would cost more than the best method saves
 _LEAST_SAMPLED = 4
 _SAMPLE = 16
+_TABLE_SAMPLE = 4
 
 _STEPPING_SPEED = 4  # how many times as fast as contraction a search to everywhere does its work
 LEAST_TABLE_ROOTS = _STEPPING_SPEED * LEAST_BUDGET  # that can repay a hierarchy
@@ -98,7 +99,7 @@ def for_table(
         return None
     if core_size is None and count < LEAST_TABLE_ROOTS:
         return None
-    rows = _sample(count, min(1 + count // 64, _SAMPLE)).tolist()
+    rows = _sample(count, min(1 + count // 48, _TABLE_SAMPLE)).tolist()
     limit = NO_LIMIT if core_size is None else 2 * (sweep + core_size)
     saved = sum(trial(row, limit) for row in rows) // len(rows) - sweep
     if core_size is not None:

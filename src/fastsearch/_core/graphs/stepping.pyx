@@ -179,7 +179,8 @@ cdef class SteppingSearcher(Searcher):
                 reserve(&self.pile.buffer, (count + end - arc) * sizeof(Entry))
                 pile, room = entries_of(&self.pile), self.pile.buffer.capacity // sizeof(Entry)
             work += NODE_STEPS + end - arc
-            head = rows.offsets[node_of(wave[min(index + 6, size - 1)])]
+            prefetch(rows.offsets + node_of(wave[min(index + 16, size - 1)]))
+            head = rows.offsets[node_of(wave[min(index + 8, size - 1)])]
             prefetch(rows.heads + head)
             prefetch(rows.costs + head)
             has_many = end - arc > MANY_ARCS
