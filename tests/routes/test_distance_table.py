@@ -4,6 +4,7 @@ import math
 import multiprocessing
 import os
 import pickle
+import sys
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -93,7 +94,7 @@ def test_a_table_on_a_grid(fs, neighbors, seed):
     starts, goals = generator.integers(30, size=40), generator.integers(30, size=4)
     np.testing.assert_allclose(grid.distance_table(cells[starts]), expected[starts], rtol=1e-9)
     whole = grid.distance_table(cells[starts])[:, goals]
-    for limit in math.inf, *np.unique(whole)[1:4]:
+    for limit in math.inf, sys.float_info.max, *np.unique(whole)[1:4]:
         table = grid.distance_table(cells[starts], cells[goals], limit)
         assert_same(table, np.where(whole <= limit, whole, math.inf))
 

@@ -54,10 +54,10 @@ def fill_to_the_bit(
     So a start that has an entry very near to `max_cost` is searched from again.
     """
     method, limit = solver.choose_table_method(query, options), options.max_cost
-    if limit == math.inf or whole or (method is None and not query.reverse):
+    low, high = limit * (1 - _SUMMING_ERROR), limit * (1 + _SUMMING_ERROR)
+    if high == math.inf or whole or (method is None and not query.reverse):
         fill(table, query, options._replace(method=method))
         return
-    low, high = limit * (1 - _SUMMING_ERROR), limit * (1 + _SUMMING_ERROR)
     fill(table, query, options._replace(method=method, max_cost=high))
     starts, goals = query.roots, query.leaves
     if query.reverse and goals is not None:
@@ -73,8 +73,8 @@ def fill_to_the_bit(
 
 def searches_from_goals(starts: States, goals: States, options: Options) -> bool:
     """Whether that takes far fewer searches. `max_expansions` counts from the starts."""
-    is_fewer = 2 * len(np.unique(goals)) <= len(np.unique(starts))
-    return is_fewer and options.max_expansions == NO_LIMIT
+    roots, leaves = (1 + np.count_nonzero(np.diff(np.sort(ends))) for ends in (starts, goals))
+    return bool(2 * leaves <= roots) and options.max_expansions == NO_LIMIT
 
 
 def blocks(table: Table) -> Iterator[slice]:
