@@ -7,7 +7,16 @@ this input or to make this output. Each module yields (name, call, floor). The w
 import os
 
 from benchmarks.harness import duration, print_row, race_calls, remark
-from benchmarks.sweep import backends, command, explaining, files, problems, puzzles, routes
+from benchmarks.sweep import (
+    backends,
+    command,
+    explaining,
+    files,
+    permutations,
+    problems,
+    puzzles,
+    routes,
+)
 from benchmarks.sweep.common import repeated
 
 COLUMNS = "ours", "floor", "times the floor"
@@ -25,7 +34,7 @@ def times_of(*calls):
 def ranking():
     """`FASTSEARCH_CASES` keeps only the cases whose names have that text in them."""
     rows = []
-    for module in puzzles, routes, problems, explaining, files, command, backends:
+    for module in puzzles, permutations, routes, problems, explaining, files, command, backends:
         for name, call, floor in module.cases():
             if os.environ.get("FASTSEARCH_CASES", "") in name:
                 ours, least = times_of(call, floor)

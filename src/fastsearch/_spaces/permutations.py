@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from functools import reduce
 from itertools import accumulate
 from typing import Any, Unpack
 
@@ -14,6 +15,7 @@ from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, RowSolve
 from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
+    Heuristic,
     Options,
     SolveOptions,
     Vocabulary,
@@ -216,6 +218,15 @@ class Permutations(Space[RowSolver]):
     def _most_moved(self) -> int:
         """The most places that one move changes."""
         return max(int((self._moves != np.arange(self._labels.places)).sum(axis=1).max()), 1)
+
+    def _estimates(self, heuristic: Heuristic | None, rows: Boards) -> NDArray[np.float64]:
+        """The values that A* would use."""
+        options, _ = self._plan({"algorithm": "astar", "heuristic": heuristic}, batch=False)
+        if callable(function := options.heuristic):
+            states = map(tuple, rows.tolist())
+            return np.array([checked_estimate(function(state), state) for state in states])
+        misplaced = reduce(np.minimum, ((rows != goal).sum(axis=1) for goal in self._goals))
+        return np.ceil(misplaced / options.scale) if function == "hamming" else np.zeros(len(rows))
 
     def _solve_here(self, queries: Boards, options: Options) -> Outcomes:
         ruled_out = self._notation.invariants.ruled_out(queries, time.monotonic() + options.timeout)
