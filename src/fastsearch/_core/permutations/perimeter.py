@@ -29,7 +29,6 @@ SECONDS_PER_NODE = 4e-9
 _FILTERED_NODE = 1.2
 _STORED_NODE = 6
 _STEP = 3_000  # the Python around a layer or a filter
-_SEQUENCE = 250  # of an automaton; many times its cost, so that it gets a small share of the time
 
 _FIRST_EFFORT, _MOST_EFFORT = 1_000, 1_000_000
 _CHUNK = 500_000  # nodes that a thread takes at a time
@@ -99,7 +98,8 @@ class Perimeter:
 
         monitor, self.has_news = Monitor(tick), True
         with progress:
-            effort = int(min(budget / _SEQUENCE, _MOST_EFFORT, self._room() / 200))
+            # A deeper automaton gains ever less, so it gets an ever smaller share of the time.
+            effort = int(min(budget**0.6, _MOST_EFFORT, self._room() / 200))
             if effort >= 3 * self._effort and self._unfinished is None:
                 self._pruning, backward_pruning = self._automata(effort, monitor)
                 self._layers.prune_by(backward_pruning)
