@@ -43,6 +43,16 @@ def puzzles(count):
     yield case(f"random, {count:,}", ["random", count], drawn)
 
 
+def pairs(count):
+    boards = joined(fs.Puzzle((3, 3)).random(2 * count, seed=SEED).reshape(-1, 9))
+    yield case(
+        f"solve, {count:,} pairs",
+        ["solve", saved("pairs", boards), "--pairs"],
+        "pairs = np.loadtxt(sys.argv[1], np.uint8).reshape(-1, 2, 9); "
+        "write([fs.solve(start, goal=goal).moves] for start, goal in pairs)",
+    )
+
+
 def routes(side, count):
     written = "write(zip(batch.cost, (' > '.join(map(str, path or ())) for path in batch.paths)))"
     edges = saved("edges.txt", joined(np.column_stack(lattice(side))))
@@ -65,6 +75,7 @@ def routes(side, count):
 def cases():
     for count in 1, 200_000:
         yield from puzzles(count)
+    yield from pairs(2_000)
     for side, count in (10, 2), (10, 30_000), (200, 900), (200, 3_000):
         yield from routes(side, count)
     script = "[fs.solve(sys.argv[1], algorithm=name) for name in ('greedy', 'astar', 'bfs', 'dfs')]"

@@ -1,6 +1,7 @@
 """The readers, against NumPy or the standard library on a file that they know to be clean."""
 
 import csv
+import gzip
 import json
 from xml.etree import ElementTree
 
@@ -71,6 +72,16 @@ def graphs(side):
         lambda: (csv_rows(path), fs.Graph.from_edges(named, directed=True)),
     )
     network = nx.DiGraph((tail, head, {"weight": cost}) for tail, head, cost in named)
+    packed = path.with_suffix(".csv.gz")
+    packed.write_bytes(gzip.compress(path.read_bytes(), 1))
+    yield (
+        f"{name}, names, gzip",
+        lambda: fs.read_graph(packed, directed=True),
+        lambda: (
+            list(csv.reader(gzip.decompress(packed.read_bytes()).decode().splitlines())),
+            fs.Graph.from_edges(named, directed=True),
+        ),
+    )
     path = saved("edges.graphml", nx.generate_graphml(network))
     yield (
         f"{name}, GraphML",

@@ -262,3 +262,11 @@ def test_the_formats_of_other_libraries(edges, directed):
     for text in *texts, matrix.getvalue().decode():
         graph = fs.read_graph(io.StringIO(text))
         assert np.array_equal(graph.solve_batch(1, list(oracle)).cost, expected), text
+
+
+def test_resuming_on_changed_graphml_is_refused(run):
+    text, command = Path("yed.graphml").read_text(), "route f n0 n2 -o out.csv"
+    run(command, text)
+    assert (
+        "cannot resume" in run(f"{command} --resume", text.replace('target="n1"', 'target="n2"'))[1]
+    )

@@ -127,6 +127,8 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
             shares_threads=session.is_auto(puzzle),
             confirms=lambda row, record: _is_answer(record, puzzle, run.boards[row], options),
         )
+    elif run.goal and session.tally.total() and session.is_auto(puzzle):
+        work = work._replace(chunk=len(texts))  # a lone search would start a timer for each pair
     session.answer(work)
 
 

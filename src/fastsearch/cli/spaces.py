@@ -118,6 +118,7 @@ def read_space(file: str, typed: Sequence[str], arguments: argparse.Namespace) -
     if says_graph and says_grid:
         raise ValueError("--neighbors, --corners and --walls are for grids, and not for graphs")
     with open_input(file, arguments.encoding) as source:
+        source.keeps_checksum = True
         if not says_graph and _holds_grid(source, typed, says_grid):
             plan = plan_from(source, arguments.walls, arguments.header)
             grid = Grid(

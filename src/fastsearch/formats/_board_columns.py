@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fastsearch._model.values import show
 from fastsearch._spaces.boards import MAX_CELLS
-from fastsearch.formats._rows import find_column, id_column, name_words
+from fastsearch.formats._rows import MAX_COLUMNS, find_column, id_column, name_words
 from fastsearch.formats._source import flag
 from fastsearch.formats._tiles import (
     Choices,
@@ -21,7 +21,6 @@ from fastsearch.formats._tiles import (
     with_blank,
 )
 
-MAX_COLUMNS = 4096
 BOARD_NAMES = frozenset({"board", "puzzle", "state", "tiles", "start", "initial"})
 
 _MOST_EXTRA = 3  # unnamed numbers beside the tiles; more may be the rest of a faulty, larger board

@@ -11,7 +11,7 @@ from typing import Any
 from fastsearch._model.values import show
 from fastsearch._spaces.boards import MAX_CELLS, board_array
 from fastsearch.formats._board_arrays import faulty_rows
-from fastsearch.formats._board_columns import MAX_COLUMNS, choose_columns, count_places, names_board
+from fastsearch.formats._board_columns import choose_columns, count_places, names_board
 from fastsearch.formats._records import (
     ANY_FIELD,
     ONE_TILE,
@@ -24,7 +24,7 @@ from fastsearch.formats._records import (
     read_records,
     read_texts,
 )
-from fastsearch.formats._rows import is_comment
+from fastsearch.formats._rows import MAX_COLUMNS, is_comment
 from fastsearch.formats._source import Source
 from fastsearch.formats._tiles import WORD, Choices, Fault, possible_board, split_role
 

@@ -17,7 +17,7 @@ from fastsearch.formats._board_columns import best_place
 from fastsearch.formats._board_json import is_json, read_json
 from fastsearch.formats._board_lines import Lines, Splitting, best_splitting, whole_boards
 from fastsearch.formats._records import Found, gathered, read_records
-from fastsearch.formats._rows import data_rows, first_lines
+from fastsearch.formats._rows import MAX_COLUMNS, data_rows, first_lines
 from fastsearch.formats._source import File, FormatError, Source, opened
 from fastsearch.formats._tiles import (
     WORD,
@@ -168,7 +168,7 @@ def _leaves_blank_empty(reading: _Reading, choices: Choices) -> bool:
 
 def _explain_no_boards(source: Source, lines: list[str], choices: Choices) -> None:
     """Say so if another token for the blank would give boards, or the layout is one we know."""
-    rows = [(number, WORD.findall(line)) for number, line in data_rows(lines)]
+    rows = [(number, WORD.findall(line)[:MAX_COLUMNS]) for number, line in data_rows(lines)]
     words = Counter(word for _, row in rows for word in row if len(word) < 6)
     marks = Counter(mark for _, row in rows for word in row for mark in word if not mark.isdigit())
     tiles = [tile for word in words if (tile := tile_of(word))]

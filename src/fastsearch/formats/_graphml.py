@@ -1,5 +1,6 @@
 """Graphs in GraphML, as NetworkX, OSMnx, Gephi, igraph and yEd write it."""
 
+import zlib
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache, partial
@@ -142,6 +143,7 @@ def read_graphml(source: Source, choices: GraphChoices) -> Network:
         for piece in source.pieces:
             reader.parser.Parse(piece if fed else piece.lstrip(b" \t\r\n"))
             fed += len(piece)
+            source.checksum = zlib.crc32(piece, source.checksum)
             check_size(source, len(reader.index_of), len(reader.lines))
             if fed - reader.parser.CurrentByteIndex > MAX_TAG:
                 raise source.error(f"a tag is past the limit of {MAX_TAG:,} bytes")

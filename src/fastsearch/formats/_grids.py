@@ -314,7 +314,8 @@ def _table_costs(
     costs = Costs(source, ";" * has_semicolons)
     for number, cells in rows:
         if 0 in values and not are_codes and 0 in map(value_of.__getitem__, {*cells} & {*others}):
-            raise source.error(f"0 may be a wall or open, and is no cost; {_ASK_WALLS}", number)
+            advice = "write the cost of each open cell, such as 1" if walls else _ASK_WALLS
+            raise source.error(f"0 may be a wall or open, and is no cost; {advice}", number)
         costs.add([text_of.get(cell, "inf") for cell in cells], [number] * len(cells))
     return costs.finish().reshape(len(rows), -1)
 

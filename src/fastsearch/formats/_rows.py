@@ -12,6 +12,7 @@ Sample = list[tuple[int, str]]
 
 DELIMITERS = "\t;,|"
 SAMPLE_ROWS = 64
+MAX_COLUMNS = 4096
 HEADER_FLAGS = "say which with --header or --no-header (header= in Python)"
 
 ERROR_CELL = (

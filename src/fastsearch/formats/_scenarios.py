@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fastsearch._model.values import show
 from fastsearch.formats._queries import ID_FLAGS, Queries
 from fastsearch.formats._rows import (
+    MAX_COLUMNS,
     delimiter_in,
     id_column,
     is_comment,
@@ -92,7 +93,10 @@ def cell_queries(source: Source, ids: bool | None = None) -> Iterator[Queries | 
                 continue
             fields = split_fields(line, delimiter := delimiter_in(line))
             if not begun and len(re.findall(r"\b[0-9]+\b", line)) < 3:
-                if not layout.take_header(fields) and fields[0].lower()[:7] != "version":
+                if (
+                    not layout.take_header(fields[:MAX_COLUMNS])
+                    and fields[0].lower()[:7] != "version"
+                ):
                     source.skip(number, line, "a title")
                 continue
             try:
@@ -183,7 +187,10 @@ class _Layout:
     def marks(self, query: Queries, fields: list[str]) -> list[str] | None:
         """The pattern of the rows that are written like this one, if they can be read in bulk."""
         if query.map_name is None:
-            is_plain = "".join(fields).isdigit() and len(self._order or "four") == 4
+            columns = self._order or range(self._id is not None, len(fields))
+            is_plain = (
+                "".join(fields).isdigit() and len(columns) == 4 and len(fields) > (self._id or 0)
+            )
             return [INTEGER] * len(fields) if is_plain else None
         is_plain = all(re.fullmatch(r"[\w./-]+", field, re.ASCII) for field in fields)
         return [INTEGER, *fields[1:-5], *[INTEGER] * 4, AMOUNT] if is_plain else None

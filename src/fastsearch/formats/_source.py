@@ -49,7 +49,8 @@ class Source:
         self.buffer = b""
         self.at = 0
         self.number = 1  # of the next line
-        self.checksum = 0  # of the text decoded so far
+        self.checksum = 0  # of the text decoded so far, while `keeps_checksum`
+        self.keeps_checksum = False
         self.swapped: tuple[str, str] | None = None  # one character is read as the other
         self._tell = tell
         self._skipped: set[str] = set()
@@ -132,7 +133,8 @@ class Source:
             encoded = text.encode(errors="surrogateescape")
         except UnicodeError:
             raise self._undecodable("this") from None
-        self.checksum = zlib.crc32(encoded, self.checksum)
+        if self.keeps_checksum:
+            self.checksum = zlib.crc32(encoded, self.checksum)
         return encoded
 
     def _fill(self) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastsearch._model.values import show
 from fastsearch.formats._rows import (
     DELIMITERS,
+    MAX_COLUMNS,
     Sample,
     data_rows,
     first_lines,
@@ -29,7 +30,7 @@ _NODE_WORDS = re.compile("node|vertex|(?<=[a-z]{2})id$")
 _NETWORKX_DATA = re.compile(r"\{(?:'weight': ([^,{}]+))?\}\s*$")
 _TUPLE = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]][\s,]*")
 NODES_HEADING = re.compile(
-    r"(?i)\W*+(?:nodes?|vertices|places|cities|coordinates|positions|heuristics?)\b(?!\W*[0-9])"
+    r"(?i)\W*+(?:nodes?|vertex|vertices|places|cities|coordinates|positions|heuristics?)\b(?!\W*[0-9])"
 )
 
 
@@ -50,6 +51,8 @@ class OddRow(NamedTuple):
 
 def named_ends(names: list[str]) -> tuple[int, int] | None:
     """The two columns whose names say that they hold the ends, if no others' do."""
+    if len(names) > MAX_COLUMNS:
+        return None
     words = [[_NODE_WORDS.sub("", word) for word in name_words(name)] for name in names]
     cores = [[word for word in parts if word not in ("", "id")] for parts in words]
     for most in 1, 2:
@@ -124,6 +127,8 @@ class Table:
         rows = [_fields(row, self.delimiter) for _, row in sample]
         widths = Counter(len(fields) for fields in reversed(rows) if len(fields) > 1)
         self.width = (widths.most_common(1) or [(2, 0)])[0][0]
+        if self.width > MAX_COLUMNS:
+            raise source.error(f"{self.width:,} columns are past the limit of {MAX_COLUMNS:,}")
         self.names: list[str] = []
         self._count = 0
         self.first_part = 0  # the rows before the first comment or empty line among them

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fastsearch._model.engine import Boards, Shape
-from fastsearch._spaces.boards import BLANK_MARKS, fitted, read_board, square_shape
+from fastsearch._spaces.boards import BLANK_MARKS, MAX_CELLS, fitted, read_board, square_shape
 from fastsearch.formats._source import flag
 from fastsearch.formats._values import whole_number
 
@@ -18,6 +18,7 @@ TILE = re.compile(rf"\d{{1,3}}(?:\.[0-9]*)?(?:[eE]\+0[0-2])?|[{BLANK_MARKS}]")
 BARE_DIGITS = re.compile(rf"[0-9{BLANK_MARKS}]{{2,10}}")
 
 _MAX_SHOWN = 2000
+_LONGEST = 64 * MAX_CELLS  # characters of a board
 _PLAIN = str.maketrans("{}", "[]") | dict.fromkeys(
     [*b"\"'\x1a\0", 0xFEFF, *range(0x2500, 0x2580)], " "
 )
@@ -148,7 +149,7 @@ def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
             raise ValueError("there is no board") from None
         if len(words) > 3 and all(map(TILE.fullmatch, words)) and shape is not None:
             fitted(bytes(len(words)), None, shape, "the board")  # the count is then the cause
-        words = list(words[0]) if len(words) == 1 else words
+        words = [*(words[0] if len(words) == 1 else words)][: MAX_CELLS + 1]
         odd = [word for word in words if tile_of(word) not in range(1, len(words))]
         if len(odd) == 1 and tile_of(odd[0]) != 0 and len(set(words)) == len(words) > 3:
             raise ValueError(f"{reason}; {blank_advice(odd[0])}") from None
@@ -166,7 +167,7 @@ def blank_advice(token: str) -> str:
 
 def count_tiles(text: str) -> int:
     """About how many tiles the text holds, whether or not they make a board."""
-    words = WORD.findall(text)
+    words = WORD.findall(text[:_LONGEST])
     packed = [len(word) for word in words if 4 <= len(word) - 1 <= sum(map(str.isdigit, word))]
     return max([*packed, sum(TILE.fullmatch(word) is not None for word in words)])
 
