@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsearch._model.engine import Adjacency, Arcs, States
+from fastsearch._model.engine import Adjacency, Arcs, Boards, States
 from fastsearch._model.options import Heuristic, Options, Vocabulary
 from fastsearch._runtime.resources import default_max_memory
 from fastsearch._spaces.graph import Graph, compressed
+from fastsearch._spaces.permutations import Permutations
 from fastsearch._spaces.routing import RoutingSpace
 from fastsearch._spaces.space import Space
 
@@ -67,6 +68,14 @@ def estimates(
         raise ValueError(f"the {options.heuristic} heuristic needs a goal to measure to")
     indices = states.astype(np.uint32, copy=False)
     return space._solver.estimate(indices, np.array(goals, np.uint32), options)
+
+
+def goal_rows(puzzle: Permutations) -> Boards:
+    return puzzle._goals
+
+
+def row_estimates(puzzle: Permutations, heuristic: Heuristic | None, rows: Boards) -> Floats:
+    return puzzle._estimates(heuristic, rows)
 
 
 def distances_from(starts: Indices, arcs: Arcs, count: int, space: Space[Any]) -> Floats:

@@ -10,7 +10,7 @@ from fastsearch._model.options import Heuristic, checked_integer, checked_option
 from fastsearch._model.values import show
 from fastsearch._results.text import heuristic_name, label, numbers
 from fastsearch._runtime.pickling import public_in
-from fastsearch._spaces import Grid, Problem, Puzzle
+from fastsearch._spaces import Grid, Permutations, Problem, Puzzle
 from fastsearch._spaces.inspection import vocabulary
 from fastsearch._spaces.routing import RoutingSpace
 from fastsearch.explain._rounding import exceeds
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from fastsearch._spaces.inspection import Floats
     from fastsearch.explain._sample import Sample
 
-AnySpace = Puzzle | RoutingSpace | Problem
+AnySpace = Puzzle | Permutations | RoutingSpace | Problem
 
 
 class CheckOptions(TypedDict, total=False):
@@ -122,9 +122,9 @@ def check_admissible(
         heuristic: As for `solve`; None is the space's default.
         goal: As for `solve`. A puzzle has its own.
         start: On a `Problem`, whose states are those that a search from here could meet.
-        max_states: A larger space is sampled, with about this many states. By default puzzles
-            and grids are checked whole up to 2,000,000 states, problems up to 200,000, and
-            a sample has 200,000. A graph is always checked whole.
+        max_states: A larger space is sampled, with about this many states. By default sliding
+            puzzles and grids are checked whole up to 2,000,000 states, problems and permutation
+            puzzles up to 200,000, and a sample has 200,000. A graph is always checked whole.
         seed: Of the sample; 0 by default.
         progress: As for `solve`.
 
@@ -232,10 +232,11 @@ def _sample(
 ) -> "Sample[Any]":
     # Printing a trace or a board loads this module too, and should not wait for these.
     from fastsearch.explain._board_sample import BoardSample
+    from fastsearch.explain._permutation_sample import PermutationSample
     from fastsearch.explain._sample import ProblemSample, RouteSample
 
     if not isinstance(space, AnySpace):
-        raise TypeError(f"a check takes a Puzzle, Graph, Grid or Problem first, not {show(space)}")
+        raise TypeError(f"a check takes a Puzzle or other space first, not {show(space)}")
     for name in options:
         if name not in CheckOptions.__annotations__:
             known = ", ".join(CheckOptions.__annotations__)
@@ -250,10 +251,12 @@ def _sample(
 
     if isinstance(space, Problem) != (start is not None):
         raise TypeError("start= is needed on a Problem, to find its states, and applies only there")
+    if isinstance(space, Puzzle | Permutations) and goal is not None:
+        raise TypeError("a puzzle has its own goal, which is given when it is made")
     if isinstance(space, Puzzle):
-        if goal is not None:
-            raise TypeError("a puzzle has its own goal: pass it to Puzzle(shape, goal)")
         return BoardSample(space, limit, seed, progress)
+    if isinstance(space, Permutations):
+        return PermutationSample(space, limit, seed, progress)
     if goal is None and needs_goal:
         raise TypeError("goal= is needed, since a heuristic estimates the distance to one")
     if isinstance(space, Problem):

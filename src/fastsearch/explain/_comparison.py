@@ -141,7 +141,7 @@ def compare(
     [('hamming', 11), ('manhattan', 9)]
     """
     if not isinstance(space, Space):
-        raise TypeError(f"compare takes a Puzzle, Graph, Grid or Problem first, not {show(space)}")
+        raise TypeError(f"compare takes a Puzzle or other space first, not {show(space)}")
     solve = space.solve  # type: ignore[attr-defined]
     plans = _plans(space, algorithms, heuristics, options)
     for _, plan in plans:
