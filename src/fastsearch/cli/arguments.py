@@ -11,7 +11,7 @@ from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.engine import Shape
 from fastsearch._model.options import NO_LIMIT, BatchOptions, checked_integer
 from fastsearch._model.values import show
-from fastsearch._spaces import Graph, Grid, Puzzle
+from fastsearch._spaces import Graph, Grid, Puzzle, inspection
 from fastsearch._spaces.boards import checked_shape
 from fastsearch.cli.console import say
 from fastsearch.formats._source import Source, opened
@@ -60,7 +60,8 @@ def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
 
 def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False) -> None:
     add = parser.add_argument_group("the search").add_argument
-    known = (space._vocabulary for space in (Puzzle, Graph, Grid))
+    spaces: list[Any] = [Puzzle, Graph, Grid]
+    known = map(inspection.vocabulary, spaces)
     heuristics = "; ".join(f"on a {each.space} {', '.join(each.heuristics)}" for each in known)
     if comparing:
         names: dict[str, Any] = {"type": lambda text: text.split(","), "action": "extend"}

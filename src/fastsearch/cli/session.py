@@ -17,6 +17,7 @@ from fastsearch._results.batch import BatchResult, endings
 from fastsearch._results.result import Result, Status
 from fastsearch._runtime.progress import Progress
 from fastsearch._runtime.resources import usable_cores
+from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import search_options
 from fastsearch.cli.checkpoint import Checkpoint
 from fastsearch.cli.console import BAD_RECORDS, counted, say
@@ -62,7 +63,7 @@ class Session:
             say(f"{done} kept in {self.records.path}; the same command with --resume goes on")
 
     def checked(self, space: Any) -> Options:
-        return checked_options(self.options, space._vocabulary, batch=True)
+        return checked_options(self.options, inspection.vocabulary(space), batch=True)
 
     def is_auto(self, space: Any) -> bool:
         return self.checked(space).algorithm == "auto" and not self._trace
