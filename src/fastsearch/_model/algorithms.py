@@ -45,7 +45,7 @@ TRAITS = {
     "idastar": Traits(("heuristic", "weight", "trace"), "if admissible", "g and h", "path"),
     "hill-climbing": Traits(_GUIDED, "unproved", "h", "layers"),
     "beam": Traits((*_GUIDED, "width"), "unproved", "h", "layers"),
-    "quick": Traits((), "unproved"),
+    "quick": Traits(("width",), "unproved"),
 }
 
 ALGORITHMS = tuple(name for name in TRAITS if name != "quick")

@@ -14,7 +14,8 @@ MEANINGS = {
         (the default), `hamming`, `linear-conflict` or `pdb`. On graphs and grids: `manhattan`,
         `euclidean` or `octile`, and on graphs also `haversine`. Everywhere: `zero`.""",
     "weight": "For `astar` and `idastar`: f = g + weight * h.",
-    "width": "For `beam`, which needs it: how many nodes of each layer to keep.",
+    "width": """How many nodes of each layer to keep. `beam` needs it; `quick` has a default, and
+        finds shorter solutions with more.""",
     "ties": """Which of two equal nodes goes first: `low-h` (the default), `fifo` or `lifo`; on
         graphs also `label`.""",
     "trace": "Record every step, in `result.trace`.",

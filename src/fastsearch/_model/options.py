@@ -130,6 +130,8 @@ def checked_options(given: Mapping[str, Any], vocabulary: Vocabulary, batch: boo
             raise ValueError(f"{name} does not apply to {asked}; it applies to {takers}")
     if algorithm == "beam" and "width" not in values:
         raise ValueError("beam needs a width: how many nodes of each layer to keep")
+    if algorithm == "quick":
+        values.setdefault("width", 0)  # the engine chooses one for the shape
     if "heuristic" in TRAITS[algorithm].takes:
         values.setdefault("heuristic", None)
     values.setdefault("max_memory", _defaults().max_memory)

@@ -24,8 +24,8 @@ cdef class Placer(Owner):
     cdef uint8_t homes[2]
     cdef uint8_t is_fixed[MAX_CELLS]
 
-    cdef int place_lines(
-        self, const uint8_t* lines, size_t size, uint8_t* board, Searcher searcher, Tally* tally
+    cdef int place_line(
+        self, const uint8_t* cells, int length, uint8_t* board, Searcher searcher, Tally* tally
     ) except -1 nogil
     cdef int place(
         self, int first, int second, uint8_t* board, Searcher searcher, Tally* tally

@@ -1,4 +1,4 @@
-"""Puts the outer lines of a large board in place, a tile at a time.
+"""Puts an outer line of a board in place, a tile at a time.
 
 Each tile gets a weighted A* that tells boards apart only by that tile and the blank, so it is small
 and always ends. A move is cheap if it takes some other tile towards its home, and dear if not.
@@ -6,7 +6,7 @@ and always ends. A move is cheap if it takes some other tile towards its home, a
 
 cimport cython
 from libc.stdlib cimport abs
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from fastsearch._core.containers.heap cimport exchange, rise
 from fastsearch._core.containers.memory cimport reserve, resize_zeroed
@@ -28,22 +28,17 @@ cdef class Placer(Owner):
         # A corridor has few cheap moves to offer, and looking for them takes long.
         self.weight = 4 + min(max(layout.rows // layout.columns, layout.columns // layout.rows), 8)
 
-    cdef int place_lines(
-        self, const uint8_t* lines, size_t size, uint8_t* board, Searcher searcher, Tally* tally
+    cdef int place_line(
+        self, const uint8_t* cells, int length, uint8_t* board, Searcher searcher, Tally* tally
     ) except -1 nogil:
-        """Each line is given as its length, and then its cells."""
-        cdef const uint8_t* end = lines + size
-        cdef int place, length
-        memset(self.is_fixed, 0, MAX_CELLS)
-        while lines < end:
-            length = lines[0]
-            for place in range(1, length):
-                self.place(lines[place], lines[place], board, searcher, tally)
-                self.is_fixed[lines[place]] = place < length - 1
-            # The last tile cannot get into its corner unless the one before it makes way.
-            self.place(lines[length - 1], lines[length], board, searcher, tally)
-            self.is_fixed[lines[length - 1]] = self.is_fixed[lines[length]] = True
-            lines += length + 1
+        """Bring home the tiles that belong in these cells, and mark the cells as fixed."""
+        cdef int place, last = cells[length - 1], last_but_one = cells[max(length - 2, 0)]
+        for place in range(length - 1):
+            self.place(cells[place], cells[place], board, searcher, tally)
+            self.is_fixed[cells[place]] = place < length - 2
+        # The last tile cannot get into its corner unless the one before it makes way.
+        self.place(last_but_one, last, board, searcher, tally)
+        self.is_fixed[last_but_one] = self.is_fixed[last] = True
         return 0
 
     cdef int place(
