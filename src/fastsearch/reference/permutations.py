@@ -20,7 +20,7 @@ def moved(state: Row, move: Row) -> Row:
 
 
 class PermutationPuzzle(Domain):
-    def __init__(self, moves: list[Row], goals: list[Row], start: Row, options: Options) -> None:
+    def __init__(self, moves: list[Row], goals: set[Row], start: Row, options: Options) -> None:
         super().__init__(options)
         self.moves, self.goals, self.start = moves, goals, start
         self.inverses = [tuple(sorted(move, key=move.__getitem__)) for move in moves]

@@ -107,7 +107,7 @@ class PuzzleSolver(engine.PuzzleSolver):
 class PermutationSolver(engine.RowSolver):
     def __init__(self, moves: Boards, goals: Boards) -> None:
         self._moves = list(map(tuple, moves.tolist()))
-        self._goals = list(map(tuple, goals.tolist()))
+        self._goals = set(map(tuple, goals.tolist()))
 
     def solve(self, board: bytes, options: Options) -> Outcome:
         puzzle = PermutationPuzzle(self._moves, self._goals, tuple(board), options)

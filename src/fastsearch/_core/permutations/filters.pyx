@@ -14,6 +14,8 @@ from fastsearch._core.machine cimport atomic_or, prefetch, rarely
 
 BYTES_PER_STATE = 2  # about one look-up in 200 is then wrongly found
 
+cdef size_t ATOMIC_LAG = 64  # states between a prefetch and its write
+
 
 @cython.final
 cdef class Filter(Owner):
@@ -26,9 +28,17 @@ cdef class Filter(Owner):
     cdef void add_block(self, Walk walk, bint is_shared) noexcept nogil:
         """Add a walk's latest block. `is_shared` says that other threads are adding too."""
         cdef Bits bits = self.bits
-        cdef const uint64_t* hashes = prefetched(bits, walk)
-        cdef size_t number, count = walk.count
+        cdef uint64_t* hashes = walk.hashes
+        cdef const uint8_t* rows = walk.row(walk.first)
+        cdef size_t number, count = walk.count, stride = walk.stride
+        # Atomic writes are slow, so they go between the prefetches. Plain ones are best left last.
+        cdef size_t written = 0, lag = ATOMIC_LAG if is_shared else count
         for number in range(count):
+            hashes[number] = prefetched(bits, rows + number * stride, stride)
+            if number >= lag:
+                atomic_or(word_of(bits, hashes[written]), mask_of(hashes[written]))
+                written += 1
+        for number in range(written, count):
             if is_shared:
                 atomic_or(word_of(bits, hashes[number]), mask_of(hashes[number]))
             else:
@@ -37,8 +47,11 @@ cdef class Filter(Owner):
 
 cdef void sift_block(Bits bits, Walk walk) noexcept nogil:
     """Keep only those nodes of a walk's latest block that the filter may hold."""
-    cdef const uint64_t* hashes = prefetched(bits, walk)
-    cdef size_t number, kept = 0, first = walk.first
+    cdef uint64_t* hashes = walk.hashes
+    cdef const uint8_t* rows = walk.row(walk.first)
+    cdef size_t number, kept = 0, first = walk.first, stride = walk.stride
+    for number in range(walk.count):
+        hashes[number] = prefetched(bits, rows + number * stride, stride)
     for number in range(walk.count):
         if rarely(mask_of(hashes[number]) & ~word_of(bits, hashes[number])[0] == 0):
             if kept < number:
@@ -48,15 +61,11 @@ cdef void sift_block(Bits bits, Walk walk) noexcept nogil:
     walk.keep(kept)
 
 
-cdef inline uint64_t* prefetched(Bits bits, Walk walk) noexcept nogil:
-    """The hashes of the latest block, whose words are on their way to the cache."""
-    cdef uint64_t* hashes = walk.hashes
-    cdef const uint8_t* rows = walk.row(walk.first)
-    cdef size_t number, stride = walk.stride
-    for number in range(walk.count):
-        hashes[number] = hash_of_state(rows + number * stride, stride) * 0x9E3779B97F4A7C15ULL
-        prefetch(word_of(bits, hashes[number]))
-    return hashes
+cdef inline uint64_t prefetched(Bits bits, const uint8_t* state, size_t stride) noexcept nogil:
+    """A state's hash. Its word is then on its way to the cache."""
+    cdef uint64_t hashed = hash_of_state(state, stride) * 0x9E3779B97F4A7C15ULL
+    prefetch(word_of(bits, hashed))
+    return hashed
 
 
 cdef inline uint64_t* word_of(Bits bits, uint64_t hashed) noexcept nogil:
