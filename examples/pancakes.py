@@ -19,8 +19,9 @@ def gaps(stack):
 small = pancakes(8)
 field = small.distances(small.goal)
 print("Stacks of 8, by flips:", np.bincount(field.cost.astype(int)))
+print(fs.check_admissible(small, gaps))
 
 # Tall stacks are out of reach without a heuristic, and easy with this one.
 stack = np.random.default_rng(1).permutation(20)
 print(stack, "is sorted by flipping", *pancakes(20).solve(stack, heuristic=gaps).moves)
-# Prints: is sorted by flipping
+# Prints: gaps is admissible on all 40,320 states

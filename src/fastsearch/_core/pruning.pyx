@@ -16,18 +16,21 @@ from fastsearch._core.containers.hash_set cimport (
     Probe,
     empty_set,
     fill,
+    first_slot,
     grow_set,
     next_candidate,
     probe_for,
     room_in,
 )
 from fastsearch._core.containers.memory cimport address, reserve, resize_zeroed
+from fastsearch._core.machine cimport prefetch
 from fastsearch._core.monitor cimport Monitor
 
 import numpy as np
 
 cdef enum:
     LONGEST = 24  # moves in a sequence
+    WAITING = 64  # sequences whose look-ups wait for memory together
 
 
 cdef struct Sequence:
@@ -79,6 +82,8 @@ cdef class Sequences(Owner):
     cdef Sequence* tree
     cdef uint32_t* longer  # by sequence and move; 0 if that is illegal or makes a duplicate
     cdef HashSet effects
+    cdef Sequence waiting[WAITING]
+    cdef size_t waiting_count
     cdef uint8_t origin_rows[LONGEST][256]  # by length: the last answer of `origins`
     cdef uint32_t origin_owners[LONGEST]  # and the sequence that it was for
 
@@ -118,6 +123,7 @@ cdef class Sequences(Owner):
                 origins = self.origins(number, length)
                 for move in range(self.moves):
                     self.extend(number, move, origins)
+            self.add_waiting()
             growth = (self.count - end) / <double>(end - begin)
             begin, end, length = end, self.count, length + 1
         return 0
@@ -133,12 +139,23 @@ cdef class Sequences(Owner):
             if not (suffix := self.longer[shorter.suffix * self.moves + move]):
                 return 0
         cdef uint64_t effect = shorter.effect ^ self.change(origins, last)
-        if self.add(Sequence(effect, number, suffix, last, 0, context, False)):
-            self.longer[number * self.moves + move] = self.count - 1
-            return 0
-        while not self.tree[number].begins_duplicate:
-            self.tree[number].begins_duplicate = True
-            number = self.tree[number].prefix
+        prefetch(first_slot(&self.effects, effect >> 32))
+        self.waiting[self.waiting_count] = Sequence(effect, number, suffix, last, 0, context, False)
+        self.waiting_count += 1
+        return self.add_waiting() if self.waiting_count == WAITING else 0
+
+    cdef int add_waiting(self) except -1 nogil:
+        cdef size_t index, number, move
+        for index in range(self.waiting_count):
+            number = self.waiting[index].prefix
+            if self.add(self.waiting[index]):
+                move = self.waiting[index].last - self.tree[number].context * self.moves
+                self.longer[number * self.moves + move] = self.count - 1
+                continue
+            while not self.tree[number].begins_duplicate:
+                self.tree[number].begins_duplicate = True
+                number = self.tree[number].prefix
+        self.waiting_count = 0
         return 0
 
     cdef const uint8_t* origins(self, uint32_t number, size_t length) noexcept nogil:
