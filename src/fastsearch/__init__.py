@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from fastsearch import _lazy, _old_pickles
 from fastsearch._compiled import Graph, Grid, Permutations, Problem, Puzzle, solve, solve_batch
+from fastsearch._model.heuristics import batched
 from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Distances
@@ -39,6 +40,7 @@ __all__ = [
     "Result",
     "SlowRowWarning",
     "Status",
+    "batched",
     "check_admissible",
     "check_consistent",
     "check_dominates",

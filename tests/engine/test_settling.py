@@ -23,7 +23,9 @@ def test_a_problem_is_settled_nearest_first(seed):
     graph = nx.gnm_random_graph(40, 90, seed, directed=True)
     nx.set_edge_attributes(graph, {edge: draw.randrange(5) for edge in graph.edges}, "weight")
     starts, limit = draw.sample(range(40), 3), draw.choice([3, np.inf])
-    solver = ProblemSolver(lambda node: [(to, at["weight"]) for to, at in graph[node].items()])
+    solver = ProblemSolver(
+        lambda node: [(to, at["weight"]) for to, at in graph[node].items()], None
+    )
     ending, states, costs, parents = solver.distances(
         starts, False, OPTIONS._replace(max_cost=limit)
     )

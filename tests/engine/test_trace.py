@@ -243,9 +243,12 @@ def check_agreement(solve):
     assert trace.to_text(6) == theirs.trace.to_text(6)
     assert trace[:20] == theirs.trace[:20]
     stopped_at_a_node = ours.solved or ours.reason.startswith("max_expansions")
-    assert len(trace) == ours.expanded + stopped_at_a_node
-    if ours.solved:
-        assert trace[-1].path == ours.path
+    assert ours.lower_bound == theirs.lower_bound
+    if ours.solved and repr(trace).startswith(("Trace(anytime", "Trace(branch")):
+        assert len(trace) >= ours.expanded  # an incumbent prunes nodes as they are taken
+    else:
+        assert len(trace) == ours.expanded + stopped_at_a_node
+        assert not ours.solved or trace[-1].path == ours.path
     for step, following in itertools.pairwise(trace):
         if step.bound is None:
             assert following.node == step.open[0]

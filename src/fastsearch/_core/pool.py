@@ -11,6 +11,7 @@ from fastsearch._core.collector import PathCollector
 from fastsearch._core.monitor import Monitor
 from fastsearch._core.searcher import Batch, Searcher
 from fastsearch._core.threads import popped, run_on_threads, worker_count
+from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, Routes, Settled, States
 from fastsearch._model.options import Options
 from fastsearch._runtime.interrupts import holding_interrupt
@@ -71,7 +72,8 @@ class Pool:
         self, queries: Boards | Routes, options: Options, on_tick: Tick = lambda _: None
     ) -> Outcomes:
         """`on_tick` runs now and then on each searcher's thread, and may halt its row."""
-        batch, paths = Batch(queries, options.paths), None
+        is_bounded = TRAITS[options.algorithm].keeps is not None
+        batch, paths = Batch(queries, options.paths, is_bounded), None
         collector = None if batch.count <= self._grain else PathCollector(batch)
         progress = Progress(options.progress, "solving", batch.count, "searches")
         with holding_interrupt(), progress:

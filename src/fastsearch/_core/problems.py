@@ -1,17 +1,19 @@
 """Searching the user's own problem."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from fastsearch._core.domains.callbacks import Callbacks
+from fastsearch._core.loops.both_ends import BothEnds
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.loops.loop import Loop
 from fastsearch._core.pool import Pool, as_dijkstra, with_progress
 from fastsearch._model import engine
-from fastsearch._model.engine import Met, Outcome, Settled, Successors
+from fastsearch._model.engine import Ending, Goal, Met, Outcome, Settled, Successors
 from fastsearch._model.options import Options
 from fastsearch._model.values import note_bare_states, refuse_unhashable
 
@@ -23,19 +25,19 @@ def _searcher(loop: type[Loop]) -> Loop:
 _POOLS = {loop: Pool(partial(_searcher, loop)) for loop in LOOPS.values()}
 """All problems share them, since many are made for one search."""
 
+_BOTH_ENDS = Pool(BothEnds)
+
 
 class ProblemSolver(engine.ProblemSolver):
-    def __init__(self, successors: Successors, predecessors: Successors | None = None) -> None:
+    def __init__(self, successors: Successors, predecessors: Any) -> None:
         self._successors = successors
         self._predecessors = predecessors
 
-    def solve(
-        self, start: Hashable, is_goal: Callable[[Any], object], options: Options
-    ) -> tuple[Outcome, Met]:
+    def solve(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
         pool = _POOLS[LOOPS[options.algorithm]]
         searcher: Any = pool.borrow(options)
         domain: Callbacks = searcher.domain
-        domain.pose(self._successors, (start,), is_goal)
+        domain.pose(self._successors, (start,), goal)
         try:
             outcome = with_progress(searcher, options, searcher.solve, 0)
         except Exception as error:
@@ -45,9 +47,38 @@ class ProblemSolver(engine.ProblemSolver):
         pool.give_back(searcher)
         return outcome, met
 
+    @contextmanager
+    def both_ends(self, shares: bool, batch_options: Options) -> Iterator[engine.BothEnds]:
+        searcher: Any = _BOTH_ENDS.borrow(batch_options)
+        forward, backward = searcher.domains
+        aimed_at = None
+
+        def search(start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
+            nonlocal aimed_at
+            is_new = aimed_at is not goal.states and aimed_at != goal.states
+            if is_new:
+                aimed_at = goal.states
+                searcher.aim(self._predecessors, aimed_at, shares, batch_options)
+            searcher.pose(self._successors, start, options)
+            try:
+                outcome = with_progress(searcher, options, searcher.solve, 0)
+            except Exception as error:
+                _explain(error, start, forward.produced)
+                if isinstance(error, TypeError):
+                    refuse_unhashable(backward.produced, "a predecessor")
+                raise
+            if outcome.ending == Ending.MAX_MEMORY:
+                aimed_at = None
+                if not is_new:  # earlier searches may have filled the memory
+                    return search(start, goal, options)
+            integers = forward.integer_costs and backward.integer_costs
+            return outcome, (integers, False, forward.produced)
+
+        yield search
+        _BOTH_ENDS.give_back(searcher)
+
     def distances(self, starts: Sequence[Hashable], reverse: bool, options: Options) -> Settled:
         neighbors = self._predecessors if reverse else self._successors
-        assert neighbors is not None
         pool = _POOLS[LOOPS["dijkstra"]]
         searcher: Any = pool.borrow(as_dijkstra(options))
         searcher.domain.pose(neighbors, starts, None)

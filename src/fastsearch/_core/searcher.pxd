@@ -32,6 +32,7 @@ cdef class Batch:
     cdef double* costs
     cdef int64_t* expanded
     cdef int64_t* generated
+    cdef double* bounds  # NULL if the searchers give none
     cdef int64_t* lengths  # of the paths; NULL if they are not wanted
 
     cdef size_t total_length(self, size_t begin, size_t end) noexcept nogil
@@ -48,8 +49,10 @@ cdef class Searcher(Owner):
     cdef bint wants_path
     cdef double max_cost
     cdef uint64_t max_memory
+    cdef double lower_bound  # `Outcome.bound` for the search that has just ended
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil
     cdef int search_rows(self, Batch batch, size_t* row, size_t end, Tally* tally) except -1 nogil
+    cdef int halted(self, int ending, Tally* tally) except -1
     cdef object export(self, const Steps* steps)
     cdef tuple explain(self, int ending)

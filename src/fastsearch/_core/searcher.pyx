@@ -21,7 +21,7 @@ cdef class Batch:
     Where an exception has ended a chunk, `cut_short[begin]` is the row reached and the paths.
     """
 
-    def __init__(self, queries, bint paths):
+    def __init__(self, queries, bint paths, bint bounded=False):
         self.queries, self.cut_short = queries, {}
         if isinstance(queries, np.ndarray):
             self.boards = <uint8_t*>address(queries, 1)
@@ -34,7 +34,9 @@ cdef class Batch:
         ending, cost = np.zeros(self.count, np.uint8), np.empty(self.count)
         expanded, generated = np.zeros(self.count, np.int64), np.zeros(self.count, np.int64)
         offsets = np.empty(self.count + 1, np.int64) if paths else None
-        self.outcomes = make_tuple(Outcomes, (ending, cost, expanded, generated, offsets, None))
+        bounds = np.zeros(self.count) if bounded else None
+        columns = ending, cost, expanded, generated, offsets, None, bounds
+        self.outcomes, self.bounds = make_tuple(Outcomes, columns), <double*>address(bounds, 8)
         self.endings, self.costs = <uint8_t*>address(ending, 1), <double*>address(cost, 8)
         self.expanded = <int64_t*>address(expanded, 8)
         self.generated = <int64_t*>address(generated, 8)
@@ -114,6 +116,10 @@ cdef class Searcher(Owner):
         with gil:
             raise NotImplementedError
 
+    cdef int halted(self, int ending, Tally* tally) except -1:
+        """The ending of a search that a limit has halted. It may make it SOLVED after all."""
+        return ending
+
     cdef object export(self, const Steps* steps):
         data = as_bytes(steps)
         return data if steps.width == 1 else np.frombuffer(data, np.uint32)
@@ -146,16 +152,17 @@ cdef class Searcher(Owner):
                 with nogil:
                     ending = self.search(&query, &tally)
         except Halt as halt:
-            ending = halt.ending
+            ending = self.halted(halt.ending, &tally)
         steps = self.export(&self.steps) if ending == SOLVED else None
         closest, record = (None, None) if ending == RULED_OUT else self.explain(ending)
         counts = tally.cost, tally.expanded, tally.generated
-        return make_tuple(Outcome, (ending, *counts, steps, closest, tally.largest_open, record))
+        extras = closest, tally.largest_open, record, self.lower_bound
+        return make_tuple(Outcome, (ending, *counts, steps, *extras))
 
     def solve_rows(self, Batch batch not None, size_t begin, size_t end):
         """Fill in some rows of a batch, and return their paths as bytes."""
         cdef Tally tally
-        cdef size_t row = begin
+        cdef size_t before, row = begin
         self.steps.count = 0
         while row < end:
             try:
@@ -165,10 +172,14 @@ cdef class Searcher(Owner):
                     with nogil:
                         self.search_rows(batch, &row, end, &tally)
             except Halt as halt:
-                tally.cost = self.monitor.spent()  # for a row that is put off
-                batch.write(row, halt.ending, &tally, 0)
+                self.steps.count = before = batch.total_length(begin, row)  # no half-written path
+                if (ending := self.halted(halt.ending, &tally)) != SOLVED:
+                    self.steps.count = before
+                    tally.cost = self.monitor.spent()  # for a row that is put off
+                batch.write(row, ending, &tally, self.steps.count - before)
+                if batch.bounds != NULL:
+                    batch.bounds[row] = self.lower_bound
                 row += 1
-                self.steps.count = batch.total_length(begin, row)  # drops any half-written path
             except BaseException:
                 self.steps.count = batch.total_length(begin, row)
                 batch.cut_short[begin] = row, as_bytes(&self.steps)
@@ -190,5 +201,7 @@ cdef class Searcher(Owner):
             if ending != SOLVED or not self.wants_path:
                 self.steps.count = before
             batch.write(row[0], ending, tally, self.steps.count - before)
+            if batch.bounds != NULL:
+                batch.bounds[row[0]] = self.lower_bound
             row[0] += 1
         return 0

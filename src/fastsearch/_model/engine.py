@@ -5,6 +5,7 @@ a cell of a grid is its index. Parsing, labels and messages belong to the spaces
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
@@ -30,7 +31,17 @@ MAX_TABLE_CELLS = 10
 MAX_PATTERN_CELLS = 25
 """The largest board that has pattern databases."""
 
-Successors = Callable[[Any], Iterable[tuple[Any, float]]]
+Successors = Callable[[Any], Iterable[tuple[Any, float] | tuple[Any, float, Any]]]
+
+GoalTest = Callable[[Any], object]
+
+
+class Goal(NamedTuple):
+    """The goal of a search on a problem."""
+
+    test: GoalTest
+    states: tuple[Hashable, ...] | None = None  # unless it is a predicate
+
 
 Met = tuple[bool, bool, Any]
 """Of the steps that a search met: whether all costs were integers, whether all were the same,
@@ -64,6 +75,7 @@ class Record(NamedTuple):
     h: Any
     keys: Any  # rows that begin with the priority, the least first; when deepening, the bound
     taken: Any  # the numbers of nodes
+    incumbents: Any = None  # where the search keeps one: each goal that was the best so far
 
     @classmethod
     def empty(cls) -> "Record":
@@ -78,7 +90,13 @@ class Record(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One search. Steps are move codes on a puzzle, and otherwise the states of the path."""
+    """One search. Steps are move codes on a puzzle, (state, move) pairs on a problem, and otherwise
+    the states of the path.
+
+    An algorithm that keeps an incumbent is SOLVED with it at a limit. `bound` is the least that a
+    path not yet ruled out could cost, if the heuristic is admissible: so for such an algorithm it
+    is inf unless a limit ended the search.
+    """
 
     ending: int
     cost: float = 0.0
@@ -88,6 +106,7 @@ class Outcome(NamedTuple):
     closest: Any = None
     largest_open: int = 0
     record: Record | None = None
+    bound: float = 0.0
 
 
 class Outcomes(NamedTuple):
@@ -99,6 +118,7 @@ class Outcomes(NamedTuple):
     generated: NDArray[np.int64]
     offsets: NDArray[np.int64] | None
     steps: NDArray[Any] | None
+    bounds: NDArray[np.float64] | None = None  # None if all are 0
 
 
 class Settled(NamedTuple):
@@ -218,10 +238,19 @@ class RouteSolver(Protocol):
     def estimate(self, states: States, goals: States, options: Options) -> NDArray[np.float64]: ...
 
 
+class BothEnds(Protocol):
+    def __call__(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
+        """The steps are two lists, which part at the state where the sides met.
+
+        The first has (state, move) pairs up to it, and the second (state, cost) pairs after it.
+        """
+
+
 class ProblemSolver(Protocol):
-    def solve(
-        self, start: Hashable, is_goal: Callable[[Any], object], options: Options
-    ) -> tuple[Outcome, Met]: ...
+    def solve(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]: ...
+
+    def both_ends(self, shares: bool, options: Options, /) -> AbstractContextManager[BothEnds]:
+        """For one search or, if it `shares` the goal's side, for the rows of a batch."""
 
     def distances(self, starts: list[Hashable], reverse: bool, options: Options) -> Settled: ...
 

@@ -7,17 +7,19 @@ from typing import Any, TypeVar, get_args
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 MEANINGS = {
-    "algorithm": """`auto` (the default, a shortest path), `astar`, `greedy`, `dijkstra`,
-        `branch-and-bound`, `bfs`, `dfs`, `dfid`, `idastar`, `hill-climbing` or `beam`; on sliding
-        puzzles also `quick`.""",
+    "algorithm": """`auto` (the default, a shortest path), `astar`, `anytime`, `greedy`,
+        `dijkstra`, `branch-and-bound`, `bfs`, `dfs`, `dfid`, `idastar`, `hill-climbing` or `beam`;
+        on sliding puzzles also `quick`.""",
     "heuristic": """A function of the state, a mapping, or a name. On sliding puzzles: `manhattan`
         (the default), `hamming`, `linear-conflict` or `pdb`. On graphs and grids: `manhattan`,
-        `euclidean` or `octile`, and on graphs also `haversine`. Everywhere: `zero`.""",
-    "weight": "For `astar` and `idastar`: f = g + weight * h.",
-    "width": """How many nodes of each layer to keep. `beam` needs it; `quick` has a default, and
-        finds shorter solutions with more.""",
+        `euclidean` or `octile`, and on graphs also `haversine`. Everywhere: `zero`, or a
+        `batched` function of many states.""",
+    "weight": "For `astar`, `idastar` and `anytime` (2 by default there): f = g + weight * h.",
+    "width": """For `beam`, which needs it, and for `quick`: how many nodes of each layer to keep.
+        With a `batched` heuristic, how many nodes `astar`, `greedy` or `anytime` take at once.""",
     "ties": """Which of two equal nodes goes first: `low-h` (the default), `fifo` or `lifo`; on
         graphs also `label`.""",
+    "order": "For the named algorithms on sliding puzzles: the order of moves, by default `ULRD`.",
     "trace": "Record every step, in `result.trace`.",
     "max_cost": "Find only paths that cost at most this.",
     "max_expansions": "End a search in `LIMIT` after so many nodes.",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 import numpy as np
 
 from fastsearch._model.algorithms import ALGORITHMS, TRAITS, Algorithm
+from fastsearch._model.heuristics import BatchedHeuristic, batched
 from fastsearch._model.values import checked_number, show
 from fastsearch._runtime.pickling import stored_as
 from fastsearch._runtime.resources import default_max_memory
@@ -33,6 +34,7 @@ class CommonOptions(Limits, total=False):
     weight: float | None
     width: int | None
     ties: Literal["low-h", "fifo", "lifo", "label"] | None
+    order: str | None
     max_cost: float | None
 
 
@@ -48,11 +50,13 @@ class BatchOptions(CommonOptions, total=False):
 NO_LIMIT = 2**63 - 1
 LARGEST_WEIGHT = 1e15
 
-_SELECTIVE = ("heuristic", "weight", "width", "ties", "trace")
+_SELECTIVE = ("heuristic", "weight", "width", "ties", "order", "trace")
+_TAKE_MANY = "greedy", "astar", "anytime"
 _MEAN_ASTAR = frozenset({"heuristic", "weight", "ties", "trace", "max_expansions"})
 
 _OTHER_NAMES = {
     "astar": ("weighted-a*", "wa*"),
+    "anytime": ("anytime-a*", "anytime-weighted-a*", "awa*"),
     "dijkstra": ("ucs", "uniform-cost", "dijkstra's"),
     "greedy": ("gbfs", "best-first", "greedy-best-first"),
     "branch-and-bound": ("bnb", "b&b"),
@@ -90,10 +94,13 @@ class Options(NamedTuple):
     progress: bool | None = None
     paths: bool = True
     executor: "Executor | None" = None
-    # Only the library sets these.
+    # But for `order`, only the library sets these.
     method: Any = None  # a solver's own plan for a batch, settled before the batch is split
     scale: float = 1.0  # multiplies a named heuristic on a graph or grid
     label_ranks: Any = None  # uint32 for each node, where ties go by label
+    order: tuple[int, ...] = (0, 1, 2, 3)  # the codes of a puzzle's moves, as they are tried
+    may_overestimate: bool = False  # the heuristic is not known to be admissible
+    rounding: float = 0.0  # by what share a search's g may exceed the true cost
 
 
 class Vocabulary(NamedTuple):
@@ -103,6 +110,8 @@ class Vocabulary(NamedTuple):
     heuristics: tuple[str, ...]
     ties: tuple[str, ...] = ("low-h", "fifo", "lifo")
     algorithms: tuple[str, ...] = ALGORITHMS
+    moves: str = ""  # by code, where `order` may rearrange them
+    pack: Callable[[Any], Any] = list  # makes a batched heuristic's argument from some states
 
 
 def checked_options(given: Mapping[str, Any], vocabulary: Vocabulary, batch: bool) -> Options:
@@ -126,16 +135,31 @@ def checked_options(given: Mapping[str, Any], vocabulary: Vocabulary, batch: boo
         algorithm = values["algorithm"] = "astar"
     for name in _SELECTIVE:
         if name in values and name not in TRAITS[algorithm].takes:
-            takers = ", ".join(other for other in TRAITS if name in TRAITS[other].takes)
-            raise ValueError(f"{name} does not apply to {asked}; it applies to {takers}")
+            _check_applies(name, values, algorithm, asked)
+    if algorithm == "anytime":
+        values.setdefault("weight", 2.0)
     if algorithm == "beam" and "width" not in values:
         raise ValueError("beam needs a width: how many nodes of each layer to keep")
     if algorithm == "quick":
         values.setdefault("width", 0)  # the engine chooses one for the shape
     if "heuristic" in TRAITS[algorithm].takes:
         values.setdefault("heuristic", None)
+    if callable(values.get("heuristic")):
+        values["may_overestimate"] = True
     values.setdefault("max_memory", _defaults().max_memory)
     return Options(**values)
+
+
+def _check_applies(name: str, values: Mapping[str, Any], algorithm: str, asked: str) -> None:
+    """For an option that the algorithm does not usually take."""
+    if name == "heuristic" and algorithm == "branch-and-bound":
+        return  # to prune with; it has no default one
+    takers = ", ".join(other for other in TRAITS if name in TRAITS[other].takes)
+    if name == "width":
+        if algorithm in _TAKE_MANY and isinstance(values.get("heuristic"), BatchedHeuristic):
+            return
+        takers += f", and with a batched heuristic to {', '.join(_TAKE_MANY)}"
+    raise ValueError(f"{name} does not apply to {asked}; it applies to {takers}")
 
 
 @cache
@@ -191,6 +215,8 @@ def checked_heuristic(name: str, value: object, vocabulary: Vocabulary) -> objec
         return checked_name(name, value, vocabulary.heuristics, f" on a {vocabulary.space}")
     if isinstance(value, Mapping):
         return _Table(value)
+    if isinstance(value, batched):
+        return BatchedHeuristic(value, vocabulary.pack)
     if not callable(value):
         raise TypeError(f"heuristic must be a name, a function or a mapping, not {show(value)}")
     return value
@@ -223,6 +249,15 @@ def _weight(name: str, value: object, vocabulary: Vocabulary) -> float:
     return weight
 
 
+def _order(name: str, value: object, vocabulary: Vocabulary) -> tuple[int, ...]:
+    if not vocabulary.moves:
+        raise ValueError(f"order applies only to sliding puzzles, not to a {vocabulary.space}")
+    if not isinstance(value, str) or sorted(value) != sorted(vocabulary.moves):
+        error = ValueError if isinstance(value, str) else TypeError
+        raise error(f"order must be U, L, R and D once each, as in 'UDLR', not {show(value)}")
+    return tuple(map(vocabulary.moves.index, value))
+
+
 def _limit(name: str, value: object, _: Vocabulary) -> int:
     unlimited = isinstance(value, float) and value == math.inf
     return NO_LIMIT if unlimited else checked_integer(name, value, 0)
@@ -244,6 +279,7 @@ _CHECKS: dict[str, Callable[[str, Any, Vocabulary], Any]] = {
     "ties": lambda name, value, known: checked_name(
         name, value, known.ties, f" on a {known.space}"
     ),
+    "order": _order,
     "trace": lambda name, value, _: checked_flag(name, value),
     "max_expansions": _limit,
     "max_cost": _amount,
@@ -262,11 +298,28 @@ def defers_cheaper(options: Options) -> bool:
 
 
 def proves_optimal(options: Options, admissible: bool, uniform: bool) -> bool:
-    """Whether a path found with these options is sure to be a shortest one."""
-    match TRAITS[options.algorithm].shortest:
+    """Whether a path found with these options, by a search that no limit cut short, is shortest."""
+    traits = TRAITS[options.algorithm]
+    match traits.shortest:
         case "if admissible":
-            return admissible and options.weight <= 1
+            return admissible and (options.weight <= 1 or traits.keeps_incumbent)
         case "if uniform":
             return uniform
         case shortest:
             return shortest == "always"
+
+
+def proved_bound(options: Options, bound: float, cost: float) -> float:
+    """The least that a path can cost, from an `Outcome`'s bound and its cost, or inf for no path.
+
+    Only the algorithms that keep an incumbent take the user's word for a heuristic.
+    """
+    traits = TRAITS[options.algorithm]
+    if options.may_overestimate and not traits.keeps_incumbent:
+        return 0.0
+    bound /= 1 + options.rounding
+    if cost == math.inf:
+        return min(bound, options.max_cost)  # the search has not looked past it
+    if traits.shortest == "if admissible" and not traits.keeps_incumbent:
+        bound = max(bound, cost / max(options.weight, 1))
+    return min(bound, cost)

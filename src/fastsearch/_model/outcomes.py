@@ -72,12 +72,17 @@ def assembled(parts: Mapping[int, Outcomes], queries: Any, paths: bool) -> Outco
         runs += _unfinished(begin - reached, step_type), parts[begin]
         reached = begin + len(parts[begin].ending)
     runs.append(_unfinished(count - reached, step_type))
-    *columns, offsets, steps = zip(*runs, strict=True)
+    *columns, offsets, steps, _ = zip(*runs, strict=True)
     joined: Any = map(np.concatenate, columns)
+    bounds = None
+    if any(run.bounds is not None for run in runs):
+        bounds = np.concatenate(
+            [np.zeros(len(run.ending)) if run.bounds is None else run.bounds for run in runs]
+        )
     if not paths:
-        return Outcomes._make([*joined, None, None])
+        return Outcomes._make([*joined, None, None, bounds])
     lengths = np.concatenate([*map(np.diff, offsets)])
-    return Outcomes._make([*joined, ragged.offsets_of(lengths), np.concatenate(steps)])
+    return Outcomes._make([*joined, ragged.offsets_of(lengths), np.concatenate(steps), bounds])
 
 
 def _unfinished(count: int, step_type: type) -> Outcomes:
@@ -100,6 +105,7 @@ def gather(outcomes: Sequence[Outcome], step_type: type, paths: bool) -> Outcome
         np.array([outcome.generated for outcome in outcomes], np.int64),
         offsets,
         steps,
+        np.array([outcome.bound for outcome in outcomes], np.float64),
     )
 
 
@@ -108,9 +114,12 @@ def filled_in(outcomes: Outcomes, rows: NDArray[np.intp], later: Outcomes) -> Ou
     outcomes.ending[rows], outcomes.cost[rows] = later.ending, later.cost
     outcomes.expanded[rows] += later.expanded
     outcomes.generated[rows] += later.generated
+    if outcomes.bounds is not None and later.bounds is not None:
+        outcomes.bounds[rows] = later.bounds
     if outcomes.offsets is None or later.offsets is None:
         return outcomes
     assert outcomes.steps is not None
     assert later.steps is not None
     old, new = (outcomes.offsets, outcomes.steps), (later.offsets, later.steps)
-    return Outcomes(*outcomes[:-2], *ragged.replaced(old, rows, new))
+    offsets, steps = ragged.replaced(old, rows, new)
+    return outcomes._replace(offsets=offsets, steps=steps)

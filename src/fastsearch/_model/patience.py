@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.options import Options
 from fastsearch._runtime.interrupts import is_users_batch
 from fastsearch._runtime.pickling import public_in
@@ -39,7 +40,8 @@ class Patience:
 
     def __init__(self, options: Options, queries: object = None, on_boards: bool = False) -> None:
         self._is_on = is_users_batch()
-        self._timeout = options.timeout
+        # A search that keeps an incumbent would lose it by starting again.
+        self._timeout = 0 if TRAITS[options.algorithm].keeps_incumbent else options.timeout
         self._on_boards = on_boards or isinstance(queries, np.ndarray)
         self._put_off = self._finished = 0
         self._finished_seconds = 0.0

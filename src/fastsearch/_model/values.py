@@ -24,6 +24,7 @@ ROOT_TWO = math.ceil(math.sqrt(2) * 2**30) / 2**30
 EARTH_RADIUS = 6_371_009.0
 """The mean radius in metres, with which OpenStreetMap tools measure their edges."""
 
+_FORMS = "(state, cost) pairs or (state, cost, move) triples"
 _NOT_AMOUNTS = complex, np.complexfloating, np.timedelta64  # a duration would lose its unit
 
 _shortener = reprlib.Repr()
@@ -99,7 +100,7 @@ def checked_step(value: Any, state: object, successor: object) -> float:
     try:
         return checked_cost(value, f"the cost of {edge_name(state, successor)}")
     except TypeError as error:
-        raise TypeError(f"{error}; successors must give (state, cost) pairs") from None
+        raise TypeError(f"{error}; successors must give {_FORMS}") from None
 
 
 def checked_estimate(value: Any, state: object) -> float:
@@ -125,19 +126,15 @@ def checked_iterator(items: Any, state: object) -> Iterator[Any]:
     if isinstance(items, Mapping):
         return iter(items.items())
     if not hasattr(items, "__iter__"):
-        raise TypeError(
-            f"successors({show(state)}) returned {show(items)}, but must give (state, cost) pairs"
-        )
+        raise TypeError(f"successors({show(state)}) returned {show(items)}, but must give {_FORMS}")
     return iter(items)  # type: ignore[no-any-return]
 
 
-def checked_successor(item: object, state: object) -> tuple[object, object]:
-    """One thing that `successors(state)` gave, as its state and its cost."""
-    if not isinstance(item, tuple | list) or len(item) != 2:
-        raise TypeError(
-            f"successors({show(state)}) gave {show(item)}, but must give (state, cost) pairs"
-        )
-    return item[0], item[1]
+def checked_successor(item: object, state: object) -> tuple[object, object, object]:
+    """One thing that `successors(state)` gave, as its state, its cost and its move or None."""
+    if not isinstance(item, tuple | list) or len(item) not in (2, 3):
+        raise TypeError(f"successors({show(state)}) gave {show(item)}, but must give {_FORMS}")
+    return item[0], item[1], item[2] if len(item) == 3 else None
 
 
 def nesting(state: object) -> int:
@@ -149,8 +146,8 @@ def nesting(state: object) -> int:
 
 
 def may_be_bare(start: object, successor: object) -> bool:
-    """Whether `successor` could be the first half of a state that was read as (state, cost)."""
-    if successor is None or not isinstance(start, tuple) or len(start) != 2:
+    """Whether `successor` could be the first item of a state that was read as (state, cost)."""
+    if successor is None or not isinstance(start, tuple) or len(start) not in (2, 3):
         return False
     return isinstance(start[1], Number) and nesting(successor) == nesting(start[0])
 

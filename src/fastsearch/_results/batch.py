@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model import ragged
+from fastsearch._model.algorithms import KEEP_INCUMBENT
 from fastsearch._model.engine import Ending, Outcome, Outcomes
 from fastsearch._model.options import Options
 from fastsearch._results.notation import Notation
@@ -48,6 +49,8 @@ class BatchResult(Stored):
     ([2.0, inf], 'RD')
     """
 
+    _bounds: NDArray[np.float64] | None = None
+
     def __init__(
         self,
         outcomes: Outcomes,
@@ -56,7 +59,12 @@ class BatchResult(Stored):
         proved: bool | NDArray[np.bool_],
         starts: NDArray[Any] | None = None,
     ) -> None:
-        self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = outcomes
+        self._ending, self.cost, self.expanded, self.generated, self.offsets, self._steps = (
+            outcomes[:6]
+        )
+        self._bounds = outcomes.bounds
+        if self._bounds is not None and options.algorithm in KEEP_INCUMBENT:
+            proved = proved & (self._bounds == np.inf)  # otherwise a limit has cut it short
         self._notation = notation
         self._options = options
         if (
@@ -103,6 +111,18 @@ class BatchResult(Stored):
         [True, False]
         """
         return self.solved & self._proved
+
+    @cached_property
+    def lower_bound(self) -> NDArray[np.float64]:
+        """What each search has proved about its least cost, as in `Result`.
+
+        >>> fs.solve_batch(["0 1/3 2", "2 1/3 0"]).lower_bound.tolist()
+        [2.0, inf]
+        """
+        bounds = self.cost.copy()
+        rows = np.flatnonzero(~self.optimal & (self.status != Status.UNREACHABLE))
+        bounds[rows] = [result.lower_bound for result in self._select(rows)]
+        return bounds
 
     @property
     def move_codes(self) -> NDArray[Any] | None:
@@ -203,10 +223,11 @@ class BatchResult(Stored):
     def _result(
         self, row: int, steps: Any, ending: int, cost: float, expanded: int, generated: int
     ) -> Result:
-        outcome = _make_tuple(Outcome, (ending, cost, expanded, generated, steps, None, 0, None))
+        bound = 0.0 if self._bounds is None else self._bounds.item(row)
+        fields = ending, cost, expanded, generated, steps, None, 0, None, bound
         start = self._start(row) if ending or self._notation.needs_start else None
         proved = self._proved.item(row) if isinstance(self._proved, np.ndarray) else self._proved
-        return Result(outcome, start, self._notation, self._options, proved)
+        return Result(_make_tuple(Outcome, fields), start, self._notation, self._options, proved)
 
     def _columns(self) -> tuple[NDArray[Any], ...]:
         return self._ending, self.cost, self.expanded, self.generated
@@ -237,8 +258,12 @@ class BatchResult(Stored):
                 offsets, steps = ragged.taken(self.offsets, self._steps, rows)
         columns = [column[rows] for column in self._columns()]
         proved = self._proved[rows] if isinstance(self._proved, np.ndarray) else self._proved
+        bounds = None if self._bounds is None else self._bounds[rows]
         part = BatchResult(
-            Outcomes._make([*columns, offsets, steps]), self._notation, self._options, proved
+            Outcomes._make([*columns, offsets, steps, bounds]),
+            self._notation,
+            self._options,
+            proved,
         )
         if self._kept is not None:
             kept = np.flatnonzero((part._ending == Ending.RULED_OUT) | self._notation.needs_start)

@@ -29,7 +29,7 @@ class History:
     def __init__(
         self, record: Record | None, solved: bool, notation: Notation, options: Options
     ) -> None:
-        states, parents, g, h, keys, taken = record or Record.empty()
+        states, parents, g, h, keys, taken, self._incumbents = record or Record.empty()
         self.algorithm, self.weight, self.width = options.algorithm, options.weight, options.width
         self.solved = solved
         self.shape = notation.board_shape
@@ -91,6 +91,14 @@ class History:
         steps = np.full(self.count, NEVER)
         steps[self.taken] = np.arange(1, len(self.taken) + 1)
         return steps
+
+    @cached_property
+    def goal_steps(self) -> list[int]:
+        """Those that took the path's last node or, where there are incumbents, any of them."""
+        incumbents = vars(self).get("_incumbents")  # version 0.1.0 stored none
+        if not incumbents:
+            return [len(self.taken)] * self.solved
+        return sorted(step for step in self.taken_at[incumbents].tolist() if step != NEVER)
 
     @cached_property
     def entered_at(self) -> Numbers:
@@ -242,7 +250,7 @@ class History:
 
     def _facts(self) -> tuple[object, ...]:
         states = self.states(np.arange(self.count))
-        return self.algorithm, self.weight, self.width, self.solved, self.shape, states
+        return self.algorithm, self.weight, self.width, self.goal_steps, self.shape, states
 
     def _arrays(self) -> tuple[NDArray[Any], ...]:
         # The engines' keys differ, but put the nodes in the same order.

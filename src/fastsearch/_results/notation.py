@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._runtime.pickling import stored_as
@@ -40,8 +41,9 @@ class Notation:
 
     def moves_of_each(self, steps: NDArray[Any], offsets: NDArray[Any]) -> list[Any] | None:
         """For the paths of a batch."""
-        if not self.steps_are_moves:
-            return None
+        return self._each(steps, offsets) if self.steps_are_moves else None
+
+    def _each(self, steps: NDArray[Any], offsets: NDArray[Any]) -> list[Any]:
         return [self.moves(steps[begin:end]) for begin, end in pairwise(offsets.tolist())]
 
     def why_ruled_out(self, start: Any) -> str:
@@ -51,6 +53,28 @@ class Notation:
 StateNotation = Notation  # its name in the pickles of version 0.1.0
 
 STATES = Notation()
+
+
+@stored_as("named moves")
+class PairNotation(Notation):
+    """On a problem a step is a state, and the move that led to it or None."""
+
+    def path(self, start: Any, steps: Any) -> list[Any]:
+        return [state for state, _ in steps]
+
+    def states(self, steps: NDArray[Any]) -> NDArray[Any]:
+        return np.fromiter((state for state, _ in steps), object, len(steps))
+
+    def moves(self, steps: Any) -> list[Any] | None:
+        moves = [move for _, move in steps[1:]]
+        return None if moves and all(move is None for move in moves) else moves
+
+    def moves_of_each(self, steps: NDArray[Any], offsets: NDArray[Any]) -> list[Any] | None:
+        is_named = any(move is not None for _, move in steps)
+        return self._each(steps, offsets) if is_named else None
+
+
+PAIRS = PairNotation()
 
 
 class Walk(NamedTuple):

@@ -4,8 +4,9 @@ import math
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
+from fastsearch._model.algorithms import KEEP_INCUMBENT, TRAITS
 from fastsearch._model.engine import Ending, Outcome, Record
-from fastsearch._model.options import Options
+from fastsearch._model.options import Options, proved_bound
 from fastsearch._model.values import show
 from fastsearch._results.notation import STATES, Notation, Walk
 from fastsearch._results.text import number, shortened
@@ -55,6 +56,8 @@ class Result(Stored):
         status: `SOLVED`, `UNREACHABLE`, `LIMIT` or `STUCK`.
         cost: Summed along the path; `inf` if unreachable; `nan` if undecided.
         optimal: True if the path is proved to be a shortest one, and otherwise None.
+        lower_bound: What the search has proved about the least cost: `cost` itself if `optimal`.
+            After `anytime` and `branch-and-bound` it rests on the heuristic's not overestimating.
         expanded: How many nodes had their successors produced.
         generated: The start, plus every successor produced.
         largest_open: The most nodes that OPEN held after a step or, when deepening, the
@@ -77,6 +80,7 @@ class Result(Stored):
         "expanded",
         "generated",
         "largest_open",
+        "lower_bound",
         "optimal",
         "reason",
         "status",
@@ -86,7 +90,7 @@ class Result(Stored):
     def __init__(
         self, outcome: Outcome, start: Any, notation: Notation, options: Options, proved: bool
     ) -> None:
-        ending, cost, expanded, generated, steps, closest, largest_open, record = outcome
+        ending, cost, expanded, generated, steps, closest, largest_open, record, bound = outcome
         self.status: Status = STATUS_OF_ENDING[ending]
         self.expanded: int = expanded
         self.generated: int = generated
@@ -96,11 +100,15 @@ class Result(Stored):
         self._path: list[Any] | None = None
         if not ending:
             self.cost: float = cost
+            if bound < math.inf and options.algorithm in KEEP_INCUMBENT:
+                proved = False  # a limit has cut it short
             self.optimal: bool | None = True if proved else None
+            self.lower_bound: float = cost if proved else proved_bound(options, bound, cost)
             self.reason: str | None = None
             self._steps, self._closest = steps, None
         else:
             self.cost, self.optimal = COST_OF_STATUS[self.status], None
+            self.lower_bound = _bound_without_path(ending, bound, options)
             self.reason = _reason(ending, start, notation, options)
             self._steps, self._closest = None, closest if ending >= Ending.STUCK else None
         self.trace: Trace | None = None
@@ -132,7 +140,7 @@ class Result(Stored):
         """The moves of the path. None if there is no path, or if moves have no names.
 
         On a sliding puzzle they are the ways that the blank goes, as a string of `ULRD`.
-        Elsewhere they are a list.
+        Elsewhere they are a list: on a `Problem`, of the moves that its successors name.
 
         >>> fs.solve("0 1/3 2").moves
         'RD'
@@ -165,6 +173,11 @@ class Result(Stored):
             # A graph's notation holds all its labels, and a result needs only those on its path.
             slots |= {"_notation": STATES, "_steps": self.path, "_closest": self.closest}
         return slots
+
+    def _restore(self, fields: Fields) -> None:
+        is_proved = fields["optimal"] or fields["status"] is Status.UNREACHABLE
+        self.lower_bound = fields["cost"] if is_proved else 0.0  # version 0.1.0 stored none
+        super()._restore(fields)
 
     def _repr_html_(self) -> str:
         from fastsearch._results.display import result_html
@@ -207,6 +220,14 @@ def _trace(record: Record | None, solved: bool, notation: Notation, options: Opt
     from fastsearch._results.trace import Trace
 
     return Trace(History(record, solved, notation, options))
+
+
+def _bound_without_path(ending: int, bound: float, options: Options) -> float:
+    if STATUS_OF_ENDING[ending] is Status.UNREACHABLE:
+        return math.inf
+    if ending == Ending.MAX_COST and TRAITS[options.algorithm].is_complete:
+        bound = math.inf
+    return proved_bound(options, bound, math.inf)
 
 
 def _reason(ending: int, start: Any, notation: Notation, options: Options) -> str:

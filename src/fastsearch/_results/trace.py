@@ -90,12 +90,12 @@ class Step(Stored):
 
     @property
     def is_goal(self) -> bool:
-        """Whether the search ended here, with a path.
+        """Whether `node` is the goal found or, for `anytime`, one that was the best so far.
 
         >>> fs.solve("0 1/3 2", trace=True).trace[-1].is_goal
         True
         """
-        return self._history.solved and self.number == len(self._history.taken)
+        return self.number in self._history.goal_steps
 
     @property
     def path(self) -> list[Any]:

@@ -52,7 +52,7 @@ class _Writer:
     def row(self, step: int) -> dict[str, Cell]:
         history = self._history
         node = history.taken.item(step - 1)
-        is_goal = history.solved and step == len(history.taken)
+        is_goal = step in history.goal_steps
         row = {
             "step": [str(step)],
             "node": [self.name(node) + (" (goal)" if is_goal else "")],

@@ -1,18 +1,31 @@
 """Search problems that the user defines in Python."""
 
 import operator
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, ValuesView
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from numbers import Number
 from typing import Any, Unpack
 
-from fastsearch._model.engine import Ending, Outcome, Outcomes, ProblemSolver, Settled, Successors
+from fastsearch._model.engine import (
+    BothEnds,
+    Ending,
+    Goal,
+    GoalTest,
+    Met,
+    Outcome,
+    Outcomes,
+    ProblemSolver,
+    Settled,
+    Successors,
+)
 from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
     Options,
     SolveOptions,
     Vocabulary,
+    checked_flag,
     checked_options,
     proves_optimal,
 )
@@ -20,16 +33,19 @@ from fastsearch._model.outcomes import solve_each
 from fastsearch._model.values import BARE_STATES, may_be_bare, nesting, refuse_unhashable, show
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Lookup
-from fastsearch._results.notation import STATES
+from fastsearch._results.notation import PAIRS
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
 from fastsearch._spaces.lookups import HashedLookup
 from fastsearch._spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
-
-GoalTest = Callable[[Any], object]
+from fastsearch._spaces.steps import retraced
 
 _COLLECTIONS = list, range, Iterator, ValuesView  # even those that hash stand for their items
 _RAN_OUT = Ending.EXHAUSTED, Ending.STUCK, Ending.MAX_COST
+
+_BOTH_ENDS = "both ends"
+_SLACK = 1 + 1e-9
+"""The sides add a path's costs in another order, which must not drop one that just fits."""
 
 _SOLVED_UNPROVED = 255
 """In place of `Ending.SOLVED`, it carries a row's want of proof back from an executor."""
@@ -38,20 +54,38 @@ _SOLVED_UNPROVED = 255
 class Problem(Space[ProblemSolver]):
     """A search space of any hashable states, which may be infinite.
 
-    Args:
-        successors: A function of a state that yields or returns (state, cost) pairs.
+    With `predecessors` or `reversible`, and a goal that is a state or a set, `auto` searches from
+    both ends, and `distances` can go in `reverse`.
 
-    >>> doubling = fs.Problem(lambda n: [(n + 1, 1), (2 * n, 1)])
-    >>> doubling.solve(1, 10).path
-    [1, 2, 4, 5, 10]
+    Args:
+        successors: A function of a state that yields or returns (state, cost) pairs, or
+            (state, cost, move) triples. A move is any value, and comes back in `result.moves`.
+        predecessors: The same, for the steps *into* a state.
+        reversible: Whether every step can be taken backwards at the same cost.
+
+    >>> doubling = fs.Problem(lambda n: [(n + 1, 1, "add"), (2 * n, 1, "double")])
+    >>> result = doubling.solve(3, 14)
+    >>> result.path, result.moves
+    ([3, 6, 7, 14], ['double', 'add', 'double'])
     """
 
     _vocabulary = Vocabulary("problem", ("zero",))
+    _predecessors: Successors | None = None  # the successors themselves, if it is reversible
 
-    def __init__(self, successors: Successors) -> None:
+    def __init__(
+        self,
+        successors: Successors,
+        predecessors: Successors | None = None,
+        reversible: bool = False,
+    ) -> None:
         if not callable(successors):
             raise TypeError(f"successors must be a function of a state, not {show(successors)}")
+        if predecessors is not None and not callable(predecessors):
+            raise TypeError(f"predecessors must be a function of a state, not {show(predecessors)}")
+        if checked_flag("reversible", reversible) and predecessors is not None:
+            raise ValueError("pass predecessors or reversible=True, not both")
         self._successors = successors
+        self._predecessors = successors if reversible else predecessors
 
     @property
     def successors(self) -> Successors:
@@ -63,14 +97,17 @@ class Problem(Space[ProblemSolver]):
         return self._successors
 
     def __repr__(self) -> str:
-        return f"Problem({show(self._successors)})"
+        if self._predecessors is self._successors:
+            return f"Problem({show(self._successors)}, reversible=True)"
+        functions = filter(None, self._description())
+        return f"Problem({', '.join(map(show, functions))})"
 
     def _token(self) -> str:
         """A new one for each batch, since what the callbacks read may have changed."""
         return new_token()
 
-    def _description(self) -> tuple[Successors]:
-        return (self._successors,)
+    def _description(self) -> tuple[Successors, Successors | None]:
+        return self._successors, self._predecessors
 
     @lists_options
     def solve(self, start: Hashable, goal: Any, **options: Unpack[SolveOptions]) -> Result:
@@ -88,8 +125,10 @@ class Problem(Space[ProblemSolver]):
         """
         plan = self._plan(options, batch=False)
         refuse_unhashable(start, "the start")
-        outcome, proved = self._search(start, checked_test(goal, "the goal", [type(start)]), plan)
-        return Result(outcome, start, STATES, plan, proved)
+        checked = checked_goal(goal, "the goal", [type(start)])
+        with self._both_ends(False, plan) as both_ends:
+            outcome, proved = self._search(both_ends, start, checked, plan)
+        return Result(outcome, start, PAIRS, plan, proved)
 
     @lists_options
     @keeps_finished_rows
@@ -120,32 +159,34 @@ class Problem(Space[ProblemSolver]):
             refuse_unhashable(start, f"start {row}")
         distinct = {id(goal): goal for goal in goals}
         kinds = set(map(type, starts))
-        tests = {key: checked_test(goal, "a goal", kinds) for key, goal in distinct.items()}
+        checked = {key: checked_goal(goal, "a goal", kinds) for key, goal in distinct.items()}
         if callable(plan.heuristic) and any(goal != goals[0] for goal in distinct.values()):
             refuse_several_goals()
-        chosen = [tests[id(goal)] for goal in goals] * (len(starts) if is_one else 1)
+        chosen = [checked[id(goal)] for goal in goals] * (len(starts) if is_one else 1)
         outcomes = self._run_batch(list(zip(starts, chosen, strict=True)), plan)
         proved = outcomes.ending != _SOLVED_UNPROVED
         outcomes.ending[~proved] = Ending.SOLVED
-        return BatchResult(outcomes, STATES, plan, proved)
+        return BatchResult(outcomes, PAIRS, plan, proved)
 
     def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
-        if reverse:
+        steps = self._predecessors if reverse else self._successors
+        if steps is None:
             raise ValueError("reverse=True needs a Problem with predecessors, or reversible=True")
         starts = list(start) if isinstance(start, set) else [start]
         for state in starts:
             refuse_unhashable(state, "the start")
-        settled = self._solver.distances(starts, False, options)
+        settled = self._solver.distances(starts, reverse, options)
         if len(starts) == 1 < len(settled.states) and may_be_bare(starts[0], settled.states[-1]):
-            refuse_bare_states(self._successors, starts[0], lambda state: False)
-        return settled, HashedLookup(self._successors, settled.states)
+            refuse_bare_states(steps, starts[0], lambda state: False)
+        return settled, HashedLookup(steps, settled.states)
 
     def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
-        return solve_each(self._search_row, queries, object, options)
+        with self._both_ends(len(queries) > 1, options) as both_ends:
+            return solve_each(partial(self._search_row, both_ends), queries, object, options)
 
-    def _search_row(self, start: Hashable, is_goal: GoalTest | None, options: Options) -> Outcome:
-        outcome, proved = self._search(start, is_goal, options)
-        return outcome if proved or outcome.ending else Outcome(_SOLVED_UNPROVED, *outcome[1:])
+    def _search_row(self, *task: Any) -> Outcome:
+        outcome, proved = self._search(*task)
+        return outcome if proved or outcome.ending else outcome._replace(ending=_SOLVED_UNPROVED)
 
     def _plan(self, given: Any, batch: bool) -> Options:
         options = checked_options(given, self._vocabulary, batch)
@@ -153,22 +194,46 @@ class Problem(Space[ProblemSolver]):
             options = options._replace(algorithm="dijkstra")
         if options.heuristic is None:
             options = options._replace(heuristic="zero")
+        if self._predecessors is not None and given.get("algorithm") in (None, "auto"):
+            is_guided = any(given.get(name) is not None for name in ("heuristic", "weight", "ties"))
+            if not (is_guided or options.trace):
+                options = options._replace(method=_BOTH_ENDS)
         return options
 
+    def _both_ends(self, shares: bool, options: Options) -> AbstractContextManager[BothEnds | None]:
+        return self._solver.both_ends(shares, options) if options.method else nullcontext()
+
     def _search(
-        self, start: Hashable, is_goal: GoalTest | None, options: Options
+        self, both_ends: BothEnds | None, start: Hashable, goal: Goal | None, options: Options
     ) -> tuple[Outcome, bool]:
         """The outcome, and whether its path is proved to be a shortest one."""
-        if is_goal is None:
+        if goal is None:
             return Outcome(Ending.RULED_OUT), False
-        outcome, (integers, uniform, last) = self._solver.solve(start, is_goal, options)
+        if both_ends is None or goal.states is None:
+            outcome, (integers, uniform, last) = self._solver.solve(start, goal, options)
+        else:
+            outcome, (integers, uniform, last) = self._meet(both_ends, start, goal, options)
         if integers and not outcome.ending:
             refuse_inexact_total(outcome.cost, len(outcome.steps) - 1)
         if outcome.ending in _RAN_OUT and may_be_bare(start, last):
-            refuse_bare_states(self._successors, start, is_goal)
+            refuse_bare_states(self._successors, start, goal.test)
         # A search by depth has met every step that is nearer the start than its goal. So any
         # other path begins with as many of those steps, whatever its later ones cost.
         return outcome, proves_optimal(options, options.heuristic == "zero", uniform)
+
+    def _meet(
+        self, both_ends: BothEnds, start: Hashable, goal: Goal, options: Options
+    ) -> tuple[Outcome, Met]:
+        outcome, met = both_ends(start, goal, options._replace(max_cost=options.max_cost * _SLACK))
+        if outcome.ending:
+            return outcome, met
+        (steps, rest), cost = outcome.steps, outcome.cost
+        for state, step, move in retraced(self._successors, steps[-1][0], rest):
+            steps.append((state, move))
+            cost += step
+        if cost > options.max_cost:  # another path as short may add up to one bit less
+            return self._solver.solve(start, goal, options)
+        return outcome._replace(cost=cost, steps=steps), met
 
 
 def goal_test(goal: Any) -> GoalTest:
@@ -178,19 +243,22 @@ def goal_test(goal: Any) -> GoalTest:
     return goal if callable(goal) else partial(operator.eq, goal)
 
 
-def checked_test(goal: Any, what: str, kinds: Collection[type]) -> GoalTest | None:
+def checked_goal(goal: Any, what: str, kinds: Collection[type]) -> Goal | None:
     """None if nothing is a goal. `kinds` are the types of the starts."""
     if isinstance(goal, set):
-        return goal_test(goal) if goal else None
+        return Goal(goal_test(goal), tuple(goal)) if goal else None
     if callable(goal):
-        return goal_test(goal)
+        return Goal(goal)
     if type(goal) not in kinds and isinstance(goal, _COLLECTIONS):
         raise TypeError(
             f"{what} is {show(goal)}; for the nearest of several goals pass a set, "
             "and for one state a hashable value such as a tuple"
         )
     refuse_unhashable(goal, what)
-    return goal_test(goal)
+    return Goal(goal_test(goal), (goal,))
+
+
+checked_test = checked_goal
 
 
 def _is_one_goal(goals: Any, starts: list[Any], starts_are_tuple: bool) -> bool:

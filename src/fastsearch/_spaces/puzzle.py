@@ -1,6 +1,7 @@
 """Sliding-tile puzzles."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model.algorithms import ALGORITHMS
 from fastsearch._model.engine import MAX_PATTERN_CELLS, Boards, PuzzleSolver, Settled, Shape
+from fastsearch._model.heuristics import BatchedHeuristic
 from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
@@ -29,7 +31,7 @@ from fastsearch._spaces import boards as reading
 from fastsearch._spaces.boards import Board
 from fastsearch._spaces.goals import is_goal_name, named_goal
 from fastsearch._spaces.lookups import RowLookup
-from fastsearch._spaces.moves import MoveNotation, Moves, move_codes, walk
+from fastsearch._spaces.moves import LETTERS, MoveNotation, Moves, move_codes, walk
 from fastsearch._spaces.slides import neighbors_of
 from fastsearch._spaces.space import Space
 
@@ -54,6 +56,8 @@ class Puzzle(Space[PuzzleSolver]):
         "puzzle",
         heuristics=("hamming", "manhattan", "linear-conflict", "pdb", "zero"),
         algorithms=(*ALGORITHMS, "quick"),
+        moves=LETTERS,
+        pack=partial(np.asarray, dtype=np.uint8),
     )
 
     def __init__(self, shape: Shape | int = (3, 3), goal: Board = "blank-last") -> None:
@@ -140,6 +144,8 @@ class Puzzle(Space[PuzzleSolver]):
         rows, single = self._rows(boards)
         if isinstance(function, str):
             values: NDArray[Any] = self._solver.estimate(rows, function)
+        elif isinstance(function, BatchedHeuristic) and len(rows):
+            values = function.estimate_many(rows.copy())
         else:
             states = map(tuple, rows.tolist())
             values = np.array([checked_estimate(function(state), state) for state in states])

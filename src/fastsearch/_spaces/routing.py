@@ -21,6 +21,7 @@ from fastsearch._model.engine import (
     Settled,
     States,
 )
+from fastsearch._model.heuristics import BatchedHeuristic
 from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
@@ -358,17 +359,21 @@ class RoutingSpace(Space[RouteSolver]):
         """The options for the engine, and whether they prove a path optimal."""
         options = checked_options(given, self._vocabulary, batch)
         heuristic = options.heuristic
-        admissible = not callable(heuristic)
         if heuristic is None or (options.algorithm == "auto" and self._guides_auto):
             name, scale = self._default_heuristic()
             options = options._replace(heuristic=name, scale=scale)
+        elif isinstance(heuristic, BatchedHeuristic):
+            pack = partial(_packed, self._numbering)
+            options = options._replace(heuristic=BatchedHeuristic(heuristic.function, pack))
         elif callable(heuristic):
             options = options._replace(heuristic=_ByIndex(heuristic, self._numbering))
-        elif heuristic != "zero":
-            admissible = self._is_admissible(heuristic)
+        elif heuristic != "zero" and not self._is_admissible(heuristic):
+            options = options._replace(may_overestimate=True)
+        if self._rounding and not self._integer_costs:
+            options = options._replace(rounding=self._rounding)
         if options.ties == "label":
             options = options._replace(label_ranks=self._numbering.text_ranks)  # type: ignore[attr-defined]
-        return options, proves_optimal(options, admissible, self._uniform)
+        return options, proves_optimal(options, not options.may_overestimate, self._uniform)
 
 
 class _ByIndex:
@@ -381,6 +386,12 @@ class _ByIndex:
     def __call__(self, index: int) -> float:
         state = self._numbering.state(index)
         return checked_estimate(self._heuristic(state), state)
+
+
+def _packed(numbering: Numbering, indices: Any) -> Any:
+    """A batched heuristic's argument: a list of labels, or an array of coordinates."""
+    indices = np.asarray(indices)
+    return numbering.states(indices) if len(numbering.shape) > 1 else numbering.path(None, indices)
 
 
 def _as_dijkstra(options: Options) -> Options:

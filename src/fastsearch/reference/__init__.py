@@ -10,6 +10,7 @@ Start with `best_first.py`. The tests hold the compiled engine to this one's ans
 from typing import TYPE_CHECKING
 
 from fastsearch import _lazy, _spaces
+from fastsearch._model.heuristics import batched
 from fastsearch._model.patience import SlowRowWarning
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Distances
@@ -40,6 +41,7 @@ __all__ = [
     "Result",
     "SlowRowWarning",
     "Status",
+    "batched",
     "check_admissible",
     "check_consistent",
     "check_dominates",

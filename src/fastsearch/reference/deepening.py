@@ -16,6 +16,8 @@ def deepening(search: Search) -> Node | Ending:
     root = search.root()
     bound = math.inf if root.h == math.inf else _value(search, root)
     while bound < math.inf:
+        if search.options.algorithm == "idastar":
+            search.bound = max(search.bound, bound / max(search.options.weight, 1))
         found = _search_within(search, root, bound)
         if isinstance(found, Node):
             return found

@@ -18,6 +18,7 @@ class Node:
     g: float = 0.0
     h: float = 0.0
     depth: int = 0
+    move: Any = None  # from the parent, on a problem that names it
     superseded_by: "Node | None" = None  # a cheaper route to the same state
 
     def child(self, state: Any, step: float) -> "Node":
@@ -41,6 +42,8 @@ class Domain:
     start: Any
     avoids_own_path = True
     """Whether a deepening search skips the states on its path."""
+    last_move: Any = None
+    """The name of the move to the last successor, if it has one."""
 
     def __init__(self, options: Options) -> None:
         self.heuristic = options.heuristic

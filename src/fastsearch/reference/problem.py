@@ -33,9 +33,12 @@ class Callbacks(Domain):
     def successors(self, node: Node) -> Iterator[tuple[Any, float]]:
         return self._checked(checked_iterator(self._successors(node.state), node.state), node)
 
+    def steps(self, path: list[Node]) -> list[tuple[Any, Any]]:
+        return [(node.state, node.move) for node in path]
+
     def _checked(self, items: Iterator[Any], node: Node) -> Iterator[tuple[Any, float]]:
         for item in items:
-            state, cost = checked_successor(item, node.state)
+            state, cost, move = checked_successor(item, node.state)
             step = checked_step(cost, node.state, state)
             if step == float("inf"):
                 self.check_clock()
@@ -44,5 +47,5 @@ class Callbacks(Domain):
             self.integer_costs = self.integer_costs and is_integer(cost)
             if len(self.costs) < 2:
                 self.costs.add(step)
-            self.produced = state
+            self.produced, self.last_move = state, move
             yield state, step

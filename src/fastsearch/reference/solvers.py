@@ -1,6 +1,7 @@
 """The reference engine, as the spaces see it: it picks a domain and a loop for each task."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from fastsearch._model.engine import (
     Arcs,
     Boards,
     Ending,
+    Goal,
     Met,
     Outcome,
     Outcomes,
@@ -20,11 +22,13 @@ from fastsearch._model.engine import (
     States,
     Successors,
 )
+from fastsearch._model.heuristics import BatchedHeuristic
 from fastsearch._model.options import Options
 from fastsearch._model.outcomes import solve_each
 from fastsearch._model.values import note_bare_states
 from fastsearch.reference.beam import beam
-from fastsearch.reference.best_first import SETTINGS, best_first
+from fastsearch.reference.best_first import SETTINGS, best_first, best_first_in_batches
+from fastsearch.reference.both_ends import BothEnds
 from fastsearch.reference.deepening import deepening
 from fastsearch.reference.distances import distances
 from fastsearch.reference.domain import Domain, Node
@@ -51,7 +55,10 @@ LOOPS = {
 
 
 def _run(domain: Domain, options: Options) -> Outcome:
-    return Search(domain, options).run(LOOPS[options.algorithm])
+    loop = LOOPS[options.algorithm]
+    if loop is best_first and isinstance(options.heuristic, BatchedHeuristic):
+        loop = best_first_in_batches
+    return Search(domain, options).run(loop)
 
 
 class _PrunedTiles(Tiles):
@@ -174,13 +181,14 @@ class RouteSolver(engine.RouteSolver):
 
 
 class ProblemSolver(engine.ProblemSolver):
-    def __init__(self, successors: Successors) -> None:
-        self._successors = successors
+    def __init__(self, successors: Successors, predecessors: Any) -> None:
+        self._successors, self._predecessors = successors, predecessors
 
-    def solve(
-        self, start: Hashable, is_goal: Callable[[Any], object], options: Options
-    ) -> tuple[Outcome, Met]:
-        domain = Callbacks(self._successors, start, is_goal, options)
+    def both_ends(self, shares: bool, options: Options) -> nullcontext[BothEnds]:
+        return nullcontext(BothEnds(self._successors, self._predecessors, shares, options))
+
+    def solve(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
+        domain = Callbacks(self._successors, start, goal.test, options)
         try:
             outcome = _run(domain, options)
         except Exception as error:
@@ -189,8 +197,8 @@ class ProblemSolver(engine.ProblemSolver):
         return outcome, (domain.integer_costs, len(domain.costs) <= 1, domain.produced)
 
     def distances(self, starts: list[Hashable], reverse: bool, options: Options) -> Settled:
-        domain = Callbacks(self._successors, None, lambda state: False, options)
-        return distances(domain, starts, reverse, options)
+        steps = self._predecessors if reverse else self._successors
+        return distances(Callbacks(steps, None, bool, options), starts, False, options)
 
 
 SOLVERS: dict[str, Callable[..., Any]] = {

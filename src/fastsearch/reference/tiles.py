@@ -16,12 +16,16 @@ class Tiles(Domain):
         super().__init__(options)
         self.rules = rules
         self.start = start
+        self.order = options.order
 
     def is_goal(self, state: Board) -> bool:
         return state == self.rules.goal
 
     def successors(self, node: Node) -> Iterator[tuple[Board, float]]:
-        for board in self.rules.slides(node.state):
+        boards = list(self.rules.slides(node.state))
+        if self.order != (0, 1, 2, 3):
+            boards.sort(key=lambda new: self.order.index(self.rules.move_between(node.state, new)))
+        for board in boards:
             if node.parent is None or board != node.parent.state:  # never undo the last move
                 yield board, 1.0
 

@@ -1,10 +1,13 @@
-# OPEN: a binary heap, and two short cuts around it that leave the order as it is.
+# OPEN: a binary heap, and three short cuts around it that leave the order as it is.
 #
 # The best key put since the last `take` is held outside the heap, since it is often the next.
 # Where priorities come in a few wide layers, keys past the current layer wait unsorted. A search
 # ends inside a layer, and most of those are then never sorted at all.
+# And for as long as keys are put in rising order, as where all steps cost the same, the array is a
+# plain queue.
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memmove
 
 from fastsearch._core.containers.heap cimport HeapKey, exchange, precedes, rise
 from fastsearch._core.machine cimport rarely
@@ -35,6 +38,34 @@ cdef inline bint is_clear(HeapKey key) noexcept nogil:
         return key.priority == <uint64_t>-1 >> 1
 
 
+cdef inline void push(OpenList* queue, HeapKey key) noexcept nogil:
+    """Straight onto the heap."""
+    if not is_clear(key):
+        queue.heap_size += 1
+        rise(<HeapKey*>queue.heap, queue.heap_size, key)
+
+
+cdef inline bint put_last(OpenList* queue, size_t passed, HeapKey key) noexcept nogil:
+    """While OPEN is the sorted keys that follow the first `passed`, which have been taken.
+
+    If this key is not the last, leave it out and return False, with OPEN now a heap.
+    """
+    cdef HeapKey* keys = <HeapKey*>queue.heap
+    if rarely(queue.heap_size and precedes(key, keys[passed + queue.heap_size])):
+        memmove(keys + 1, keys + 1 + passed, queue.heap_size * sizeof(key))
+        return False
+    queue.heap_size += 1
+    keys[passed + queue.heap_size] = key
+    return True
+
+
+cdef inline void take_first(OpenList* queue, size_t* passed, HeapKey* least) noexcept nogil:
+    """While OPEN is sorted."""
+    passed[0] += 1
+    queue.heap_size -= 1
+    least[0] = (<HeapKey*>queue.heap)[passed[0]]
+
+
 cdef inline void put(OpenList* queue, HeapKey* held, HeapKey key, bint in_layers) noexcept nogil:
     if HeapKey is uint64_t:
         if in_layers:  # by arithmetic, as a branch would mispredict
@@ -44,9 +75,7 @@ cdef inline void put(OpenList* queue, HeapKey* held, HeapKey key, bint in_layers
         key, held[0] = max(key, held[0]), min(key, held[0])
     elif precedes(key, held[0]):
         key, held[0] = held[0], key
-    if not is_clear(key):
-        queue.heap_size += 1
-        rise(<HeapKey*>queue.heap, queue.heap_size, key)
+    push(queue, key)
 
 
 cdef inline int take(

@@ -1,8 +1,8 @@
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, final
+from collections.abc import Hashable, Sequence
+from typing import final
 
 from fastsearch._core.domains.domain import Domain
-from fastsearch._model.engine import Successors
+from fastsearch._model.engine import Goal, Successors
 
 @final
 class Callbacks(Domain):
@@ -11,7 +11,7 @@ class Callbacks(Domain):
         self,
         successors: Successors,
         starts: Sequence[Hashable],
-        is_goal: Callable[[Any], object] | None,
+        goal: Goal | None,
     ) -> None: ...
     @property
     def produced(self) -> object: ...

@@ -3,6 +3,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastsearch._core.containers.memory cimport Owner
+from fastsearch._core.domains.heuristic cimport Heuristic
 from fastsearch._core.searcher cimport Query
 from fastsearch._core.monitor cimport Monitor
 
@@ -35,7 +36,7 @@ cdef class Domain(Owner):
     cdef size_t state_bytes  # what the domain stores for each state that it meets
     cdef size_t shown_bytes  # what `describe` makes of one
     cdef double whole_ceiling  # if every cost and h is whole, the largest h; otherwise -1
-    cdef object custom  # the user's heuristic, or None
+    cdef Heuristic custom  # the user's heuristic, or None
     cdef bint has_custom
 
     cdef Query query  # where states are indices
@@ -44,6 +45,7 @@ cdef class Domain(Owner):
     cdef Monitor monitor
     cdef size_t state_limit
     cdef bint keeps_only_path
+    cdef bint postpones  # `ask` gives 0, and the loop will call `ask_many`
 
     cdef int configure(self, options) except -1
     cdef int finish(self) except -1
@@ -60,7 +62,5 @@ cdef class Domain(Owner):
     cdef object export(self, object steps)
     cdef object describe(self, const Node* node)
     cdef object describe_all(self, const Node* nodes, size_t count)
-    cdef double ask(self, const Node* node) except -1 with gil
-
-
-cdef double checked_float(object value) noexcept
+    cdef double ask(self, const Node* node) except -1 nogil
+    cdef int ask_many(self, Node* nodes, size_t count) except -1 with gil

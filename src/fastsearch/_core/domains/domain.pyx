@@ -5,14 +5,6 @@ from fastsearch._core.domains.targets cimport is_target
 
 import numpy as np
 
-from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
-
-cdef extern from "Python.h":
-    # It gives -1 for a number that is too long, and sets no error.
-    long long PyLong_AsLongLongAndOverflow(object value, int* overflow)
-
-cdef double LARGEST_PLAIN = EXACT_INTEGERS
-
 
 cdef class Domain(Owner):
     """One thread's view of a space. The bodies here suit one whose states are indices.
@@ -24,7 +16,7 @@ cdef class Domain(Owner):
         """Take the heuristic for the searches that follow."""
         heuristic = options.heuristic
         self.has_custom = callable(heuristic)
-        self.custom = heuristic if self.has_custom else None
+        self.custom = Heuristic(heuristic) if self.has_custom else None
         self.whole_ceiling = -1
         return 0
 
@@ -101,20 +93,18 @@ cdef class Domain(Owner):
             states.append(self.describe(nodes + number))
         return states
 
-    cdef double ask(self, const Node* node) except -1 with gil:
+    cdef double ask(self, const Node* node) except -1 nogil:
         """The user's heuristic."""
-        state = self.describe(node)
-        value = self.custom(state)
-        cdef double estimate = checked_float(value)
-        return estimate if estimate >= 0 else checked_estimate(value, state)
+        if self.postpones:
+            return 0
+        with gil:
+            return self.custom.estimate(self.describe(node))
 
-
-cdef double checked_float(object value) noexcept:
-    """A cost or h of the usual kind, or -1 to leave it to `fastsearch._model.values`."""
-    cdef double number = -1
-    cdef int overflow
-    if type(value) is float:
-        number = <double>value + 0.0
-    elif type(value) is int:
-        number = <double>PyLong_AsLongLongAndOverflow(value, &overflow)
-    return number if 0 <= number < LARGEST_PLAIN else -1
+    cdef int ask_many(self, Node* nodes, size_t count) except -1 with gil:
+        """Set the h of each node, in one call of the user's batched heuristic."""
+        estimates = self.custom.estimate_many(self.describe_all(nodes, count))
+        cdef const double* values = <double*>address(estimates, 8)
+        cdef size_t number
+        for number in range(count):
+            nodes[number].h = values[number]
+        return 0

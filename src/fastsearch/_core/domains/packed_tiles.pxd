@@ -28,6 +28,7 @@ cdef class PackedTiles(Domain):
     cdef Layout layout
     cdef TileHeuristic heuristic
     cdef uint64_t goal
+    cdef tuple order  # of the moves
     cdef Situation situations[16][5]
 
     cdef uint32_t add_conflicts(

@@ -20,18 +20,20 @@ import numpy as np
 @cython.final
 cdef class PackedTiles(Domain):
     def __init__(self, Layout layout not None, heuristic):
-        cdef int blank, last
         self.kind = PACKED_TILES
         self.has_moves = True
         self.layout = layout
         self.shown_bytes = 8 * layout.cells
         self.heuristic = heuristic_named(heuristic)
         self.goal = pack(layout.goal, layout.cells)
-        for blank in range(layout.cells):
-            for last in range(NO_MOVE + 1):
-                fill_situation(self, blank, last)
 
     cdef int configure(self, options) except -1:
+        cdef int blank, last
+        if options.order != self.order:
+            self.order = options.order
+            for blank in range(self.layout.cells):
+                for last in range(NO_MOVE + 1):
+                    fill_situation(self, blank, last)
         self.whole_ceiling = 511  # more than linear conflict reaches in a line of 16
         return 0
 
@@ -77,15 +79,15 @@ cdef int offset_of(int blank, int last_move) noexcept nogil:
     return (blank * (NO_MOVE + 1) + last_move) * sizeof(Situation)
 
 
-cdef void fill_situation(PackedTiles domain, int blank, int last_move) noexcept:
+cdef void fill_situation(PackedTiles domain, int blank, int last_move) except *:
     cdef Situation* situation = &domain.situations[blank][last_move]
     cdef Layout layout = domain.layout
     cdef int index, move, cell, tile, change
-    situation.blank, situation.last_move = blank, last_move
+    situation.blank, situation.last_move, situation.count = blank, last_move, 0
     for index in range(4):
         for tile in range(16):
             situation.note_changes[index][tile] = FAR
-    for move in range(4):
+    for move in domain.order:
         cell = layout.neighbors[blank][move]
         if cell == NO_CELL or move == 3 - last_move:
             continue

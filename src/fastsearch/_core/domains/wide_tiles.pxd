@@ -6,6 +6,7 @@ from fastsearch._core.domains.layout cimport MAX_CELLS, Layout, Tiles
 
 cdef class WideTiles(ByteStates):
     cdef Layout layout
+    cdef tuple order  # of the moves
     cdef int largest_h  # or -1
     cdef uint8_t counts[MAX_CELLS << 3]
     cdef uint8_t moves[MAX_CELLS << 3][4]  # by note

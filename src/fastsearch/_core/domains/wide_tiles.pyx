@@ -23,20 +23,23 @@ cdef class WideTiles(ByteStates):
     """
 
     def __init__(self, Layout layout not None):
-        cdef int blank, last, move, note
         ByteStates.__init__(self, layout.cells)
         self.largest_h = -1
         self.layout = layout
-        for blank in range(layout.cells):
-            for last in range(NO_MOVE + 1):
-                note = blank << 3 | last
-                for move in range(4):
-                    if layout.neighbors[blank][move] != NO_CELL and move != 3 - last:
-                        self.moves[note][self.counts[note]] = move
-                        self.counts[note] += 1
 
     cdef int configure(self, options) except -1:
+        cdef int blank, last, move, note
         Domain.configure(self, options)
+        if options.order != self.order:
+            self.order = options.order
+            for blank in range(self.layout.cells):
+                for last in range(NO_MOVE + 1):
+                    note = blank << 3 | last
+                    self.counts[note] = 0
+                    for move in self.order:
+                        if self.layout.neighbors[blank][move] != NO_CELL and move != 3 - last:
+                            self.moves[note][self.counts[note]] = move
+                            self.counts[note] += 1
         if not self.has_custom:
             self.whole_ceiling = self.largest_h
         return 0

@@ -29,7 +29,7 @@ cdef class Beam(Tree):
     """The heap holds the candidates for the next layer. A SETTLED node is one that was kept."""
 
     cdef Buffer layer
-    cdef size_t width, candidates
+    cdef size_t candidates
     cdef bint must_descend
 
     def __cinit__(self):
@@ -38,7 +38,6 @@ cdef class Beam(Tree):
     def configure(self, options):
         Tree.configure(self, options)
         self.order.h_factor = 1
-        self.width = options.width
         self.must_descend = options.algorithm == "hill-climbing"
 
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
@@ -51,6 +50,18 @@ cdef class Beam(Tree):
         make_key(&self.order, <Node*>self.nodes.data + number, number, &key)
         self.candidates += 1
         rise(<WideKey*>self.heap.data, self.candidates, key)
+
+    cdef int offer_all(self, uint32_t first) except -1 nogil:
+        """The nodes from `first` on, once a batched heuristic has given their h."""
+        cdef Node* nodes = <Node*>self.nodes.data
+        cdef uint32_t number
+        self.domain.ask_many(nodes + first, self.count - first)
+        for number in range(first, self.count):
+            if self.must_descend and nodes[number].h >= nodes[nodes[number].parent].h:
+                nodes[number].h = INFINITY
+            if nodes[number].h < INFINITY:
+                self.offer(number)
+        return 0
 
     cdef size_t keep_best(self) except 0 nogil:
         """Make the best candidates the layer, drop the rest, and return its size."""
@@ -86,7 +97,11 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
         look_up(loop, domain, child.state, &slot)
         loop.offer(remember(loop, domain, &child, slot))
 
-    while loop.candidates:
+    while True:
+        if loop.is_batched and 0 < first_candidate < loop.count:
+            loop.offer_all(first_candidate)
+        if not loop.candidates:
+            return ending
         size = loop.keep_best()
         if loop.must_descend and first_candidate and not loop.traces:
             forget_rivals(loop, domain, first_candidate)
@@ -118,13 +133,15 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
                 ):
                     continue
                 child.h = domain.estimate(&parent, &child)
-                if child.h < (parent.h if loop.must_descend else INFINITY):
-                    child.parent = number
+                child.parent = number
+                if loop.is_batched:
+                    child.h = INFINITY  # until the layer is whole
+                    remember(loop, domain, &child, slot)
+                elif child.h < (parent.h if loop.must_descend else INFINITY):
                     loop.offer(remember(loop, domain, &child, slot))
             tally.largest_open = max(
-                tally.largest_open, <int64_t>(size - place - 1 + loop.candidates)
+                tally.largest_open, <int64_t>(size - place - 1 + loop.count - first_candidate)
             )
-    return ending
 
 
 cdef int forget_rivals(Beam loop, AnyDomain domain, uint32_t depth) except -1 nogil:

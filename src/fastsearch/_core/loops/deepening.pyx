@@ -132,6 +132,8 @@ cdef int deepen(Deepening loop, AnyDomain domain, const Query* query, Tally* tal
     while loop.next_bound < INFINITY:
         bound = loop.monitor.bound = loop.next_bound
         loop.next_bound = INFINITY
+        if not loop.by_depth:
+            loop.lower_bound = max(loop.lower_bound, bound / max(loop.weight, 1.0))
         if AnyDomain is PackedTiles and loop.bursts and bound < min(loop.max_cost - 1, 1000):
             ending = search_within(loop, domain, &root, tally, <int>bound)
         else:

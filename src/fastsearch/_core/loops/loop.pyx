@@ -45,10 +45,10 @@ cdef class Loop(Searcher):
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
         """Make the root. Return 0 if the query is ruled out."""
         root[0] = Node(0, 0, 0, 0, 0)
-        self.next_check = 0
+        self.next_check, self.lower_bound = 0, 0
         if not self.domain.begin(query, root):
             return 0
-        tally[0] = Tally(0, 0, 1, 1)
+        tally[0], self.lower_bound = Tally(0, 0, 1, 1), root.h
         return 1
 
     cdef int check_limits(self, const Tally* tally) except -1 nogil:

@@ -59,6 +59,9 @@ cdef class Tree(Loop):
     cdef object label_ranks
     cdef uint32_t closest_number
     cdef bint defers_cheaper
+    cdef bint is_batched  # the heuristic
+    cdef size_t width
+    cdef list incumbents  # for a trace
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil
     cdef int clear(self) except -1 nogil

@@ -26,6 +26,8 @@ cdef class Tree(Loop):
 
     def configure(self, options):
         Loop.configure(self, options)
+        self.is_batched = self.domain.has_custom and self.domain.custom.is_batched
+        self.width, self.incumbents = options.width, []
         self.label_ranks = options.label_ranks
         self.order.label_ranks = <uint32_t*>address(self.label_ranks, 4)
         self.order.tie_factor = options.ties == "low-h"
@@ -34,12 +36,15 @@ cdef class Tree(Loop):
         self.set_node_bytes(sizeof(Node) + sizeof(WideKey) + sizeof(uint64_t) + closed_bytes)
 
     cdef int begin(self, const Query* query, Node* root, Tally* tally) except -1 nogil:
+        self.lower_bound = 0
         self.clear()
-        return Loop.begin(self, query, root, tally)
+        cdef int is_possible = Loop.begin(self, query, root, tally)
+        self.domain.postpones = self.is_batched
+        return is_possible
 
     cdef int clear(self) except -1 nogil:
         cdef uint32_t used = self.count
-        self.count = self.room = self.taken_count = 0
+        self.count = self.room = self.taken_count = self.domain.postpones = 0
         self.closest_number = ABSENT
         if self.domain.kind == PACKED_TILES:
             empty_set(&self.hashed, used)
@@ -78,6 +83,7 @@ cdef class Tree(Loop):
         cdef const Node* nodes = <Node*>self.nodes.data
         cdef size_t index, length = 0
         cdef Node* path
+        cdef uint32_t parent
         while True:
             if not self.defers_cheaper:
                 number = self.latest(number)
@@ -85,9 +91,10 @@ cdef class Tree(Loop):
             path = <Node*>self.path.data
             path[length] = nodes[number]
             length += 1
-            if number == 0:
+            parent = nodes[number].parent & ~(SETTLED | DEFERRED)
+            if parent == number:
                 break
-            number = nodes[number].parent & ~(SETTLED | DEFERRED)
+            number = parent
         for index in range(length // 2):
             path[index], path[length - 1 - index] = path[length - 1 - index], path[index]
         return length
@@ -149,6 +156,7 @@ cdef object record_of(Tree tree):
         h=np.empty(tree.count),
         keys=np.empty((tree.count, 3)),
         taken=np.empty(tree.taken_count, np.uint32),
+        incumbents=tree.incumbents,
     )
     cdef uint32_t* parents = <uint32_t*>address(record.parents, 4)
     cdef double* g = <double*>address(record.g, 8)
@@ -173,4 +181,18 @@ cdef object record_of(Tree tree):
         keys += 3
     for index in range(tree.taken_count):
         taken[index] = (<uint32_t*>tree.taken.data)[index]
-    return record
+    return without_rejects(record) if tree.is_batched else record
+
+
+def without_rejects(record):
+    """A beam stores its candidates before a batched heuristic rejects any, with an h of inf."""
+    kept = np.flatnonzero(record.h < np.inf)
+    states = record.states
+    return record._replace(
+        states=[states[at] for at in kept.tolist()] if isinstance(states, list) else states[kept],
+        parents=kept.searchsorted(record.parents[kept]),
+        g=record.g[kept],
+        h=record.h[kept],
+        keys=record.keys[kept],
+        taken=kept.searchsorted(record.taken),
+    )

@@ -1,0 +1,46 @@
+cimport cython
+from cpython.ref cimport PyObject
+from libc.stdint cimport uint32_t
+
+from fastsearch._core.containers.hash_set cimport HashSet
+from fastsearch._core.containers.memory cimport Buffer
+from fastsearch._core.domains.domain cimport Domain, Node
+
+
+cdef struct Known:
+    PyObject* state  # `states` holds the reference
+    Py_hash_t hash
+
+
+@cython.final
+cdef class Callbacks(Domain):
+    cdef object successors, starts, goal_test
+    cdef object goal  # if it is one state, which is then quicker to compare than to test
+    cdef object iterator  # of the node being expanded
+    cdef list waiting  # the iterators of its ancestors, when deepening
+    cdef list states, shown
+    cdef HashSet table
+    cdef Buffer known  # by index
+    cdef uint32_t count  # of the states
+
+    # By note.
+    cdef Buffer costs
+    cdef list moves
+    cdef list variants  # the node's own state, if that is equal to a known one but is another
+    cdef size_t note_count
+    cdef bint is_plain  # the last note has no move and no variant
+
+    # The last successor.
+    cdef readonly object produced
+    cdef object move, cost
+    cdef double last_step
+
+    cdef uint32_t unpolled
+    cdef double weight, max_memory  # of a typical state, in bytes
+    cdef size_t next_sample
+    cdef size_t also_held  # how many states are kept alive outside `states`
+    cdef bint traces, has_variants
+    cdef readonly bint integer_costs, uniform_costs
+
+    cdef uint32_t index_of(self, Known state) except? 0xFFFFFFFFU
+    cdef int forget_last(self) except -1
