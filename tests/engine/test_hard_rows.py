@@ -1,6 +1,7 @@
 """One hard row among easy ones, and what a batch keeps at Ctrl-C."""
 
 import _thread
+import gc
 import pickle
 import signal
 import warnings
@@ -38,8 +39,12 @@ def impatient(monkeypatch):
 
 
 def partial_of(solve, *arguments, **options):
-    with pytest.raises(KeyboardInterrupt) as caught:
-        solve(*arguments, **options)
+    gc.disable()  # Hypothesis has a callback there, in which Ctrl-C would be lost
+    try:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            solve(*arguments, **options)
+    finally:
+        gc.enable()
     return caught.value.partial
 
 

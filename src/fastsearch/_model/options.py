@@ -317,6 +317,8 @@ def proved_bound(options: Options, bound: float, cost: float) -> float:
     traits = TRAITS[options.algorithm]
     if options.may_overestimate and not traits.keeps_incumbent:
         return 0.0
+    if traits.goes_by == "h" and bound < math.inf:
+        return 0.0  # only the order of h matters there, so a space may have scaled it
     bound /= 1 + options.rounding
     if cost == math.inf:
         return min(bound, options.max_cost)  # the search has not looked past it
