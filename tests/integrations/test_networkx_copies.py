@@ -19,7 +19,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from networkx_oracle import KINDS, assert_same, draw_arguments, outcome, run_python
 
 from _fastsearch_networkx import FUNCTIONS
-from fastsearch._core.networkx import copies
+from fastsearch._core.networkx import all_pairs, copies
 from fastsearch._core.networkx.watcher import CAN_WATCH
 
 needs_watchers = pytest.mark.skipif(not CAN_WATCH, reason="dict watchers came with Python 3.12")
@@ -32,6 +32,8 @@ LAZY = [name for name in FUNCTIONS if name.startswith(("all_pairs", "shortest_si
 @pytest.fixture
 def eager(monkeypatch):
     """Every search makes a copy, however small the graph and however soon it is edited."""
+    monkeypatch.setattr(all_pairs, "FEWEST_ARCS", 1)  # and all pairs are searched ahead
+    monkeypatch.setattr(all_pairs, "usable_cores", lambda: 2)
     monkeypatch.setattr(copies, "FIRST_ROWS", 0)
     monkeypatch.setattr(copies, "ROWS_PER_WASTED_ROW", 0)
 
@@ -270,6 +272,20 @@ def test_an_edit_by_the_heuristic_counts_within_the_search(eager):
     assert run("fastsearch") == run("networkx") == [0, 5, 4, 3, 2]
 
 
+@pytest.mark.parametrize("name", [name for name in LAZY if name.startswith("all_pairs")])
+def test_sources_that_were_searched_ahead_are_searched_again_after_an_edit(name, eager, monkeypatch):
+    graph, batches = nx.cycle_graph(40, nx.DiGraph), []
+    grow = all_pairs.grow
+    monkeypatch.setattr(all_pairs, "grow", lambda *given: batches.append(grow(*given)))
+    function = getattr(nx, name)
+    both = zip(function(graph, backend="fastsearch"), function(graph), strict=True)
+    for index, (ours, theirs) in enumerate(both):
+        assert ours == theirs
+        if index % 11 == 3:
+            edit_unannounced(EDITS["add edge"], graph, 20 + index // 2, 0, 2)
+    assert bool(batches) == CAN_WATCH
+
+
 def test_a_new_graph_at_the_address_of_an_old_one_is_not_taken_for_it(eager):
     for weight in range(50):
         graph = nx.DiGraph([(0, 1, {"weight": weight})])
@@ -301,7 +317,7 @@ def test_an_edit_counts_at_once_while_other_threads_search(eager):
 @needs_watchers
 def test_a_copy_waits_until_it_would_pay_and_longer_after_one_that_did_not():
     graph = nx.path_graph(1000)
-    lengths(graph)
+    nx.dijkstra_path(graph, 0, 9, backend="fastsearch")
     assert not kept(graph)
     assert answers_from_copy(graph)
     made = 0

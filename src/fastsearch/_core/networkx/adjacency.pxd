@@ -17,6 +17,7 @@ cdef enum:
 
 cdef enum:
     UNREAD = 0  # as the beginning of a row
+    GROUP = 4  # so many arcs can be read from any one on, whatever row they are in
 
 
 cdef struct Amount:

@@ -8,6 +8,7 @@ add up to a copy of as much of the graph as the searches have needed.
 cimport cython
 from cpython.dict cimport PyDict_GetItemWithError, PyDict_Next
 from cpython.object cimport Py_EQ, PyObject, PyObject_RichCompareBool
+from libc.string cimport memset
 
 from fastsearch._core.containers.hash_set cimport (
     MAX_ITEMS,
@@ -214,6 +215,8 @@ cdef class Adjacency(Owner):
         else:
             for neighbor in row:
                 self.add_arc(tail, neighbor, None, side)
+        if self.arc_count > begin:
+            memset(self.arcs + self.arc_count, 0, (GROUP - 1) * sizeof(Arc))
         self.rows_read += 1
         self.last_row = Row(begin, self.arc_count)
         if self.keeps_rows:
@@ -250,7 +253,7 @@ cdef class Adjacency(Owner):
             self.monitor.poll()
         if rarely(self.arc_count >= ABSENT):
             halt(MAX_MEMORY)
-        reserve(&self.arc_memory, (self.arc_count + 1) * sizeof(Arc))
+        reserve(&self.arc_memory, (self.arc_count + GROUP) * sizeof(Arc))
         self.arcs = <Arc*>self.arc_memory.data
         self.arcs[self.arc_count] = Arc(weight.value, node, name << KIND_BITS | weight.kind)
         self.arc_count += 1

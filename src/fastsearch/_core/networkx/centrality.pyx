@@ -81,14 +81,9 @@ cdef class Job:
     cdef uint32_t* columns  # by arc, or NULL if the columns are nodes
 
     def __init__(self, Search search, list sources):
-        cdef SearchTree tree = search.forward
         self.graph, self.side = search.graph, search.forward_side
         self.node_count = len(self.graph.dicts[self.side])
-        tree.begin(self.graph, self.side)
-        for key in sources:
-            tree.add_root(key)
-        tree.visit_all(SIZE_MAX)
-        self.graph.rows_used += len(sources) * tree.entry_count
+        self.graph.rows_used += len(sources) * search.read_reachable(sources)
         self.sources = [self.graph.number(key) for key in sources]
         self.idle_workers = []
 
@@ -146,10 +141,7 @@ cdef class Worker(Owner):
             for index in range(count):
                 self.tree.clear()
                 self.tree.start_at(nodes[index], 0)
-                if job.graph.is_weighted:
-                    self.tree.settle_all()
-                else:
-                    self.tree.visit_all(SIZE_MAX if job.is_betweenness else job.node_count)
+                self.tree.reach(SIZE_MAX if job.is_betweenness else job.node_count)
                 if job.is_betweenness:
                     reserve(&self.tally_memory, self.tree.entry_count * sizeof(Tally))
                     count_paths(self.tree, <Tally*>self.tally_memory.data)

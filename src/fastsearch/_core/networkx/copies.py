@@ -11,7 +11,7 @@ import networkx as nx
 from fastsearch._core.networkx.adjacency import UNWEIGHTED, Adjacency, new_copy
 from fastsearch._core.networkx.watcher import CAN_WATCH
 
-# Keeping a row adds about a quarter to the cost of reading it.
+# Keeping a row adds about a tenth to the cost of reading it.
 FIRST_ROWS = 256  # that searches read from the graph itself, before any is kept
 ROWS_PER_WASTED_ROW = 8  # and so many more for each that the last copy kept in vain
 
@@ -24,8 +24,8 @@ class Copies:
         self.idle: list[Adjacency] = []
         self.rows_to_wait = FIRST_ROWS
 
-    def borrow(self, dicts: tuple[Any, Any], is_multigraph: bool, now: bool) -> Adjacency | None:
-        """A copy that is up to date, or None if one would not pay yet and is not wanted `now`."""
+    def borrow(self, dicts: tuple[Any, Any], is_multigraph: bool, rows: float) -> Adjacency | None:
+        """A copy that is up to date, if one would pay once the search has used so many rows."""
         try:
             copy = self.idle.pop()  # atomic, so no two searches get the same one
         except IndexError:
@@ -36,7 +36,7 @@ class Copies:
             self.idle.clear()
             wait = ROWS_PER_WASTED_ROW * copy.rows_read - copy.rows_used
             self.rows_to_wait = max(wait, FIRST_ROWS)
-        if now or self.rows_to_wait <= 0:
+        if self.rows_to_wait <= rows:
             return new_copy(dicts, self.weight, is_multigraph)
         return None
 

@@ -1,5 +1,4 @@
 cimport cython
-from libc.stdint cimport uint32_t
 
 from fastsearch._core.networkx.adjacency cimport Adjacency
 from fastsearch._core.networkx.tree cimport Meeting, SearchTree
@@ -13,6 +12,5 @@ cdef class Search:
     cdef Meeting meeting
     cdef object copies
 
-    cdef int take_turns(self) except -1
-    cdef int take_layers(self) except -1
+    cdef size_t read_reachable(self, list sources) except? 0
     cdef list path_through_meeting(self, bint is_spur)

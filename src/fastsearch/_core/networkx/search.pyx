@@ -5,10 +5,11 @@ misbehave, they raise `Inexact`.
 """
 
 cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport SIZE_MAX, uint32_t
 
 from fastsearch._core.monitor cimport Monitor
 from fastsearch._core.networkx.adjacency cimport Amount, as_python, read_number
-from fastsearch._core.networkx.calendar_queue cimport is_empty
 from fastsearch._core.networkx.tree cimport NONE
 
 from fastsearch._core.networkx.copies import copies_of
@@ -23,11 +24,12 @@ def let_others_run(monitor):
         pass
 
 
-def searching(graph, weight, *, bint reverse=False, bint repeats=False):
+def searching(graph, weight, *, bint reverse=False, bint repeats=False, bint goes_far=False):
     """A `Search` of the graph as it is now, for one `with` block.
 
     `reverse` searches `graph.reverse()`. `repeats` says that the block will search many times,
-    so that a copy pays even if it lasts no longer than the block.
+    so that a copy pays even if it lasts no longer than the block. `goes_far` says that it will
+    read every row that it can reach.
     """
     cdef Search search
     try:
@@ -38,7 +40,8 @@ def searching(graph, weight, *, bint reverse=False, bint repeats=False):
     is_multigraph = graph.is_multigraph()
     search.copies = copies_of(graph, weight)
     if search.copies is not None:
-        search.graph = search.copies.borrow(dicts, is_multigraph, repeats)
+        rows = INFINITY if repeats else len(dicts[0]) if goes_far else 0
+        search.graph = search.copies.borrow(dicts, is_multigraph, rows)
     if search.graph is None:
         search.graph = search.scratch
         search.graph.bind(dicts, weight, is_multigraph)
@@ -122,35 +125,9 @@ cdef class Search:
                 tree.hide(key)
             tree.add_root(root)
         forward.make_room(0)
-        if not (self.take_turns() if self.graph.is_weighted else self.take_layers()):
+        if not (forward.take_turns() if self.graph.is_weighted else forward.take_layers()):
             return None
         return as_python(self.meeting.length), self.path_through_meeting(cut_nodes is not None)
-
-    cdef int take_turns(self) except -1:
-        """Dijkstra's algorithm from each end in turn. True once both have settled one node."""
-        cdef SearchTree tree = self.backward, other = self.forward
-        cdef uint32_t entry
-        while not (is_empty(&tree.open) or is_empty(&other.open)):
-            tree, other = other, tree
-            if (entry := tree.next_entry()) != NONE:
-                if other.labels[tree.entries[entry].node].expanded != NONE:
-                    return True
-                tree.expand(entry)
-        return False
-
-    cdef int take_layers(self) except -1:
-        """Breadth-first search, a layer at a time from the end with fewer nodes in its layer."""
-        cdef SearchTree tree
-        cdef uint32_t ahead, behind
-        while True:
-            ahead = self.forward.entry_count - self.forward.next_in_layer
-            behind = self.backward.entry_count - self.backward.next_in_layer
-            if not ahead or not behind:
-                return False
-            tree = self.forward if ahead <= behind else self.backward
-            for _ in range(min(ahead, behind)):
-                if tree.visit():
-                    return True
 
     cdef list path_through_meeting(self, bint is_spur):
         """For a spur NetworkX notes the path at the meeting. Otherwise it traces it at the end."""
@@ -165,38 +142,19 @@ cdef class Search:
         before = ancestors(forward, ahead, False)
         return [*reversed(before), key, *ancestors(backward, behind, False)]
 
+    cdef size_t read_reachable(self, list sources) except? 0:
+        """Keep the row of each node that the sources reach, for threads to share. Count them."""
+        begin(self.forward, self.graph, self.forward_side, sources, None)
+        self.forward.visit_all(SIZE_MAX)
+        return self.forward.entry_count
+
     def reach(self, sources, cutoff=None):
-        """Find the shortest paths from the nearest source, for `lengths` and `paths` to give."""
+        """The tree of shortest paths from the nearest source. It lasts until the next search."""
         begin(self.forward, self.graph, self.forward_side, sources, cutoff)
-        if self.graph.is_weighted:
-            self.forward.settle_all()
-        else:
-            self.forward.visit_all(len(self.graph.dicts[self.forward_side]))
-
-    def lengths(self):
-        """A dict of what `reach` found, nearest first."""
-        cdef SearchTree tree = self.forward
-        cdef uint32_t entry
-        lengths = {}
-        for entry in tree.order[:tree.settled_count]:
-            lengths[tree.key_of(entry)] = tree.length_of(entry)
-        return lengths
-
-    def paths(self, bint to_source=False):
-        """As `lengths`, with each node's path from its source, or back to it."""
-        cdef SearchTree tree = self.forward
-        cdef uint32_t entry, parent
-        cdef list path, by_entry = [None] * tree.entry_count
-        paths = {}
-        for entry in tree.order[:tree.settled_count]:
-            key, parent = tree.key_of(entry), tree.entries[entry].parent
-            path = [key]
-            if parent != entry:
-                path = path + by_entry[parent] if to_source else by_entry[parent] + path
-            paths[key] = by_entry[entry] = path
-            if entry % 256 == 0:
-                tree.monitor.poll()
-        return paths
+        # A filtered view is slow to count.
+        count = 0 if self.graph.is_weighted else len(self.graph.dicts[self.forward_side])
+        self.forward.reach(count)
+        return self.forward
 
 
 cdef int begin(SearchTree tree, Adjacency graph, int side, sources, cutoff) except -1:

@@ -79,9 +79,12 @@ cdef class SearchTree(Owner):
     cdef int start_at(self, uint32_t node, uint32_t name) except -1 nogil
     cdef int make_room(self, size_t entries) except -1 nogil
 
-    cdef int settle_all(self) except -1 nogil
+    cdef int reach(self, size_t most_nodes) except -1 nogil
+    cdef int take_turns(self) except -1
+    cdef int take_layers(self) except -1
     cdef uint32_t next_entry(self) noexcept nogil
     cdef int expand(self, uint32_t entry) except -1 nogil
+    cdef int relax(self, uint32_t entry, uint32_t index) except -1 nogil
     cdef int visit_all(self, size_t most_nodes) except -1 nogil
     cdef int visit(self) except -1 nogil
 

@@ -12,9 +12,10 @@ from libc.string cimport memset
 from fastsearch._core.containers.heap cimport PairKey
 from fastsearch._core.containers.memory cimport reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.machine cimport rarely
+from fastsearch._core.machine cimport lowest_bit, rarely
 from fastsearch._core.monitor cimport MAX_MEMORY, halt
 from fastsearch._core.networkx.adjacency cimport (
+    GROUP,
     KIND_BITS,
     KIND_MASK,
     UNREAD,
@@ -109,14 +110,42 @@ cdef class SearchTree(Owner):
             self.label_room = room
         return 0
 
-    cdef int settle_all(self) except -1 nogil:
-        """Dijkstra's algorithm (1959), to every node within the cutoff."""
+    cdef int reach(self, size_t most_nodes) except -1 nogil:
+        """Dijkstra's algorithm (1959) within the cutoff, or with no weights `visit_all`."""
         cdef uint32_t entry
+        if not self.graph.is_weighted:
+            return self.visit_all(most_nodes)
         while (entry := self.next_entry()) != NONE:
             self.order[self.settled_count] = entry
             self.settled_count += 1
             self.expand(entry)
         return 0
+
+    cdef int take_turns(self) except -1:
+        """Dijkstra's algorithm here and in the opposite tree. True once both settle one node."""
+        cdef SearchTree tree = self, other = self.opposite
+        cdef uint32_t entry
+        while not (is_empty(&tree.open) or is_empty(&other.open)):
+            if (entry := tree.next_entry()) != NONE:
+                if other.labels[tree.entries[entry].node].expanded != NONE:
+                    return True
+                tree.expand(entry)
+            tree, other = other, tree
+        return False
+
+    cdef int take_layers(self) except -1:
+        """Breadth-first search, a layer at a time in the tree with fewer nodes in its layer."""
+        cdef SearchTree tree, other = self.opposite
+        cdef uint32_t ahead, behind
+        while True:
+            ahead = self.entry_count - self.next_in_layer
+            behind = other.entry_count - other.next_in_layer
+            if not ahead or not behind:
+                return False
+            tree = self if ahead <= behind else other
+            for _ in range(min(ahead, behind)):
+                if tree.visit():
+                    return True
 
     cdef inline uint32_t next_entry(self) noexcept nogil:
         """The next entry to expand, or NONE."""
@@ -134,33 +163,45 @@ cdef class SearchTree(Owner):
 
     cdef inline int expand(self, uint32_t entry) except -1 nogil:
         """Put in OPEN each neighbour to which this entry gives a shorter route."""
-        cdef Entry parent = self.entries[entry]
+        cdef double g = self.entries[entry].g
         cdef Row row
-        cdef uint32_t index, child
-        cdef double g, priority
-        self.fetch_row(parent.node, &row)
-        cdef const Arc* arcs = self.graph.arcs
-        cdef const Label* labels = self.labels
-        cdef Arc arc
-        for index in range(row.begin, row.end):
-            arc = arcs[index]
-            g = priority = parent.g + arc.weight
-            if labels[arc.head].g <= g:
-                if self.records_ties and labels[arc.head].g == g:
-                    self.record_tie(entry, labels[arc.head].latest, index)
-                continue
-            if is_hidden(self, parent.node, arc.head):
-                continue
-            arc.name_and_kind |= parent.name_and_kind & KIND_MASK
-            if rarely(g >= 2.0**52):
-                check_exact(Amount(g, arc.name_and_kind & KIND_MASK))
-            if rarely(self.heuristic is not None):
-                priority += self.estimate(arc.head, arc.name_and_kind >> KIND_BITS)
-            if priority <= self.cutoff:
-                child = enter(self, Entry(g, arc.head, arc.name_and_kind, entry, index))
-                push(&self.open, priority, child)
-                if self.opposite is not None:
-                    self.meet(child)
+        cdef uint32_t promising
+        cdef int place
+        cdef const Arc* arcs
+        self.fetch_row(self.entries[entry].node, &row)
+        while row.begin < row.end:
+            # A branch for each arc would be mispredicted. Those past the row's end are masked.
+            arcs, promising = self.graph.arcs + row.begin, 0
+            for place in range(GROUP):
+                promising |= (not self.labels[arcs[place].head].g < g + arcs[place].weight) << place
+            promising &= (1 << min(row.end - row.begin, <uint32_t>GROUP)) - 1
+            while promising:
+                self.relax(entry, row.begin + lowest_bit(promising))
+                promising &= promising - 1
+            row.begin += GROUP
+        return 0
+
+    cdef inline int relax(self, uint32_t entry, uint32_t index) except -1 nogil:
+        """Put the head of one of the entry's arcs in OPEN, if that gives it a shorter route."""
+        cdef const Entry* parent = self.entries + entry
+        cdef Arc arc = self.graph.arcs[index]
+        cdef double g = parent.g + arc.weight, priority = g
+        if self.labels[arc.head].g <= g:
+            if self.records_ties and self.labels[arc.head].g == g:
+                self.record_tie(entry, self.labels[arc.head].latest, index)
+            return 0
+        if is_hidden(self, parent.node, arc.head):
+            return 0
+        arc.name_and_kind |= parent.name_and_kind & KIND_MASK
+        if rarely(g >= 2.0**52):
+            check_exact(Amount(g, arc.name_and_kind & KIND_MASK))
+        if rarely(self.heuristic is not None):
+            priority += self.estimate(arc.head, arc.name_and_kind >> KIND_BITS)
+        if priority <= self.cutoff:
+            entry = enter(self, Entry(g, arc.head, arc.name_and_kind, entry, index))
+            push(&self.open, priority, entry)
+            if self.opposite is not None:
+                self.meet(entry)
         return 0
 
     cdef int visit_all(self, size_t most_nodes) except -1 nogil:
@@ -265,11 +306,34 @@ cdef class SearchTree(Owner):
             self.meeting.entries[1 - self.direction] = across
             self.meeting.finder = self.direction
 
-    cdef object key_of(self, uint32_t entry):
+    def lengths(self):
+        """A dict of what `reach` found, nearest first."""
+        cdef uint32_t entry
+        cdef dict lengths = {}
+        for entry in self.order[:self.settled_count]:
+            lengths[self.key_of(entry)] = self.length_of(entry)
+        return lengths
+
+    def paths(self, bint to_source=False):
+        """As `lengths`, with each node's path from its source, or back to it."""
+        cdef uint32_t entry, parent
+        cdef list path, by_entry = [None] * self.entry_count
+        paths = {}
+        for entry in self.order[:self.settled_count]:
+            key, parent = self.key_of(entry), self.entries[entry].parent
+            path = [key]
+            if parent != entry:
+                path = path + by_entry[parent] if to_source else by_entry[parent] + path
+            paths[key] = by_entry[entry] = path
+            if entry % 256 == 0:
+                self.monitor.poll()
+        return paths
+
+    cdef inline object key_of(self, uint32_t entry):
         cdef uint32_t name = self.entries[entry].name_and_kind >> KIND_BITS
         return self.roots[name] if self.entries[entry].parent == entry else self.graph.names[name]
 
-    cdef object length_of(self, uint32_t entry):
+    cdef inline object length_of(self, uint32_t entry):
         cdef Entry* found = self.entries + entry
         return as_python(Amount(found.g, found.name_and_kind & KIND_MASK))
 

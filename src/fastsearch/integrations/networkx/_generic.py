@@ -3,7 +3,7 @@
 from typing import Any
 
 from fastsearch._core.networkx.adjacency import UNWEIGHTED
-from fastsearch._core.networkx.search import Search
+from fastsearch._core.networkx.tree import SearchTree
 from fastsearch.integrations.networkx import _pairs, _sources
 from fastsearch.integrations.networkx._fallback import or_networkx, require, require_standard_views
 
@@ -19,7 +19,7 @@ def shortest_path(
         return _pairs.bidirectional_dijkstra(G, source, target, weight)[1]
     weight = UNWEIGHTED if weight is None else weight
     if source is not None:
-        return _sources.reached(Search.paths, G, [source], weight)
+        return _sources.reached(SearchTree.paths, G, [source], weight)
     if target is not None:
         require_standard_views(G)
         return _sources.reached(_sources.paths_to_source, G, [target], weight, reverse=True)
@@ -39,10 +39,10 @@ def shortest_path_length(
         return _pairs.dijkstra_path_length(G, source, target, weight)
     weight = UNWEIGHTED if weight is None else weight
     if source is not None:
-        return _sources.reached(Search.lengths, G, [source], weight)
+        return _sources.reached(SearchTree.lengths, G, [source], weight)
     if target is not None:
         require_standard_views(G)
-        return _sources.reached(Search.lengths, G, [target], weight, reverse=True)
+        return _sources.reached(SearchTree.lengths, G, [target], weight, reverse=True)
     if weight is UNWEIGHTED:
         return _sources.all_pairs_shortest_path_length(G)
     return _sources.all_pairs_dijkstra_path_length(G, weight=weight)

@@ -6,15 +6,17 @@ from typing import Any
 
 import networkx as nx
 
-from fastsearch._core.networkx.adjacency import UNWEIGHTED
-from fastsearch._core.networkx.search import Search, searching
+from fastsearch._core.networkx.adjacency import UNWEIGHTED, Inexact
+from fastsearch._core.networkx.all_pairs import TreesAhead
+from fastsearch._core.networkx.search import searching
+from fastsearch._core.networkx.tree import SearchTree
 from fastsearch.integrations.networkx._fallback import or_networkx, require
 
-paths_to_source = partial(Search.paths, to_source=True)
+paths_to_source = partial(SearchTree.paths, to_source=True)
 
 
 def reached(
-    read: Callable[[Search], Any],
+    read: Callable[[SearchTree], Any],
     graph: Any,
     sources: Any,
     weight: Any,
@@ -24,13 +26,12 @@ def reached(
 ) -> Any:
     """What `read` makes of a search from the sources to all that they reach."""
     _require_nodes(graph, sources)
-    with searching(graph, weight, reverse=reverse) as search:
-        search.reach(sources, cutoff)
-        return read(search)
+    with searching(graph, weight, reverse=reverse, goes_far=cutoff is None) as search:
+        return read(search.reach(sources, cutoff))
 
 
-def _lengths_and_paths(search: Search) -> Any:
-    return search.lengths(), search.paths()
+def _lengths_and_paths(tree: SearchTree) -> Any:
+    return tree.lengths(), tree.paths()
 
 
 def _require_nodes(graph: Any, sources: Any) -> None:
@@ -61,14 +62,14 @@ def multi_source_dijkstra(
 def multi_source_dijkstra_path(
     G: Any, sources: Any, cutoff: Any = None, weight: Any = "weight"
 ) -> Any:
-    return reached(Search.paths, G, sources, weight, cutoff)
+    return reached(SearchTree.paths, G, sources, weight, cutoff)
 
 
 @or_networkx
 def multi_source_dijkstra_path_length(
     G: Any, sources: Any, cutoff: Any = None, weight: Any = "weight"
 ) -> Any:
-    return reached(Search.lengths, G, sources, weight, cutoff)
+    return reached(SearchTree.lengths, G, sources, weight, cutoff)
 
 
 @or_networkx
@@ -87,24 +88,24 @@ def single_source_dijkstra(
 def single_source_dijkstra_path(
     G: Any, source: Any, cutoff: Any = None, weight: Any = "weight"
 ) -> Any:
-    return reached(Search.paths, G, [source], weight, cutoff)
+    return reached(SearchTree.paths, G, [source], weight, cutoff)
 
 
 @or_networkx
 def single_source_dijkstra_path_length(
     G: Any, source: Any, cutoff: Any = None, weight: Any = "weight"
 ) -> Any:
-    return reached(Search.lengths, G, [source], weight, cutoff)
+    return reached(SearchTree.lengths, G, [source], weight, cutoff)
 
 
 @or_networkx
 def single_source_shortest_path(G: Any, source: Any, cutoff: Any = None) -> Any:
-    return reached(Search.paths, G, [source], UNWEIGHTED, cutoff)
+    return reached(SearchTree.paths, G, [source], UNWEIGHTED, cutoff)
 
 
 @or_networkx
 def single_source_shortest_path_length(G: Any, source: Any, cutoff: Any = None) -> Any:
-    return reached(Search.lengths, G, [source], UNWEIGHTED, cutoff)
+    return reached(SearchTree.lengths, G, [source], UNWEIGHTED, cutoff)
 
 
 @or_networkx
@@ -114,29 +115,43 @@ def single_target_shortest_path(G: Any, target: Any, cutoff: Any = None) -> Any:
 
 @or_networkx
 def single_target_shortest_path_length(G: Any, target: Any, cutoff: Any = None) -> Any:
-    return reached(Search.lengths, G, [target], UNWEIGHTED, cutoff, reverse=True)
+    return reached(SearchTree.lengths, G, [target], UNWEIGHTED, cutoff, reverse=True)
 
 
 def all_pairs_dijkstra(G: Any, cutoff: Any = None, weight: Any = "weight") -> Any:
-    return _from_each(single_source_dijkstra, G, cutoff=cutoff, weight=weight)
+    return _from_each(single_source_dijkstra, _lengths_and_paths, G, cutoff, weight=weight)
 
 
 def all_pairs_dijkstra_path(G: Any, cutoff: Any = None, weight: Any = "weight") -> Any:
-    return _from_each(single_source_dijkstra_path, G, cutoff=cutoff, weight=weight)
+    return _from_each(single_source_dijkstra_path, SearchTree.paths, G, cutoff, weight=weight)
 
 
 def all_pairs_dijkstra_path_length(G: Any, cutoff: Any = None, weight: Any = "weight") -> Any:
-    return _from_each(single_source_dijkstra_path_length, G, cutoff=cutoff, weight=weight)
+    return _from_each(single_source_dijkstra_path_length, SearchTree.lengths, G, cutoff, weight=weight)
 
 
 def all_pairs_shortest_path(G: Any, cutoff: Any = None) -> Any:
-    return _from_each(single_source_shortest_path, G, cutoff=cutoff)
+    return _from_each(single_source_shortest_path, SearchTree.paths, G, cutoff)
 
 
 def all_pairs_shortest_path_length(G: Any, cutoff: Any = None) -> Any:
-    return _from_each(single_source_shortest_path_length, G, cutoff=cutoff)
+    return _from_each(single_source_shortest_path_length, SearchTree.lengths, G, cutoff)
 
 
-def _from_each(function: Callable[..., Any], graph: Any, **options: Any) -> Iterator[Any]:
-    for source in graph:
-        yield source, function(graph, source, **options)
+def _from_each(
+    function: Callable[..., Any],
+    read: Callable[[SearchTree], Any],
+    graph: Any,
+    cutoff: Any,
+    **options: Any,
+) -> Iterator[Any]:
+    """Each source with what `function` gives for it, of the graph as it is at that moment."""
+    ahead = TreesAhead(list(graph)) if cutoff is None else None
+    for index, source in enumerate(graph):
+        if ahead is not None:
+            try:
+                with searching(graph, options.get("weight", UNWEIGHTED), goes_far=True) as search:
+                    found = read(ahead.reach(search, index, source))
+            except Inexact:
+                ahead = None
+        yield source, function(graph, source, cutoff=cutoff, **options) if ahead is None else found
