@@ -21,11 +21,22 @@ def networkx(side):
         "near": list(graph.edges)[:500],
     }
 
+    ways = through_backend, without_backends
     for function in nx.shortest_path, nx.shortest_path_length, nx.astar_path:
         for kind, pairs in kinds.items():
             name = f"nx.{function.__name__}, {side * side:,} nodes, {kind}"
-            ways = through_backend, without_backends
             yield name, *(partial(way, function, graph, pairs, weight="weight") for way in ways)
+
+    searches = {
+        nx.single_source_dijkstra_path_length: [(0,)] * (1 + 300 // side),
+        nx.single_source_shortest_path: [(0, 20)] * 20,
+        nx.has_path: kinds["far"],
+    }
+    if side < 50:
+        searches |= {nx.closeness_centrality: [()] * 20, nx.betweenness_centrality: [()] * 20}
+    for function, calls in searches.items():
+        name = f"nx.{function.__name__}, {side * side:,} nodes"
+        yield name, *(partial(way, function, graph, calls) for way in ways)
 
 
 class Towers:

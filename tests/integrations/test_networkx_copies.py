@@ -212,6 +212,32 @@ def test_each_edit_is_seen(kind, eager):
         assert not any(held in stale for held in kept(graph)), name
 
 
+SPREADS = {
+    "even": lambda draw: draw.random(),
+    "tied": lambda draw: draw.choice([0, 1, 2, 0.1, 0.2, 0.3]),
+    "many magnitudes": lambda draw: 10 ** draw.uniform(-4, 4),
+    "extremes": lambda draw: draw.choice([5e-324, 1e-300, 1, 1, 1, 1e300, float("inf")]),
+    "zero": lambda _: 0,
+}
+
+
+@pytest.mark.parametrize("spread", SPREADS)
+@pytest.mark.parametrize("is_directed", [False, True])
+def test_a_full_copy_keeps_the_order_however_weights_are_spread(spread, is_directed):
+    """Only a search that reads no row uses the buckets of the calendar queue."""
+    draw = random.Random(5)
+    graph = nx.gnm_random_graph(150, 500, seed=5, directed=is_directed)
+    for *_, attributes in graph.edges(data=True):
+        attributes["weight"] = SPREADS[spread](draw)
+    assert_same("betweenness_centrality", graph, k=20, weight="weight", seed=5)
+    estimates = {node: SPREADS[spread](draw) for node in graph}
+    for _ in range(10):
+        ends = draw.sample(list(graph), 2)
+        assert_same("single_source_dijkstra", graph, ends[0])
+        assert_same("bidirectional_dijkstra", graph, *ends)
+        assert_same("astar_path", graph, *ends, lambda node, _: estimates[node])
+
+
 def test_replacing_the_outer_dicts_is_seen_though_no_dict_is_edited(eager):
     graph, other = ring(), ring().reverse()
     assert_same("bidirectional_dijkstra", graph, 0, 2)
@@ -273,7 +299,9 @@ def test_an_edit_by_the_heuristic_counts_within_the_search(eager):
 
 
 @pytest.mark.parametrize("name", [name for name in LAZY if name.startswith("all_pairs")])
-def test_sources_that_were_searched_ahead_are_searched_again_after_an_edit(name, eager, monkeypatch):
+def test_sources_that_were_searched_ahead_are_searched_again_after_an_edit(
+    name, eager, monkeypatch
+):
     graph, batches = nx.cycle_graph(40, nx.DiGraph), []
     grow = all_pairs.grow
     monkeypatch.setattr(all_pairs, "grow", lambda *given: batches.append(grow(*given)))

@@ -4,7 +4,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastsearch._core.containers.hash_set cimport HashSet
+from fastsearch._core.containers.hash_set cimport HashSet, Probe
 from fastsearch._core.containers.memory cimport Buffer, Owner
 from fastsearch._core.monitor cimport Monitor
 
@@ -78,10 +78,11 @@ cdef class Adjacency(Owner):
     cdef bint is_current(self) noexcept
     cdef double typical_weight(self) noexcept nogil
     cdef uint32_t number(self, key) except? 0xFFFFFFFFU
-    cdef uint32_t add_node(self, key, uint32_t tag) except? 0xFFFFFFFFU
+    cdef uint32_t add_node(self, key, const Probe* probe) except? 0xFFFFFFFFU
     cdef uint32_t add_name(self, key) except? 0xFFFFFFFFU
     cdef const Row* read_row(self, uint32_t node, int side) except NULL
-    cdef int add_arc(self, tail, head, data, int side) except -1
+    cdef int add_edge(self, tail, head, data, int side) except -1
+    cdef int add_arc(self, head, Amount weight) except -1
     cdef int read_parallel_edges(self, edges, Amount* weight) except -1
     cdef bint read_attribute(self, attributes, Amount* weight) except -1
     cdef bint is_dict(self, mapping) except -1

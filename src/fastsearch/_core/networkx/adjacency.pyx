@@ -12,9 +12,9 @@ from libc.string cimport memset
 
 from fastsearch._core.containers.hash_set cimport (
     MAX_ITEMS,
-    Probe,
     Slot,
     empty_set,
+    fill,
     grow_set,
     insert,
     next_candidate,
@@ -174,18 +174,20 @@ cdef class Adjacency(Owner):
             known = self.nodes[probe.number].key
             if known == <PyObject*>key or PyObject_RichCompareBool(<object>known, key, Py_EQ):
                 return probe.number
-        return self.add_node(key, probe.tag)
+        return self.add_node(key, &probe)
 
-    cdef uint32_t add_node(self, key, uint32_t tag) except? 0xFFFFFFFFU:
+    cdef inline uint32_t add_node(self, key, const Probe* probe) except? 0xFFFFFFFFU:
         cdef uint32_t node = self.node_count
-        if node >= room_in(&self.numbers):
-            grow_set(&self.numbers, node, self.monitor)
         reserve(&self.node_memory, (node + 1) * sizeof(Node))
         self.nodes = <Node*>self.node_memory.data
         cdef Node* added = self.nodes + node
         added.rows[0].begin = added.rows[1].begin = UNREAD
         added.key, added.name, added.prefetched_sides = <PyObject*>key, self.add_name(key), 0
-        insert(&self.numbers, tag, node)
+        if node < room_in(&self.numbers):
+            fill(&self.numbers, probe.slot, probe.tag, node)
+        else:
+            grow_set(&self.numbers, node, self.monitor)
+            insert(&self.numbers, probe.tag, node)
         self.node_count += 1
         return node
 
@@ -207,14 +209,18 @@ cdef class Adjacency(Owner):
         if self.is_dict(row):
             with cython.critical_section(row):  # keeps what is borrowed alive until it is owned
                 while PyDict_Next(row, &place, &head, &data):
-                    neighbor, attributes = <object>head, <object>data
-                    self.add_arc(tail, neighbor, attributes, side)
+                    neighbor = <object>head
+                    if self.is_weighted:
+                        attributes = <object>data
+                        self.add_edge(tail, neighbor, attributes, side)
+                    else:
+                        self.add_arc(neighbor, Amount(1, 0))
         elif self.is_weighted:
             for neighbor, attributes in row.items():
-                self.add_arc(tail, neighbor, attributes, side)
+                self.add_edge(tail, neighbor, attributes, side)
         else:
             for neighbor in row:
-                self.add_arc(tail, neighbor, None, side)
+                self.add_arc(neighbor, Amount(1, 0))
         if self.arc_count > begin:
             memset(self.arcs + self.arc_count, 0, (GROUP - 1) * sizeof(Arc))
         self.rows_read += 1
@@ -225,16 +231,14 @@ cdef class Adjacency(Owner):
             self.arc_count = begin
         return &self.last_row
 
-    cdef inline int add_arc(self, tail, head, data, int side) except -1:
-        cdef Amount weight = Amount(1, 0)
+    cdef inline int add_edge(self, tail, head, data, int side) except -1:
+        cdef Amount weight = Amount(0, 0)
         cdef bint is_visible = True
         if self.calls_weight:
             if side and not self.is_reversed:
                 is_visible = read_weight(self.weight(head, tail, data), &weight)
             else:
                 is_visible = read_weight(self.weight(tail, head, data), &weight)
-        elif not self.is_weighted:
-            pass
         elif not self.is_multigraph:
             is_visible = self.read_attribute(data, &weight)
         elif self.is_dict(data):
@@ -244,7 +248,11 @@ cdef class Adjacency(Owner):
         if not is_visible:
             self.has_hidden_edges = True
             return 0
+        self.exponent_sum += sortable(weight.value + 0.0) >> 40  # -0.0 becomes 0.0
+        self.positive_count += weight.value > 0
+        return self.add_arc(head, weight)
 
+    cdef inline int add_arc(self, head, Amount weight) except -1:
         cdef uint32_t node = self.number(head), name = self.nodes[node].name
         cdef PyObject* known = self.nodes[node].key
         if not is_interchangeable(<object>known, head):
@@ -257,8 +265,6 @@ cdef class Adjacency(Owner):
         self.arcs = <Arc*>self.arc_memory.data
         self.arcs[self.arc_count] = Arc(weight.value, node, name << KIND_BITS | weight.kind)
         self.arc_count += 1
-        self.exponent_sum += sortable(weight.value + 0.0) >> 40  # -0.0 becomes 0.0
-        self.positive_count += weight.value > 0
         return 0
 
     cdef inline int read_parallel_edges(self, edges, Amount* weight) except -1:

@@ -34,6 +34,7 @@ from fastsearch._core.networkx.calendar_queue cimport (
 
 cdef enum:
     PREFETCH_EVERY = 16  # rows
+    LAYER_PART = 32  # rows that a breadth-first search fetches together
     HEAP_TOP = 63  # the keys that will be expanded next, more or less
     BUCKETS_PER_ARC = 400  # of typical weight
     POLL_EVERY = 4096  # arcs
@@ -255,17 +256,20 @@ cdef class SearchTree(Owner):
 
     cdef int read_row(self, uint32_t node, Row* row) except -1 with gil:
         cdef uint32_t soon[HEAP_TOP]
-        cdef uint32_t place, count
+        cdef uint32_t place, count = 0
         use_only_heap(&self.open)  # whose top tells which rows to prefetch
-        if self.graph.is_beyond_cache and self.rows_used % PREFETCH_EVERY == 0:
-            if self.graph.is_weighted:
+        if not self.graph.is_beyond_cache:
+            pass
+        elif self.graph.is_weighted:
+            if self.rows_used % PREFETCH_EVERY == 0:
                 count = min(self.open.heap_size, <size_t>HEAP_TOP)
                 for place in range(count):
                     soon[place] = self.entries[self.open.heap[place + 1].order].node
-            else:
-                count = min(self.entry_count - self.next_in_layer, <uint32_t>PREFETCH_EVERY)
-                for place in range(count):
-                    soon[place] = self.entries[self.next_in_layer + place].node
+        elif not self.graph.nodes[node].prefetched_sides >> self.side & 1:
+            count = min(self.entry_count - self.next_in_layer, <uint32_t>LAYER_PART)
+            for place in range(count):
+                soon[place] = self.entries[self.next_in_layer + place].node
+        if count > 1:
             self.graph.prefetch_rows(soon, count, self.side)
         row[0] = self.graph.read_row(node, self.side)[0]
         if self.opposite is not None:

@@ -127,7 +127,9 @@ def all_pairs_dijkstra_path(G: Any, cutoff: Any = None, weight: Any = "weight") 
 
 
 def all_pairs_dijkstra_path_length(G: Any, cutoff: Any = None, weight: Any = "weight") -> Any:
-    return _from_each(single_source_dijkstra_path_length, SearchTree.lengths, G, cutoff, weight=weight)
+    return _from_each(
+        single_source_dijkstra_path_length, SearchTree.lengths, G, cutoff, weight=weight
+    )
 
 
 def all_pairs_shortest_path(G: Any, cutoff: Any = None) -> Any:
