@@ -7,7 +7,9 @@
 Each leaves to NetworkX's own function a query that needs no search, so that bad arguments
 raise its errors, and one whose numbers the compiled search cannot add exactly as it would.
 """
+# ruff: noqa: F401
 
+from _fastsearch_networkx import FUNCTIONS
 from fastsearch.integrations.networkx._centrality import (
     betweenness_centrality,
     closeness_centrality,
@@ -42,33 +44,4 @@ from fastsearch.integrations.networkx._sources import (
     single_target_shortest_path_length,
 )
 
-__all__ = [
-    "all_pairs_dijkstra",
-    "all_pairs_dijkstra_path",
-    "all_pairs_dijkstra_path_length",
-    "all_pairs_shortest_path",
-    "all_pairs_shortest_path_length",
-    "astar_path",
-    "astar_path_length",
-    "betweenness_centrality",
-    "bidirectional_dijkstra",
-    "bidirectional_shortest_path",
-    "closeness_centrality",
-    "dijkstra_path",
-    "dijkstra_path_length",
-    "edge_betweenness_centrality",
-    "has_path",
-    "multi_source_dijkstra",
-    "multi_source_dijkstra_path",
-    "multi_source_dijkstra_path_length",
-    "shortest_path",
-    "shortest_path_length",
-    "shortest_simple_paths",
-    "single_source_dijkstra",
-    "single_source_dijkstra_path",
-    "single_source_dijkstra_path_length",
-    "single_source_shortest_path",
-    "single_source_shortest_path_length",
-    "single_target_shortest_path",
-    "single_target_shortest_path_length",
-]
+__all__ = list(FUNCTIONS)

@@ -17,13 +17,10 @@ def shortest_path(
         if weight is None:
             return _pairs.bidirectional_shortest_path(G, source, target)
         return _pairs.bidirectional_dijkstra(G, source, target, weight)[1]
-    weight = UNWEIGHTED if weight is None else weight
-    if source is not None:
-        return _sources.reached(SearchTree.paths, G, [source], weight)
-    if target is not None:
-        require_standard_views(G)
-        return _sources.reached(_sources.paths_to_source, G, [target], weight, reverse=True)
-    if weight is UNWEIGHTED:
+    if source is not None or target is not None:
+        read = SearchTree.paths if target is None else _sources.paths_to_source
+        return _with_one_end(read, G, source, target, weight)
+    if weight is None:
         return _sources.all_pairs_shortest_path(G)
     return _sources.all_pairs_dijkstra_path(G, weight=weight)
 
@@ -37,12 +34,16 @@ def shortest_path_length(
         if weight is None:
             return len(_pairs.bidirectional_shortest_path(G, source, target)) - 1
         return _pairs.dijkstra_path_length(G, source, target, weight)
-    weight = UNWEIGHTED if weight is None else weight
-    if source is not None:
-        return _sources.reached(SearchTree.lengths, G, [source], weight)
-    if target is not None:
-        require_standard_views(G)
-        return _sources.reached(SearchTree.lengths, G, [target], weight, reverse=True)
-    if weight is UNWEIGHTED:
+    if source is not None or target is not None:
+        return _with_one_end(SearchTree.lengths, G, source, target, weight)
+    if weight is None:
         return _sources.all_pairs_shortest_path_length(G)
     return _sources.all_pairs_dijkstra_path_length(G, weight=weight)
+
+
+def _with_one_end(read: Any, graph: Any, source: Any, target: Any, weight: Any) -> Any:
+    weight = UNWEIGHTED if weight is None else weight
+    if target is None:
+        return _sources.reached(read, graph, [source], weight)
+    require_standard_views(graph)
+    return _sources.reached(read, graph, [target], weight, reverse=True)
