@@ -11,7 +11,7 @@ from fastsearch._core.machine cimport highest_bit, lowest_bit, rarely
 cdef enum:
     LEVELS = 11  # the digits of a key
     BUCKETS = 64 * LEVELS
-    FIRST_BYTES = 512  # of a bucket
+    FIRST_BYTES = 2048  # of a bucket
     KEPT_BYTES = 8192  # a larger bucket is freed once its entries have moved down
 
 
@@ -34,8 +34,10 @@ cdef struct RadixHeap:
 
 
 cdef inline int push(RadixHeap* heap, RadixEntry entry) except -1 nogil:
-    cdef uint32_t level = <uint32_t>highest_bit(entry.key ^ heap.least | 1) // 6
-    cdef uint32_t digit = entry.key >> 6 * level & 63
+    cdef uint32_t level = 0, digit = entry.key & 63
+    if entry.key ^ heap.least >= 64:
+        level = <uint32_t>highest_bit(entry.key ^ heap.least) // 6
+        digit = entry.key >> 6 * level & 63
     cdef RadixBucket* bucket = &heap.buckets[64 * level + digit]
     cdef size_t count = bucket.count
     if rarely(count * sizeof(RadixEntry) == bucket.entries.capacity):

@@ -39,7 +39,7 @@ cdef inline void sort_roughly(Keyed* items, Keyed* scratch, size_t count) noexce
         least, most = min(least, items[index].key), max(most, items[index].key)
     if least == most:
         return
-    cdef int bits = min(highest_bit(count) + 2, <int>MOST_DIGIT_BITS)
+    cdef int bits = min(highest_bit(count) + 1, <int>MOST_DIGIT_BITS)
     cdef int shift = max(highest_bit(most - least) + 1 - bits, 0)
     cdef size_t digits = (most - least >> shift) + 1
     memset(ends, 0, digits * sizeof(uint32_t))

@@ -242,7 +242,7 @@ cdef inline size_t relax(
     cdef Improvement* out = found
     cdef size_t index, cell, other
     cdef size_t ahead = search.band_end - search.band_begin if search.size > CACHED_CELLS else 0
-    cdef uint64_t label, known, open_ways
+    cdef uint64_t label, known, open_ways, straight = 0, diagonal = 0
     cdef uint32_t way
     cdef double g
     for index in range(count):
@@ -250,10 +250,16 @@ cdef inline size_t relax(
             prefetch_around(search, cells[index + AHEAD])
         cell, open_ways = cells[index], exits[cells[index]]
         g = settled_cost(paged_label(&pages, cell)[0] if is_paged else labels[cell])
+        if costs.cells == NULL:
+            straight = as_label(g + true_step(costs.least, False))
+            diagonal = as_label(g + true_step(costs.least, True))
         for way in range(neighbors):
             # A step that is not allowed leads to the cell itself, which is settled.
             other = cell + (search.shifts[way] & -(open_ways >> way & 1))
-            label = as_label(g + true_step(unit_cost(&costs, cell, other), way >= 4))
+            if costs.cells == NULL:
+                label = diagonal if way >= 4 else straight
+            else:
+                label = as_label(g + true_step(unit_cost(&costs, cell, other), way >= 4))
             if is_paged:
                 known = paged_label(&pages, other)[0]
             else:
