@@ -263,3 +263,32 @@ def test_step_is_checked_and_shown(fs):
     assert repr(fs.Grid([[1]], step="mean")).endswith("corners='avoid', step='mean')")
     with pytest.raises(ValueError, match=r"step.*mean"):
         fs.Grid([[1]], step="average")
+
+
+@pytest.mark.parametrize("ask", ["route", "batch", "table"])
+def test_a_failed_allocation_gives_no_wrong_cost(ask):
+    costs, goals = rough(130), [(129, column) for column in range(0, 130, 13)]
+    expected = true_costs(costs, 8, "avoid", "mean", [(0, 0)])[0][*np.transpose(goals)]
+    find = {
+        "route": lambda grid: grid.solve((0, 0), goals[-1]).cost,
+        "batch": lambda grid: grid.solve_batch((0, 0), goals, workers=1).cost,
+        "table": lambda grid: grid.distance_table([(0, 0)], goals, workers=1)[0],
+    }[ask]
+    expected = expected[-1] if ask == "route" else expected
+    for number in [*range(1, 30), *range(30, 200, 9)]:
+        grid = fastsearch.Grid(costs, 8, step="mean")
+        fail_allocation(number)
+        with suppress(MemoryError):
+            found = find(grid)
+            assert (np.isnan(found) | np.isclose(found, expected, rtol=1e-12)).all()
+        fail_allocation(0)
+        np.testing.assert_allclose(find(grid), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(("cost", "message"), [(0, "zero"), (-1, "negative"), (math.nan, "NaN")])
+def test_a_large_grid_is_checked_to_its_last_cell(cost, message):
+    costs = rough(400).T
+    np.testing.assert_array_equal(fastsearch.Grid(costs).costs, costs)
+    costs[399, 398] = cost
+    with pytest.raises(ValueError, match=rf"cell \(399, 398\).*{message}"):
+        fastsearch.Grid(costs)

@@ -88,8 +88,9 @@ class Grid(RoutingSpace):
                 passable = np.not_equal(array, math.inf, order="C")
                 if _are_all(least, array, passable):
                     return passable, None, least, integers
-            if (copied := _copy_if_moderate(array)) is not None:
-                return *copied, integers
+            costs, passable, least = _copied(array)
+            if _is_moderate(least):
+                return passable, costs, least, integers
         floats, integers = checked_costs(array, self._name_cost)
         costs, least = floats.reshape(array.shape), float(floats.min())
         if least == 0:
@@ -203,21 +204,28 @@ def _is_moderate(cost: float) -> bool:
     return LEAST_COST <= cost < EXACT_INTEGERS
 
 
-def _copy_if_moderate(
-    array: NDArray[Any],
-) -> tuple[NDArray[np.bool_], NDArray[np.float64], float] | None:
-    """The open cells, the costs and the least. Each block is checked while it is in the cache."""
+def _copied(array: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.bool_], float]:
+    """The costs, the open cells, and the least cost, or 0 if any is NaN or very large.
+
+    The copy is what is checked, since another thread may change the original. A large one is
+    checked a block at a time, while that is in the cache.
+    """
+    if array.size <= _BLOCK:
+        costs = array.astype(np.float64, order="C")
+        passable = costs != math.inf
+        return costs, passable, _least_if_exact(costs, passable)
     costs, passable = np.empty(array.shape), np.empty(array.shape, np.bool_)
     least, rows = math.inf, 1 + _BLOCK // array.shape[1]
     for top in range(0, len(array), rows):
-        # The copy is what is checked, since another thread may change the original.
-        block = costs[top : top + rows]
+        block, is_open = costs[top : top + rows], passable[top : top + rows]
         block[...] = array[top : top + rows]
-        is_open = np.not_equal(block, math.inf, out=passable[top : top + rows])
-        if np.count_nonzero(block < float(EXACT_INTEGERS)) != np.count_nonzero(is_open):
-            return None
-        least = min(least, float(block.min()))
-    return (passable, costs, least) if _is_moderate(least) else None
+        least = min(least, _least_if_exact(block, np.not_equal(block, math.inf, out=is_open)))
+    return costs, passable, least
+
+
+def _least_if_exact(costs: NDArray[np.float64], passable: NDArray[np.bool_]) -> float:
+    are_exact = np.count_nonzero(costs < float(EXACT_INTEGERS)) == np.count_nonzero(passable)
+    return float(costs.min()) if are_exact else 0.0
 
 
 def _may_be_equal(costs: NDArray[Any]) -> bool:

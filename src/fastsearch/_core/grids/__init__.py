@@ -1,1 +1,1 @@
-"""What `auto` does on a grid: A* by jumps or by steps, with components and landmarks."""
+"""Routes and distances on a grid: A* by jumps or by steps, and Dijkstra's algorithm in bands."""

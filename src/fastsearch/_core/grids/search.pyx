@@ -1,4 +1,7 @@
-"""A* for `auto` on a grid: by jumps where the costs are uniform, and otherwise by steps."""
+"""A* for `auto` on a grid: by jumps where the costs are uniform, and otherwise by steps.
+
+A long search by steps is handed over to the faster loop of `GridDijkstra`.
+"""
 
 cimport cython
 from libc.math cimport INFINITY
@@ -17,7 +20,7 @@ from fastsearch._core.containers.stamped_array cimport (
 )
 from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.grid cimport Passable, exits_at, passable_of
-from fastsearch._core.domains.grid_steps cimport rounded_step, true_step, unit_cost
+from fastsearch._core.domains.grid_steps cimport StepCosts, rounded_step, true_step, unit_cost
 from fastsearch._core.domains.targets cimport is_target
 from fastsearch._core.machine cimport lowest_bit, rarely
 from fastsearch._core.grids.dijkstra cimport GROWING, GridDijkstra, label_of
@@ -188,7 +191,7 @@ cdef class GridSearch(GridDijkstra):
     ) except -1 nogil:
         """Whether the heuristic is so weak that the search had better begin again, in bands.
 
-        That expands more cells, each in a third of the time.
+        That expands more cells, each in about a third of the time.
         """
         if self.costs.cells == NULL or self.has_landmarks and open_count < NARROW_OPEN:
             return False
@@ -297,10 +300,11 @@ cdef class GridSearch(GridDijkstra):
     ) except -1 nogil:
         cdef uint32_t* out = <uint32_t*>extend(&self.steps, count)
         cdef int64_t shift = down * <int64_t>self.columns + right
-        cdef double total = tally.cost
+        cdef StepCosts costs = self.costs  # a copy, which stays in registers
+        cdef double total = tally.cost, length = true_step(1, down * right != 0)
         cdef size_t index
         for index in range(count):
-            total += true_step(unit_cost(&self.costs, cell, cell + shift), down * right != 0)
+            total += unit_cost(&costs, cell, cell + shift) * length
             cell += shift
             out[index] = cell
         tally.cost = total

@@ -29,7 +29,7 @@ _FROM_STARTS, _FROM_GOALS = "from-starts", "from-goals"
 _WORK_BESIDE_JUMPS = 1.5, 0.3
 _WORK_BESIDE_STEPS = 25, 0.7
 
-_AREAS_PER_SHARED_SEARCH = 3
+_AREAS_PER_SHARED_SEARCH = 3  # a search for one goal across rough costs covers a third of its area
 _LARGE_BATCH = 16  # queries
 _LARGE_GRID = 2**14  # cells
 _QUERIES_PER_SAMPLE = 4
@@ -88,7 +88,6 @@ class GridSolver(RouteSolver):
         if shares:
             areas = self._areas(routes)
             shared_work *= groups * (largest := areas.max(initial=0))
-            # With a weak heuristic, a search for one goal covers a good part of its area.
             is_sure = self._tables.is_rough and np.diff(routes.spans).max() == 1
             is_sure = is_sure and areas.sum() > _AREAS_PER_SHARED_SEARCH * groups * largest
             shares = is_sure or takes_more(self._method, shared_work)
