@@ -88,6 +88,27 @@ def test_states_come_in_any_form(fs, goal):
     assert seen[0] == tuple(states[0])
 
 
+@pytest.mark.parametrize("goal", [[5, 4, 3, 2, 1], "abcde"])
+@pytest.mark.parametrize(
+    "options", [{"algorithm": "beam", "width": 5}, {"algorithm": "idastar"}, {}]
+)
+def test_a_batched_heuristic(fs, goal, options):
+    space, given = fs.Permutations(flips(5), goal), []
+
+    def misplaced(states):
+        given.append(states)
+        return (np.array(states) != space.goal).sum(axis=1) / 5
+
+    start = space.apply(goal, "3 5 2")
+    result = space.solve(start, heuristic=fs.batched(misplaced), **options)
+    assert result.moves == ["2", "5", "3"]
+    assert tuple(given[0][0]) == start
+    assert max(map(len, given)) > 1 or options == {"algorithm": "idastar"}
+    kinds = {getattr(states, "dtype", type(states)) for states in given}
+    assert kinds == {list if goal == "abcde" else np.dtype(np.uint8)}
+    assert fs.check_admissible(space, fs.batched(misplaced))
+
+
 @pytest.mark.parametrize("algorithm", ["auto", "idastar"])
 def test_what_is_ruled_out_with_no_search(fs, algorithm):
     space = fs.Permutations({"turn": [1, 2, 0, 3]}, "abcd")

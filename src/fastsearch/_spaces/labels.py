@@ -132,3 +132,11 @@ class Labels:
     def array(self, rows: Boards) -> NDArray[Any]:
         """Of the labels: uint8 if they fit, and otherwise objects."""
         return rows if self.are_bytes else np.fromiter(self._labels, object)[rows]
+
+    def states(self, rows: Boards) -> list[Any]:
+        return list(zip(*self.array(rows).T.tolist(), strict=True))
+
+    def packed(self, rows: Any) -> Any:
+        """A batched heuristic's argument."""
+        array = np.array(rows, np.uint8)  # a copy, which the function may change
+        return array if self.are_bytes else self.states(array)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, RowSolver, Settled
+from fastsearch._model.heuristics import BatchedHeuristic
 from fastsearch._model.option_help import lists_options
 from fastsearch._model.options import (
     BatchOptions,
@@ -205,7 +206,10 @@ class Permutations(Space[RowSolver]):
         """The options for the engine, and whether they prove a solution optimal."""
         options = checked_options(given, self._vocabulary, batch)
         is_named = not callable(options.heuristic)
-        if not is_named and not self._labels.are_bytes:
+        if isinstance(options.heuristic, BatchedHeuristic):
+            function = BatchedHeuristic(options.heuristic.function, self._labels.packed)
+            options = options._replace(heuristic=function)
+        elif not is_named and not self._labels.are_bytes:
             options = options._replace(heuristic=_ByLabels(options.heuristic, self._labels))
         elif is_named and options.heuristic != "zero":
             # Counted in moves, it never overestimates. Where only the order of h matters, the
@@ -222,7 +226,9 @@ class Permutations(Space[RowSolver]):
     def _estimates(self, heuristic: Heuristic | None, rows: Boards) -> NDArray[np.float64]:
         """The values that A* would use."""
         options, _ = self._plan({"algorithm": "astar", "heuristic": heuristic}, batch=False)
-        if callable(function := options.heuristic):
+        if isinstance(function := options.heuristic, BatchedHeuristic):
+            return function.estimate_many(rows)
+        if callable(function):
             states = map(tuple, rows.tolist())
             return np.array([checked_estimate(function(state), state) for state in states])
         misplaced = reduce(np.minimum, ((rows != goal).sum(axis=1) for goal in self._goals))
@@ -250,7 +256,7 @@ class Permutations(Space[RowSolver]):
         return self._labels.row(state)
 
     def _states_of(self, rows: Boards) -> list[Any]:
-        return list(zip(*self._labels.array(rows).T.tolist(), strict=True))
+        return self._labels.states(rows)
 
     def _neighbors(self, rows: Boards, reverse: bool) -> tuple[NDArray[np.intp], Boards]:
         moves = self._moves.argsort() if reverse else self._moves
