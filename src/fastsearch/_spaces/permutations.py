@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import reduce
-from itertools import accumulate
 from typing import Any, Unpack
 
 import numpy as np
@@ -165,12 +164,11 @@ class Permutations(Space[RowSolver]):
         code_of = {name: code for code, name in enumerate(self._notation.names)}
         if isinstance(moves, str):
             moves = [moves] if moves in code_of else moves.split()
-        row = np.frombuffer(self._labels.row(state), np.uint8)
-        for number, name in enumerate(in_order(moves, "moves", "names"), 1):
+        start, names = self._labels.row(state), in_order(moves, "moves", "names")
+        for number, name in enumerate(names, 1):
             if not isinstance(name, str) or name not in code_of:
                 raise ValueError(f"move {number} is {show(name)}, not one of {show(list(code_of))}")
-            row = row[self._moves[code_of[name]]]
-        return self._labels.state(row.tolist())
+        return tuple(self._notation.path(start, map(code_of.get, names))[-1])
 
     def random(self, count: int, *, seed: int | None = None, steps: int = 100) -> NDArray[Any]:
         """Scramble the goal by random walks. A walk may undo its own moves.
@@ -283,9 +281,11 @@ class _Notation(Notation):
         return self._labels.state(state)
 
     def path(self, start: bytes, steps: Any) -> list[Any]:
-        first = np.frombuffer(start, np.uint8)
-        rows = accumulate(self._moves[list(steps)], np.ndarray.take, initial=first)
-        return [self.state(row.tolist()) for row in rows]
+        row, path = bytes(start), [self.state(start)]
+        for code in steps:
+            row = self._moves[code].tobytes().translate(row.ljust(256))
+            path.append(self._labels.state(row))
+        return path
 
     def moves(self, steps: Any) -> list[str]:
         return [self.names[code] for code in steps]
