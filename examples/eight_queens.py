@@ -1,4 +1,7 @@
-"""Place eight queens so that none attacks another. A state is the column of each queen so far."""
+"""List every way to place eight queens so that none attacks another.
+
+A state is the column of each queen so far. `distances` reaches every state, and so every solution.
+"""
 
 import fastsearch as fs
 
@@ -12,7 +15,12 @@ def placements(queens):
             yield (*queens, column), 1
 
 
-result = fs.Problem(placements).solve((), lambda queens: len(queens) == SIZE, algorithm="dfs")
-for column in result.path[-1]:
+problem = fs.Problem(placements)
+first = problem.solve((), lambda queens: len(queens) == SIZE, algorithm="dfs")
+for column in first.path[-1]:
     print(" ".join("Q" if place == column else "." for place in range(SIZE)))
-print(f"Columns {result.path[-1]}, after {result.expanded} expansions")
+print(f"Columns {first.path[-1]}, after {first.expanded} expansions")
+
+solutions = [queens for queens in problem.distances(()).states if len(queens) == SIZE]
+print(f"There are {len(solutions)} solutions:", *("".join(map(str, one)) for one in solutions))
+# Prints: There are 92 solutions: 04752613

@@ -37,6 +37,18 @@ def maze(side):
     name, table = f"{side}x{side}", {cell: estimate(cell) for cell in cells}
     floor = repeated(lambda: (calls(), fs.solve("123456780")), times)
     yield f"Problem {name}, A*", searched(problem, estimate), floor
+    yield (
+        f"Problem {name}, both ends",
+        repeated(lambda: fs.Problem(near.get, reversible=True).solve(*ends), times),
+        repeated(lambda: problem.solve(*ends), times),
+    )
+    yield (
+        f"Problem {name}, anytime",
+        repeated(lambda: problem.solve(*ends, algorithm="anytime", heuristic=estimate), times),
+        floor,
+    )
+    in_bulk = fs.batched(lambda cells: list(map(estimate, cells)))
+    yield f"Problem {name}, a batched heuristic", searched(problem, in_bulk), floor
     yield f"grid {name}, a function as the heuristic", searched(grid, estimate), floor
     yield f"grid {name}, a mapping as the heuristic", searched(grid, table), floor
     yield (

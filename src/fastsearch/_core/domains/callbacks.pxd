@@ -7,6 +7,10 @@ from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.domains.domain cimport Domain, Node
 
 
+cdef enum:
+    MOST_LISTED = 32
+
+
 cdef struct Known:
     PyObject* state  # `states` holds the reference
     Py_hash_t hash
@@ -17,6 +21,9 @@ cdef class Callbacks(Domain):
     cdef object successors, starts, goal_test
     cdef object goal  # if it is one state, which is then quicker to compare than to test
     cdef object iterator  # of the node being expanded
+    cdef tuple listed  # in its place, a few successors whose states are already hashed
+    cdef Known ahead[MOST_LISTED]
+    cdef Py_ssize_t position
     cdef list waiting  # the iterators of its ancestors, when deepening
     cdef list states, shown
     cdef HashSet table

@@ -5,7 +5,7 @@ known of the step that led to it: its cost, its move and any variant of the stat
 """
 
 cimport cython
-from cpython.exc cimport PyErr_Occurred
+from cpython.exc cimport PyErr_Clear, PyErr_ExceptionMatches, PyErr_Occurred
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from cpython.ref cimport Py_DECREF
 from libc.math cimport INFINITY
@@ -13,10 +13,13 @@ from libc.math cimport INFINITY
 from fastsearch._core.containers.hash_set cimport (
     BYTES_PER_ITEM,
     Probe,
+    Slot,
     empty_set,
     fill,
+    first_slot,
     grow_set,
     next_candidate,
+    number_in,
     probe_for,
     remove,
     room_in,
@@ -25,7 +28,7 @@ from fastsearch._core.containers.hash_set cimport (
 from fastsearch._core.containers.memory cimport release, reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.domains.heuristic cimport call, checked_float
-from fastsearch._core.machine cimport rarely
+from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.monitor cimport MAX_MEMORY, halt
 from fastsearch._core.searcher cimport Query
 
@@ -37,6 +40,7 @@ from fastsearch._runtime.sizing import first_sample, sample
 cdef extern from "Python.h":
     PyObject* PyIter_Next(object iterator)
     PyObject* PyTuple_GetItem(object items, Py_ssize_t index)
+    Py_hash_t PyObject_Hash(PyObject* state)
     Py_ssize_t Py_SIZE(object items)
 
 # The loops are compiled without the GIL, but a search that calls Python keeps it throughout. To ask
@@ -72,7 +76,7 @@ cdef class Callbacks(Domain):
 
     cdef int finish(self) except -1:
         self.successors = self.starts = self.goal_test = self.goal = self.iterator = None
-        self.produced = self.move = self.cost = None
+        self.produced = self.move = self.cost = self.listed = None
         self.waiting = self.states = self.shown = self.moves = self.variants = None
         return Domain.finish(self)
 
@@ -162,26 +166,70 @@ cdef int test_goal(Callbacks self, const Node* node) except -1:
 
 cdef int call_successors(Callbacks self, const Node* node) except -1:
     state = self.describe(node)
+    if node.state + 1 < self.count:  # which is next, where all steps cost the same
+        prefetch((<Known*>self.known.data)[node.state + 1].state)
     items = call(self.successors, state)
     if self.keeps_only_path:
         self.waiting.append(self.iterator)
         self.also_held += self.traces
-    if type(items) is list or type(items) is tuple or type(items) is GeneratorType:
-        self.iterator = iter(items)
+    self.listed, self.position = None, 0
+    if type(items) is list or type(items) is tuple:
+        if self.keeps_only_path or Py_SIZE(items) > MOST_LISTED or not look_ahead(self, items):
+            self.iterator = iter(items)
+    elif type(items) is GeneratorType:
+        self.iterator = items
     else:
         self.iterator = checked_iterator(items, state)
     return 0
 
 
-cdef int next_successor(Callbacks self, const Node* parent, Node* child) except -1:
-    cdef PyObject* taken
-    while True:
-        taken = PyIter_Next(self.iterator)
-        if taken == NULL:
-            if PyErr_Occurred() != NULL:
+cdef int look_ahead(Callbacks self, items) except -1:
+    """Hash all the successors at once, unless they are of an unusual form.
+
+    Each look-up is a chain of cache misses. Stage by stage, the chains overlap.
+    """
+    listed = tuple(items)
+    cdef Py_ssize_t at, count = Py_SIZE(listed)
+    cdef PyObject* item
+    cdef const Slot* slot
+    for at in range(count):
+        item = PyTuple_GetItem(listed, at)
+        if type(<object>item) is not tuple or not 2 <= Py_SIZE(<object>item) <= 3:
+            return False
+        self.ahead[at].state = PyTuple_GetItem(<object>item, 0)
+        prefetch(self.ahead[at].state)
+    for at in range(count):
+        self.ahead[at].hash = PyObject_Hash(self.ahead[at].state)
+        if rarely(self.ahead[at].hash == -1):
+            if not PyErr_ExceptionMatches(TypeError):
                 return -1
-            self.iterator = self.waiting.pop() if self.keeps_only_path else None
-            return 0
+            PyErr_Clear()  # it is raised again, and explained, if the search comes to it
+            return False
+        prefetch(first_slot(&self.table, tag_of(self.ahead[at].hash)))
+    for at in range(count):
+        slot = first_slot(&self.table, tag_of(self.ahead[at].hash))
+        if number_in(&self.table, slot) < self.count:
+            prefetch(<Known*>self.known.data + number_in(&self.table, slot))
+    self.listed = listed
+    return True
+
+
+cdef int next_successor(Callbacks self, const Node* parent, Node* child) except -1:
+    cdef PyObject* item
+    if self.listed is None:
+        return next_of_iterator(self, parent, child)
+    while self.position < Py_SIZE(self.listed):
+        item = PyTuple_GetItem(self.listed, self.position)
+        self.position += 1
+        if take_step(self, <object>item, parent, child):
+            child.state = intern_hashed(self, self.ahead[self.position - 1], parent)
+            return 1
+    return 0
+
+
+cdef int next_of_iterator(Callbacks self, const Node* parent, Node* child) except -1:
+    cdef PyObject* taken
+    while (taken := PyIter_Next(self.iterator)) != NULL:
         item = <object>taken
         Py_DECREF(item)
         self.unpolled += 1
@@ -189,17 +237,27 @@ cdef int next_successor(Callbacks self, const Node* parent, Node* child) except 
             self.monitor.poll()
         if rarely(type(item) is not tuple or not 2 <= Py_SIZE(item) <= 3):
             item = checked_successor(item, self.describe(parent))
-        # Costs are mostly the same small integer, which then needs no checking.
-        if PyTuple_GetItem(item, 1) == <PyObject*>self.cost or take_cost(self, item, parent):
-            break
+        if take_step(self, item, parent, child):
+            child.state = intern(self, self.produced, parent)
+            return 1
+    if PyErr_Occurred() != NULL:
+        return -1
+    self.iterator = self.waiting.pop() if self.keeps_only_path else None
+    return 0
+
+
+cdef inline int take_step(Callbacks self, item, const Node* parent, Node* child) except -1:
+    """From a tuple of two or three. Return whether the step can be taken."""
+    # Costs are mostly the same small integer, which then needs no checking.
+    if PyTuple_GetItem(item, 1) != <PyObject*>self.cost and not take_cost(self, item, parent):
+        return False
     self.produced = <object>PyTuple_GetItem(item, 0)
     if Py_SIZE(item) == 3:
         self.move = <object>PyTuple_GetItem(item, 2)
     elif self.move is not None:
         self.move = None
-    child.state = intern(self, self.produced, parent)
     child.g = parent.g + self.last_step
-    return 1
+    return True
 
 
 cdef int take_cost(Callbacks self, item, const Node* parent) except -1:
@@ -274,17 +332,20 @@ cdef inline int find(Callbacks self, Known state, Probe* probe) except -1:
 
 
 cdef inline Py_ssize_t intern(Callbacks self, state, const Node* parent) except -1:
+    return intern_hashed(self, Known(<PyObject*>state, hash(state)), parent)
+
+
+cdef inline Py_ssize_t intern_hashed(Callbacks self, Known known, const Node* parent) except -1:
     """A dict would do, but is slower, and holds Ctrl-C up for a second as it grows."""
-    cdef Known known = Known(<PyObject*>state, hash(state))
     if rarely(self.count >= room_in(&self.table)):
         grow_table(self)
     cdef Probe probe = probe_for(&self.table, tag_of(known.hash))
     if find(self, known, &probe):
         return probe.number
     if parent != NULL:
-        make_room(self, state, parent)
+        make_room(self, <object>known.state, parent)
     reserve(&self.known, (self.count + <size_t>1) * sizeof(Known))
-    self.states.append(state)
+    self.states.append(<object>known.state)
     (<Known*>self.known.data)[self.count] = known
     fill(&self.table, probe.slot, probe.tag, self.count)
     self.count += 1
