@@ -211,7 +211,8 @@ cdef class Contraction(Owner):
             for index in range(listed.count):
                 neighbor = self.overlay.arcs_in(listed)[index].head
                 priorities[neighbor] = Priority(
-                    max(priorities[neighbor].level, priorities[node].level + 1), self.guess(neighbor)
+                    max(priorities[neighbor].level, priorities[node].level + 1),
+                    self.guess(neighbor),
                 )
         (<uint32_t*>self.order.data)[self.contracted] = node
         self.contracted += 1
