@@ -50,4 +50,5 @@ cdef class Callbacks(Domain):
     cdef readonly bint integer_costs, uniform_costs
 
     cdef uint32_t index_of(self, Known state) except? 0xFFFFFFFFU
+    cdef void expect(self, Callbacks other) noexcept
     cdef int forget_last(self) except -1

@@ -117,6 +117,12 @@ cdef class Callbacks(Domain):
         cdef Probe probe = probe_for(&self.table, tag_of(state.hash))
         return probe.number if find(self, state, &probe) else ABSENT
 
+    cdef void expect(self, Callbacks other) noexcept:
+        """Prefetch for `index_of` the successors that another domain is about to produce."""
+        cdef Py_ssize_t at
+        for at in range(0 if other.listed is None else Py_SIZE(other.listed)):
+            prefetch(first_slot(&self.table, tag_of(other.ahead[at].hash)))
+
     cdef int forget_last(self) except -1:
         """Forget the newest state."""
         self.count -= 1

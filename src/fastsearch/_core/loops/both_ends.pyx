@@ -153,6 +153,7 @@ cdef class BothEnds(Searcher):
         cdef double beyond = other.least_g()
         cdef bint keeps_all = self.shares and side is self.backward
         callbacks.open(&parent)
+        other.callbacks.expect(callbacks)
         while callbacks.produce(&parent, 0, &child):
             tally.generated += 1
             if child.g >= side.g_of(side.node_for(child.state)):
