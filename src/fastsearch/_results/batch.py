@@ -18,7 +18,6 @@ from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.pickling import Stored, public_in, stored_as
 
 _BLOCK = 256  # results made at a time, while iterating
-_make_tuple = tuple.__new__  # skips the Python code of a named tuple
 _STATUSES = np.array(STATUS_OF_ENDING, np.uint8)
 _COSTS = np.array(COST_OF_STATUS)[_STATUSES]
 
@@ -198,9 +197,7 @@ class BatchResult(Stored):
 
     def __iter__(self) -> Iterator[Result]:
         for begin in range(0, len(self), _BLOCK):
-            end = min(begin + _BLOCK, len(self))
-            parts = (column[begin:end].tolist() for column in self._columns())
-            yield from map(self._result, range(begin, end), self._steps_of(begin, end), *parts)
+            yield from self._results(begin, min(begin + _BLOCK, len(self)))
 
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> Result: ...
@@ -217,17 +214,19 @@ class BatchResult(Stored):
         if not -count <= position < count:
             raise IndexError(f"index {position} is outside a batch of {count}")
         row = position % count
-        fields = [column.item(row) for column in self._columns()]
-        return self._result(row, self._steps_of(row, row + 1)[0], *fields)
+        return next(self._results(row, row + 1))
 
-    def _result(
-        self, row: int, steps: Any, ending: int, cost: float, expanded: int, generated: int
-    ) -> Result:
-        bound = 0.0 if self._bounds is None else self._bounds.item(row)
-        fields = ending, cost, expanded, generated, steps, None, 0, None, bound
-        start = self._start(row) if ending or self._notation.needs_start else None
-        proved = self._proved.item(row) if isinstance(self._proved, np.ndarray) else self._proved
-        return Result(_make_tuple(Outcome, fields), start, self._notation, self._options, proved)
+    def _results(self, begin: int, end: int) -> Iterator[Result]:
+        def listed(column: Any) -> Any:
+            return column[begin:end].tolist() if isinstance(column, np.ndarray) else repeat(column)
+
+        counts, none = [column[begin:end].tolist() for column in self._columns()], repeat(None)
+        bounds = listed(0.0 if self._bounds is None else self._bounds)
+        # Plain tuples, with the fields of an `Outcome`, are quicker to make.
+        outcomes: Any = zip(*counts, self._steps_of(begin, end), none, repeat(0), none, bounds)  # noqa: B905
+        starts = none if self._kept is None else map(self._start, range(begin, end))
+        shared = repeat(self._notation), repeat(self._options)
+        return map(Result, outcomes, starts, *shared, listed(self._proved))
 
     def _columns(self) -> tuple[NDArray[Any], ...]:
         return self._ending, self.cost, self.expanded, self.generated

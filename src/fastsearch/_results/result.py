@@ -100,7 +100,7 @@ class Result(Stored):
         self._path: list[Any] | None = None
         if not ending:
             self.cost: float = cost
-            if bound < math.inf and options.algorithm in KEEP_INCUMBENT:
+            if options.algorithm in KEEP_INCUMBENT and bound < math.inf:
                 proved = False  # a limit has cut it short
             self.optimal: bool | None = True if proved else None
             self.lower_bound: float = cost if proved else proved_bound(options, bound, cost)

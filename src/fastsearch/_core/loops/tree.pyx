@@ -27,7 +27,7 @@ cdef class Tree(Loop):
     def configure(self, options):
         Loop.configure(self, options)
         self.is_batched = self.domain.has_custom and self.domain.custom.is_batched
-        self.width, self.incumbents = options.width, []
+        self.width, self.incumbents = options.width, [] if self.traces else None
         self.label_ranks = options.label_ranks
         self.order.label_ranks = <uint32_t*>address(self.label_ranks, 4)
         self.order.tie_factor = options.ties == "low-h"
