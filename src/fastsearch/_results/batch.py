@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model import ragged
 from fastsearch._model.algorithms import KEEP_INCUMBENT
-from fastsearch._model.engine import Ending, Outcome, Outcomes
+from fastsearch._model.engine import Ending, Outcomes
 from fastsearch._model.options import Options
 from fastsearch._results.notation import Notation
 from fastsearch._results.result import COST_OF_STATUS, STATUS_OF_ENDING, Result, Status
@@ -223,7 +223,7 @@ class BatchResult(Stored):
         counts, none = [column[begin:end].tolist() for column in self._columns()], repeat(None)
         bounds = listed(0.0 if self._bounds is None else self._bounds)
         # Plain tuples, with the fields of an `Outcome`, are quicker to make.
-        outcomes: Any = zip(*counts, self._steps_of(begin, end), none, repeat(0), none, bounds)  # noqa: B905
+        outcomes: Any = zip(*counts, self._steps_of(begin, end), none, repeat(0), none, bounds)
         starts = none if self._kept is None else map(self._start, range(begin, end))
         shared = repeat(self._notation), repeat(self._options)
         return map(Result, outcomes, starts, *shared, listed(self._proved))
