@@ -27,3 +27,4 @@ for station, count in sorted(Counter(map(field.source, field.states)).items()):
     print(f"{STATIONS[station]} is the nearest station for {count:,} of them")
 
 # To draw the map: fs.plot.distances(town, field, bands=[3, 6, 9]).figure.savefig("town.png")
+# Prints: Within 3 minutes: 826 corners

@@ -29,3 +29,4 @@ print(f"The shortest way takes {result.cost:g} steps")
 for algorithm in "bfs", "greedy", "astar":
     other = grid.solve(start, goal, algorithm=algorithm)
     print(f"{algorithm} finds one of {other.cost:g} after {other.expanded} expansions")
+# Prints: The shortest way takes 36 steps

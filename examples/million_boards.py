@@ -15,3 +15,4 @@ print(f"Solved {batch.optimal.sum():,} boards optimally in {seconds:.3f} s, set-
 print(f"That is {len(batch) / seconds:,.0f} boards a second, of {batch.cost.mean():.2f} moves each")
 hardest = batch.cost.argmax()
 print(f"The hardest, {boards[hardest].tolist()}, takes {batch[hardest].moves}")
+# Prints: Solved 1,000,000 boards optimally

@@ -34,3 +34,4 @@ print(f"From the Market, the {nearest.path[-1]} is nearer: {nearest.cost:g} minu
 
 to_hospital = town.solve_batch(town.nodes, "Hospital")
 print(f"The farthest place from the Hospital is the {town.nodes[to_hospital.cost.argmax()]}")
+# Prints: Harbour > Ring Road > Airport: 15 minutes, optimal: True

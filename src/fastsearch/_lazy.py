@@ -16,7 +16,10 @@ _HOMES = {
     "read_maze": "formats",
     "read_scenarios": "formats",
 }
-_SUBPACKAGES = "explain", "formats", "plot", "reference"
+_SUBPACKAGES = {
+    "fastsearch": ("explain", "formats", "plot", "reference"),
+    "fastsearch.reference": ("explain", "plot"),  # `formats` makes compiled spaces
+}
 _SPACE_READ = {"read_graph": "Graph", "read_grid": "Grid", "read_maze": "Grid"}
 
 
@@ -24,7 +27,7 @@ def load(package: str, name: str) -> Any:
     """An export of `fastsearch` or of `fastsearch.reference`, bound to that engine."""
     if name == "__version__":
         return import_module("importlib.metadata").version("fastsearch-solver")
-    if name in _SUBPACKAGES and package == "fastsearch":
+    if name in _SUBPACKAGES[package]:
         return import_module(f"fastsearch.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
@@ -37,7 +40,7 @@ def load(package: str, name: str) -> Any:
 
 def names(package: str, exports: list[str]) -> list[str]:
     """For `dir`. It leaves out `plot`, which would make `help` fail without Matplotlib."""
-    return [*exports, "explain", "formats", "reference"] if package == "fastsearch" else exports
+    return [*exports, *(name for name in _SUBPACKAGES[package] if name != "plot")]
 
 
 def _reading_into(kind: type, reader: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,4 +1,4 @@
-"""The examples, and the code in the README, the docs and the docstrings."""
+"""The examples, and the code in the README and the docs."""
 
 import doctest
 import re
@@ -12,15 +12,6 @@ import fastsearch.reference
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = {
-    "eight_queens": "Columns (0, 4, 7, 5, 2, 6, 1, 3)",
-    "flow_field": "All 4 units are out after 10 ticks",
-    "isochrones": "Within 3 minutes: 826 corners",
-    "maze": "The shortest way takes 36 steps",
-    "million_boards": "Solved 1,000,000 boards optimally",
-    "road_network": "Harbour > Ring Road > Airport: 15 minutes, optimal: True",
-    "travelling_salesman": "is 42.00 long",
-}
 
 
 @pytest.mark.parametrize(
@@ -29,7 +20,7 @@ EXAMPLES = {
 def test_example(path, capsys):
     runpy.run_path(str(path), run_name="__main__")
     promised = re.findall(r"^# Prints: (.+)", path.read_text("utf-8"), re.MULTILINE)
-    assert (promised or [EXAMPLES[path.stem]])[0] in capsys.readouterr().out
+    assert promised[0] in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
