@@ -62,12 +62,17 @@ def fifteen_idastar():
 
 def single_call():
     count = 10_000
-    for board, moves in ("1 2 3/4 5 6/7 0 8", "R"), ([1, 2, 3, 4, 5, 0, 7, 8, 6], "D"):
+    tiles = 1, 2, 3, 4, 5, 6, 7, 0, 8
+    for kind, board in (
+        ("text", "1 2 3/4 5 6/7 0 8"),
+        ("a tuple", tiles),
+        ("an array", np.array(tiles)),
+    ):
         [(ours, results)] = race_calls(
             lambda board=board: [fs.solve(board).moves for _ in range(count)]
         )
-        assert set(results) == {moves}
-        report_alone(f"`fs.solve({board!r}).moves`", ours, each=count)
+        assert set(results) == {"R"}
+        report_alone(f"`fs.solve(board).moves`, one move, as {kind}", ours, each=count)
 
 
 def two_threads():

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from numbers import Integral, Real
 from typing import Any
@@ -23,6 +24,9 @@ TILES = bytes(range(MAX_CELLS))
 
 _MAX_TEXT = 64 * MAX_CELLS
 _DIGITS = bytes.maketrans(b"0123456789" + BLANK_MARKS.encode(), TILES[:10] + bytes(4))
+_MAX_PLAIN_TEXT = 48
+_OUTLINE = bytes.maketrans(b"123456789", b"0" * 9)
+_SEPARATORS = b" ,/;|\n[]()"
 _TILE_OF_WORD = {str(tile): tile for tile in TILES} | dict.fromkeys(BLANK_MARKS, 0)
 _BARE_DIGITS = re.compile(rf"[0-9{BLANK_MARKS}]+")
 _ROW_BREAK = re.compile(r"[/;|\n\])]")
@@ -55,6 +59,8 @@ def square_shape(cells: int) -> Shape:
 
 def read_board(board: object, what: str = "the board") -> tuple[bytes, Shape | None]:
     """The tiles, each once, and the shape if the board is written in rows."""
+    if plain := _read_plain(board):
+        return plain
     if not isinstance(board, str | list | tuple) and hasattr(board, "__array__"):
         board = np.asanyarray(board)
     rows = _text_rows(board, what) if isinstance(board, str) else _listed_rows(board, what)
@@ -71,6 +77,44 @@ def read_board(board: object, what: str = "the board") -> tuple[bytes, Shape | N
     elif not isinstance(board, str) and _is_nested(board):
         shape = 1, len(tiles)
     return _checked_tiles(tiles, what), shape
+
+
+def _read_plain(board: Any) -> tuple[bytes, Shape | None] | None:
+    """The usual ways to write a good board, in few steps. None leaves it to the full reading."""
+    kind, shape = type(board), None
+    try:
+        if kind is str and len(board) <= _MAX_PLAIN_TEXT:
+            text = board.encode()
+            shape = _shape_of_outline(text.translate(_OUTLINE))
+            tiles = text.translate(_DIGITS, _SEPARATORS)
+        elif kind is np.ndarray and 0 < board.ndim < 3 and board.dtype.kind in "iu":
+            tiles = bytes(board.ravel().tolist()) if board.size <= MAX_CELLS else b""
+            shape = board.shape if board.ndim == 2 else None
+        elif (kind is tuple or kind is list) and len(board) <= MAX_CELLS:
+            if board and type(board[0]) is kind and len(board) * len(board[0]) <= MAX_CELLS:
+                shape = len(board), len(board[0])
+                if any(type(row) is not kind or len(row) != shape[1] for row in board):
+                    return None
+                board = sum(board, kind())
+            tiles = bytes(board)
+            # bytes() reads True as 1, so the two tiles that a boolean could pass for are looked at.
+            if type(board[tiles.index(0)]) is bool or type(board[tiles.index(1)]) is bool:
+                return None
+        else:
+            return None
+    except (TypeError, ValueError):
+        return None
+    return (tiles, shape) if tiles and not TILES[: len(tiles)].translate(None, tiles) else None
+
+
+@lru_cache(maxsize=64)
+def _shape_of_outline(outline: bytes) -> Shape | None:
+    """For text with every digit made 0. Raises ValueError unless each digit is a tile."""
+    rows = _text_rows(outline.decode(), "")
+    size, digits = len(rows[0]), outline.translate(None, _SEPARATORS)
+    if digits != b"0" * size * len(rows) or any(len(row) != size for row in rows):
+        raise ValueError
+    return (len(rows), size) if len(rows) > 1 else None
 
 
 def board_of_shape(board: object, shape: Shape, what: str = "the board") -> bytes:
@@ -146,13 +190,8 @@ def _refuse_masked(parts: Iterable[object], what: str) -> None:
 
 def _checked_tiles(tiles: Sequence[Any], what: str) -> bytes:
     cells = len(tiles)
-    with suppress(TypeError, ValueError):
-        packed = bytes(tiles if isinstance(tiles, list | tuple | bytes) else list(tiles))
-        # bytes() reads True as 1, so the two tiles that a boolean could pass for are looked at.
-        if cells and bytes(sorted(packed)) == TILES[:cells]:
-            suspects = tiles[packed.index(0)], tiles[packed.find(1)]
-            if bool not in map(type, suspects):
-                return packed
+    if plain := _read_plain(list(tiles)):
+        return plain[0]
     if not 0 < cells <= MAX_CELLS:
         raise ValueError(f"{what} has {cells} tiles, and must have 1 to {MAX_CELLS}")
     numbers = [_checked_tile(tile, cell, cells, what) for cell, tile in enumerate(tiles)]

@@ -27,6 +27,7 @@ from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Lookup
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
+from fastsearch._runtime.locks import cached_property
 from fastsearch._spaces import boards as reading
 from fastsearch._spaces.boards import Board
 from fastsearch._spaces.goals import is_goal_name, named_goal
@@ -280,8 +281,12 @@ class Puzzle(Space[PuzzleSolver]):
             self._check_fits(options.heuristic)
         return options, proves_optimal(options, isinstance(options.heuristic, str), uniform=True)
 
+    @cached_property
+    def _default_plan(self) -> tuple[Options, bool]:
+        return self._plan({}, batch=False)
+
     def _solve(self, tiles: bytes, given: SolveOptions) -> Result:
-        options, proved = self._plan(given, batch=False)
+        options, proved = self._plan(given, batch=False) if given else self._default_plan
         return Result(self._solver.solve(tiles, options), tiles, self._notation, options, proved)
 
     def _rows(self, boards: object) -> tuple[Boards, bool]:

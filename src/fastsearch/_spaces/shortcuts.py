@@ -47,8 +47,11 @@ class Shortcuts:
         'UULDR'
         """
         tiles, written = reading.read_board(board)
-        puzzle = self._fitting(goal, shape, written, len(tiles))
-        return puzzle._solve(reading.fitted(tiles, written, puzzle.shape, "the board"), options)
+        if shape is None and type(goal) is str:
+            puzzle = _remembered_puzzle(self._kind, goal, shape, written, len(tiles))
+        else:
+            puzzle = _puzzle_of_board(self._kind, goal, shape, written, len(tiles))
+        return puzzle._solve(tiles, options)
 
     @lists_options
     def solve_batch(
@@ -86,18 +89,30 @@ class Shortcuts:
             else:
                 tiles = bytes(cells) if is_goal_name(goal) else reading.read_board(goal)[0]
             cells = len(tiles)
-        return self._fitting(goal, shape, written, cells).solve_batch(batch, **options)
+        return _fitting(self._kind, goal, shape, written, cells).solve_batch(batch, **options)
 
-    def _fitting(self, goal: Any, shape: Shape | None, written: Shape | None, cells: int) -> Puzzle:
-        """The puzzle that a board of `cells` tiles, written in that shape or flat, belongs to."""
-        shape = written if shape is None else reading.checked_shape(shape)
-        if is_goal_name(goal):
-            return _shared_puzzle(self._kind, shape or reading.square_shape(cells), goal)
-        tiles, goal_shape = reading.read_board(goal, "the goal")
-        shape = shape or goal_shape or reading.square_shape(cells)
-        return _shared_puzzle(
-            self._kind, shape, reading.fitted(tiles, goal_shape, shape, "the goal")
-        )
+
+def _fitting(
+    kind: type, goal: Any, shape: Shape | None, written: Shape | None, cells: int
+) -> Puzzle:
+    """The puzzle that a board of `cells` tiles, written in that shape or flat, belongs to."""
+    shape = written if shape is None else reading.checked_shape(shape)
+    if is_goal_name(goal):
+        return _shared_puzzle(kind, shape or reading.square_shape(cells), goal)
+    tiles, goal_shape = reading.read_board(goal, "the goal")
+    shape = shape or goal_shape or reading.square_shape(cells)
+    return _shared_puzzle(kind, shape, reading.fitted(tiles, goal_shape, shape, "the goal"))
+
+
+def _puzzle_of_board(
+    kind: type, goal: Any, shape: Shape | None, written: Shape | None, cells: int
+) -> Puzzle:
+    puzzle = _fitting(kind, goal, shape, written, cells)
+    reading.fitted(bytes(cells), written, puzzle.shape, "the board")
+    return puzzle
+
+
+_remembered_puzzle = lru_cache(maxsize=16)(_puzzle_of_board)
 
 
 @lru_cache(maxsize=16)

@@ -44,10 +44,12 @@ class SmallBoards:
         )
 
     def solve(self, board: bytes, options: Options) -> Outcome:
-        if pool := self._table_pool(1, options):
-            return pool.solve(board, (0,), options)
-        outcome = self._searches.solve(board, (0,), options)
-        self._account.nodes += outcome.generated + _NODES_PER_CALL
+        pool = self._table_pool(1, options) or self._searches
+        searcher = pool.borrow(options)  # no search here is long enough for a progress bar
+        outcome = searcher.solve(board)
+        pool.give_back(searcher)
+        if pool is self._searches:
+            self._account.nodes += outcome.generated + _NODES_PER_CALL
         return outcome
 
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
