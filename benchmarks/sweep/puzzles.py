@@ -109,6 +109,9 @@ def one_at_a_time():
     boards = puzzle.random(500, seed=SEED)
     for algorithm in "auto", "astar", "idastar":
         yield from single_calls(f"3x3 {algorithm}", puzzle, boards, algorithm=algorithm)
+    large = fs.Puzzle((6, 6))
+    few = large.random(20, seed=SEED)
+    yield from single_calls("6x6 quick", large, few, algorithm="quick", width=100)
     listed, batch = boards.reshape(-1, 9).tolist(), puzzle.solve_batch(boards)
 
     def solved():

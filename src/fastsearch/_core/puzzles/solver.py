@@ -57,6 +57,8 @@ class PuzzleSolver(engine.PuzzleSolver):
     def solve_batch(self, boards: Boards, options: Options) -> Outcomes:
         if options.algorithm == "auto":
             return self._auto.solve_batch(boards, options)
+        if options.algorithm == "quick":  # its rows are all about as hard
+            return self._quick.solve_batch(boards, options)
         return solve_hard_rows_last(self._pool(options), boards, options)
 
     def distances(self, starts: Boards, reverse: bool, options: Options) -> Settled:
