@@ -1,4 +1,4 @@
-"""`auto` and `quick` on the 4x4 and larger boards, and the building of their tables.
+"""`auto` on the 4x4 and larger boards, and the building of its tables.
 
 Rows that need built tables keep them in FASTSEARCH_CACHE if that is set, and otherwise in a
 temporary folder. FASTSEARCH_24PUZZLE names a folder where clausecker/24puzzle has been built.
@@ -12,9 +12,8 @@ import runpy
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
-
-import numpy as np
 
 import fastsearch as fs
 from benchmarks.harness import (
@@ -57,9 +56,9 @@ def with_peak(work, *arguments):
     return work(*arguments), memory()
 
 
-def build(side, tiles, workers=2):
+def build(side, tiles=None, workers=2):
     """Run `fastsearch cache build` in this process, and return how many tables are stored."""
-    options = f"--goal blank-first --tiles {tiles} --workers {workers}"
+    options = f"--goal blank-first --workers {workers}" + f" --tiles {tiles}" * bool(tiles)
     sys.argv[1:] = f"cache build {side}x{side} {options}".split()
     with contextlib.redirect_stdout(io.StringIO()):
         try:
@@ -70,8 +69,8 @@ def build(side, tiles, workers=2):
     return len(list(Path(os.environ["FASTSEARCH_CACHE"]).glob("*.table")))
 
 
-def solve(puzzle, boards, workers=None, algorithm="auto"):
-    return puzzle.solve_batch(boards, algorithm=algorithm, workers=workers, progress=False).moves
+def solve(puzzle, boards, workers=None):
+    return puzzle.solve_batch(boards, workers=workers, progress=False).moves
 
 
 def lengths(puzzle, boards, solutions):
@@ -176,18 +175,14 @@ def twenty_four_tables():
     report("5x5, building a table of 6 tiles", ours / count, theirs, "24puzzle")
 
 
-def quick():
-    def measure(puzzle, boards):
-        [(seconds, moves)] = race_calls(lambda: solve(puzzle, boards, 1, "quick"), rounds=2)
-        return seconds / len(boards), np.mean(lengths(puzzle, boards, moves))
-
-    for side in 6, 16:
-        seconds, length = measure(fs.Puzzle(side), fs.Puzzle(side).random(5, seed=SEED))
-        report_alone(f"{side}x{side} `quick`", seconds, detail=f", for {length:,.0f} moves")
-    boards, optimal = korf_and_felner()
-    seconds, length = measure(TWENTY_FOUR, boards)
-    detail = f", for {length / np.mean(optimal):.3f} times the fewest moves"
-    report_alone("5x5 `quick`, Korf and Felner's 50", seconds, detail=detail)
+def eight():
+    """It uses only the public API, so another version's Python can run it for comparison."""
+    boards, optimal = korf_and_felner(38, 40, 25, 32, 44, 1, 37, 28)
+    with_kept_cache(build, 5)
+    seconds, (moves, peak) = with_kept_cache(with_peak, solve, TWENTY_FOUR, boards)
+    assert lengths(TWENTY_FOUR, boards, moves) == optimal
+    detail = f", in {megabytes(peak)}; moves {zlib.crc32(' '.join(moves).encode()):08x}"
+    report_alone("5x5 `auto`, eight boards, tables on disk, all cores", seconds, detail=detail)
 
 
 def published():
@@ -216,5 +211,5 @@ def other_shapes():
         report_alone(f"{work}, empty cache, all cores", seconds)
 
 
-ROWS = [hundred, largest, two_threads, twenty_four, quick]
-LONG_ROWS = [twenty_four_tables, published, other_shapes]
+ROWS = [hundred, largest, two_threads, twenty_four]
+LONG_ROWS = [eight, twenty_four_tables, published, other_shapes]

@@ -12,6 +12,8 @@ import numpy as np
 import pytest
 
 import fastsearch as fs
+from fastsearch._core.domains.layout import Layout
+from fastsearch._core.puzzles.optimal import pattern_stages
 from fastsearch._core.puzzles.patterns import cache
 from fastsearch._core.puzzles.patterns import store as tables
 from fastsearch._core.puzzles.patterns.partitions import partition, patterns_of
@@ -219,9 +221,12 @@ def test_clear_goes_on_past_a_file_in_use(folder, monkeypatch):
     assert list(folder.iterdir()) == [held]
 
 
-def test_the_slower_set_is_never_built(folder):
-    with pytest.raises(ValueError, match="more slowly"):
-        run_command("build 5x5 --tiles 7")
+@pytest.mark.parametrize("tiles", [None, 7])
+def test_the_strongest_set_for_the_5x5_reuses_the_plain_tables(monkeypatch, tiles):
+    monkeypatch.setattr(tables, "usable_memory", lambda: 8 << 30)
+    stage = pattern_stages._chosen(Layout(5, 5, bytes(range(25))), 0, tiles)
+    assert set(patterns_of(partition(5, 5, 0, 6))) < set(patterns_of(stage.views))
+    assert sum(map(tables.table_bytes, patterns_of(stage.views))) < 10**9
 
 
 def test_a_build_may_pause_after_every_task():

@@ -18,12 +18,18 @@ from fastsearch._core.domains.layout import Layout
 from fastsearch._core.idastar import solver as large
 from fastsearch._core.idastar.search import WorkCounter
 from fastsearch._core.pool import Pool
-from fastsearch._core.puzzles.optimal.pattern_stages import PatternStage
+from fastsearch._core.puzzles.optimal.pattern_stages import (
+    CollectionStage,
+    PatternStage,
+    pattern_stages,
+)
 from fastsearch._core.puzzles.optimal.stages import ConflictStage, policy_for
 from fastsearch._core.puzzles.patterns import store as tables
+from fastsearch._core.puzzles.patterns.collection import collection
 from fastsearch._core.puzzles.patterns.partitions import largest_group, partition, patterns_of
 from fastsearch._core.puzzles.patterns.pattern_tiles import PatternTiles
 from fastsearch._model.options import Options
+from fastsearch._spaces.slides import legal_moves, slid
 
 OPTIONS = Options(max_memory=1 << 30)
 KORF_2 = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6"  # 55 moves from blank-first
@@ -56,10 +62,8 @@ def group_distances(shape, goal, tiles):
 
 
 def estimates(shape, goal, size, boards):
-    found = tables.TableSet(partition(*shape, goal.index(0), size), OPTIONS)
-    return PatternTiles(Layout(*shape, bytes(goal)), found.patterns).measure_all(
-        np.array(boards, np.uint8)
-    )
+    found = tables.patterns_for(partition(*shape, goal.index(0), size), OPTIONS)
+    return PatternTiles(Layout(*shape, bytes(goal)), found).measure_all(np.array(boards, np.uint8))
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,7 @@ def test_tables_hold_the_exact_distance_of_each_group(shape, blank, size):
             exact = group_distances(shape, goal, tiles)
             keys = np.where(np.isin(boards, [0, *tiles]), boards.astype(int), -1)
             sums[number] += [exact[tuple(key)] for key in keys.tolist()]
-    found = tables.TableSet(views, OPTIONS).patterns
+    found = tables.patterns_for(views, OPTIONS)
     assert (
         PatternTiles(Layout(*shape, bytes(goal)), found).measure_all(boards).tolist()
         == sums.max(0).tolist()
@@ -128,6 +132,58 @@ def test_every_view_has_each_tile_in_one_group():
                     assert max(pattern.tiles for pattern, _ in view) <= size
 
 
+@pytest.mark.parametrize(
+    ("shape", "blank"), [((5, 5), 24), ((5, 5), 12), ((5, 5), 7), ((4, 6), 1), ((2, 9), 0)]
+)
+def test_a_collection_has_whole_views_within_its_tables(shape, blank):
+    small, large = (collection(*shape, blank, 6, count) for count in (10, 28))
+    assert large[:1] == partition(*shape, blank, 6)[:1]
+    assert set(patterns_of(small)) < set(patterns_of(large))
+    assert sum(pattern.tiles == 6 for pattern in patterns_of(large)) <= 28
+    assert len(set(large)) == len(large) > 10
+    assert len(set(map(len, large))) == 1
+    cells = range(math.prod(shape))
+    for view in large:
+        owners = [sum(pattern.homes >> turn[at] & 1 for pattern, turn in view) for at in cells]
+        assert owners == [cell != blank for cell in cells]
+
+
+@pytest.mark.parametrize(("shape", "blank"), [((5, 5), 0), ((5, 5), 13), ((4, 5), 19)])
+def test_choosing_views_saves_nodes_and_keeps_the_moves(shape, blank):
+    goal = goal_with_blank(math.prod(shape), blank)
+    layout, puzzle = Layout(*shape, bytes(goal)), compiled.Puzzle(shape, goal)
+    boards, rng = np.array([goal] * 200, np.uint8), np.random.default_rng(0)
+    for _ in range(200):
+        orders = rng.random((len(boards), 4)) * legal_moves(boards, shape)
+        boards = slid(boards, shape, orders.argmax(1))
+    boards = boards[np.argsort(abs(puzzle.heuristic(boards) - 30), kind="stable")[:6]]
+    stages = PatternStage(layout, blank, 4), CollectionStage(layout, blank, 4, 20)
+    pools = [Pool(partial(stage.build(OPTIONS), layout, WorkCounter())) for stage in stages]
+    plain, chosen = (pool.solve_batch(boards, OPTIONS) for pool in pools)
+    assert chosen.steps.tolist() == plain.steps.tolist()
+    assert chosen.expanded.sum() < plain.expanded.sum()
+    for board, steps in zip(boards, np.split(plain.steps, plain.offsets[1:-1]), strict=True):
+        assert large._solve_together(pools[1], bytes(board), OPTIONS, 3).steps == bytes(steps)
+
+
+def test_a_collection_solves_boards_too_near_the_goal_for_a_trial():
+    layout, puzzle = Layout(5, 5, bytes(range(25))), compiled.Puzzle(5, "blank-first")
+    pool = Pool(partial(CollectionStage(layout, 0, 4, 12).build(OPTIONS), layout, WorkCounter()))
+    for depth in range(12):
+        board = puzzle.random(1, seed=1, depth=depth).tobytes()
+        assert len(pool.solve(board, (0,), OPTIONS).steps) == depth
+
+
+def test_a_collection_is_listed_only_once_that_is_earned():
+    *_, stage, _ = pattern_stages(Layout(5, 5, bytes(range(25))), 0)
+    collection.cache_clear()
+    guess = stage.seconds_to_get()
+    assert not collection.cache_info().currsize
+    stage.fits()
+    assert stage.seconds_to_get() > 5 * guess
+    assert tables.peak_bytes(stage.views) < 0.8e9
+
+
 def test_goals_share_tables_by_symmetry():
     for size in range(4, 9):
         assert len({tuple(patterns_of(partition(4, 4, at, size))) for at in (0, 3, 12, 15)}) == 1
@@ -138,7 +194,9 @@ def test_goals_share_tables_by_symmetry():
 def searches_on_each_stage(shape, goal, most_tiles=6):
     layout = Layout(*shape, bytes(goal))
     stages = [ConflictStage(layout), ConflictStage(layout, 100_000)]
-    stages += [PatternStage(layout, goal.index(0), n, 50_000) for n in range(4, most_tiles + 1)]
+    stages += [PatternStage(layout, goal.index(0), n) for n in range(4, most_tiles + 1)]
+    if most_tiles and len(goal) > 16:
+        stages.append(CollectionStage(layout, goal.index(0), 4, 12))
     for stage in stages:
         yield Pool(partial(stage.build(OPTIONS), layout, WorkCounter()))
 
@@ -287,7 +345,7 @@ def test_threads_share_one_puzzle_while_it_earns_tables():
     [
         lambda: compiled.solve(compiled.Puzzle(5).random(1, seed=8)[0]),
         lambda: compiled.solve_batch(compiled.Puzzle(5).random(40, seed=8), workers=1),
-        lambda: tables.TableSet(partition(4, 4, 0, 8), OPTIONS),
+        lambda: tables.patterns_for(partition(4, 4, 0, 8), OPTIONS),
     ],
     ids=["board", "batch", "build"],
 )

@@ -29,7 +29,7 @@ class Stage(Protocol):
         """Roughly, on one core."""
 
     def fits(self) -> bool:
-        """Whether there is the memory for it."""
+        """Whether there is the memory for it. Finding out may raise a price that was a guess."""
 
     def build(self, options: Options, deadline: float) -> Make | None:
         """None if it turns out to cost more than was said. After OutOfTime, it is called again."""
@@ -79,8 +79,11 @@ class TablePolicy:
                 counter.postpone(min(prices, default=math.inf))
                 return
             stage = earned[-1]
+            quoted = stage.seconds_to_get()
             if not stage.fits():
                 self.stages.remove(stage)
+                continue
+            if stage.seconds_to_get() > quoted:
                 continue
             counter.reset()  # other threads go on meanwhile, and so do calls after a Ctrl-C
             try:

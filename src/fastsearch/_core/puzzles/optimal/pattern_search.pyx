@@ -4,17 +4,15 @@ Each level of the path holds the children of one bundle, in move order. Every so
 depth of the bound, so the first node to get there is the one that a plain search would find.
 """
 
-cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport INT64_MAX, uint8_t
 
-from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.containers.memory cimport reserve
 from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.layout cimport Tiles
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.puzzles.optimal.automaton cimport move_between
-from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, PatternNode, Expander, Padded
-from fastsearch._core.puzzles.optimal.tile_search cimport SHARED_DEPTH, TileSearch
-from fastsearch._core.searcher cimport Tally
+from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, PatternNode
+from fastsearch._core.puzzles.optimal.tile_search cimport SHARED_DEPTH
 from fastsearch._core.monitor cimport EXHAUSTED, SOLVED
 
 
@@ -24,12 +22,7 @@ cdef struct Level:
     size_t count  # of those waiting
 
 
-@cython.final
 cdef class PatternSearch(TileSearch):
-    cdef Expander expander
-    cdef Padded root
-    cdef Buffer levels, entries
-
     def __init__(self, layout, counter, Expander expander not None):
         TileSearch.__init__(self, layout, counter)
         self.own(&self.levels)
@@ -40,32 +33,39 @@ cdef class PatternSearch(TileSearch):
         return self.expander.make_root(self.layout, board, &self.root.entry)
 
     cdef int search_within(self, int bound, Tally* tally) except -1 nogil:
+        cdef int ending = self.explore(bound, tally, INT64_MAX, self.team is not None)
+        return self.write_moves(bound) if ending == SOLVED else ending
+
+    cdef int explore(self, int bound, Tally* tally, int64_t limit, bint shared) except -1 nogil:
+        """Search within a bound. It counts as EXHAUSTED once `tally.expanded` reaches `limit`."""
+        cdef int view, slack
+        for view in range(self.expander.patterns.views):
+            slack = bound - self.expander.patterns.total(self.root.places, view)
+            if slack < 0:
+                return EXHAUSTED
+            self.root.entry.slack[view] = slack // 2
         cdef size_t stride = self.expander.stride, taken, count
         cdef size_t level_bytes = stride * sizeof(PatternNode) * (bound + 1)
         cdef size_t widest = min(<size_t>MOST_PARENTS, self.max_memory // (4 * level_bytes))
-        cdef int view, ending, depth = 0, shared_depth = -1 if self.team is None else SHARED_DEPTH
+        cdef int ending, depth = 0, shared_depth = SHARED_DEPTH if shared else -1
         widest = max(widest, <size_t>1)
         reserve(&self.levels, (bound + 1) * sizeof(Level))
         reserve(&self.entries, (3 * widest + 1) * level_bytes)
         cdef Level* level = <Level*>self.levels.data
         cdef PatternNode* first = <PatternNode*>self.entries.data
         cdef PatternNode* children
-        for view in range(self.expander.patterns.views):
-            self.root.entry.slack[view] = (
-                bound - self.expander.patterns.total(self.root.places, view)
-            ) // 2
         level.waiting, level.count = &self.root.entry, 1
 
         while depth < bound:
             if level.count == 0:
-                if depth == 0:
+                if depth == 0 or tally.expanded >= limit:
                     return EXHAUSTED
                 depth, level = depth - 1, level - 1
                 continue
             if rarely(tally.generated >= self.next_poll) and (ending := self.poll(tally)):
                 return ending
             # The last iteration overshoots by a bundle a level, so a short search keeps them small.
-            taken = even_share(level.count, min(widest, <size_t>(16 + tally.generated // 512)))
+            taken = even_share(level.count, min(widest, <size_t>(48 + tally.generated // 128)))
             if depth == shared_depth:
                 taken = 1
             children = level.waiting + level.count * stride if depth else first
@@ -77,7 +77,7 @@ cdef class PatternSearch(TileSearch):
             if count := self.expander.expand(level.bundle, taken, children, tally):
                 depth, level = depth + 1, level + 1
                 level.waiting, level.count = children, count
-        return self.write_moves(bound)
+        return SOLVED
 
     cdef int write_moves(self, int length) except -1 nogil:
         cdef const Level* levels = <Level*>self.levels.data

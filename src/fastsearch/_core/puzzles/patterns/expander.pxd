@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from fastsearch._core.domains.layout cimport Layout, Tiles
 from fastsearch._core.puzzles.optimal.automaton cimport Automaton
-from fastsearch._core.puzzles.patterns.lookup cimport MOST_VIEWS, Patterns, Place
+from fastsearch._core.puzzles.patterns.lookup cimport MOST_GROUPS, MOST_VIEWS, Patterns, Place
 from fastsearch._core.puzzles.patterns.ranking cimport MOST_CELLS
 from fastsearch._core.searcher cimport Tally
 
@@ -14,7 +14,7 @@ cdef enum:
 
 
 cdef struct PatternNode:
-    # 32 bytes, followed by a place for each group.
+    # A place for each group follows it.
     uint8_t homes[MOST_CELLS]  # by cell; the blank's is left over from the last tile there
     uint8_t slack[MOST_VIEWS]  # how many more times each view's distance may rise
     uint8_t parent  # among those that were expanded together
@@ -23,7 +23,7 @@ cdef struct PatternNode:
 
 cdef struct Padded:
     PatternNode entry
-    Place places[16]
+    Place places[MOST_GROUPS + 4]  # and the rest of the stride
 
 
 @cython.final

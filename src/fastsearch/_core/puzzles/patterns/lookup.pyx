@@ -1,4 +1,5 @@
 cimport cython
+from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.domains.layout cimport find_blank
@@ -22,34 +23,51 @@ cdef class Patterns:
     """Made from the views of a partition, and a mapping from its patterns to their tables."""
 
     def __init__(self, views, tables):
+        cdef Projection groups[MOST_GROUPS]
         cdef Projection* group
         if len(views) > MOST_VIEWS or sum(map(len, views)) > MOST_GROUPS:
             raise ValueError("the partition has too many groups")
-        self.tables = tables
-        for view in views:
+        self.tables, self.views, self.count = tables, len(views), sum(map(len, views))
+        for number, view in enumerate(views):
+            memset(groups, 0, sizeof(groups))
+            group = groups
             for pattern, cells in view:
                 table = tables[pattern]
-                group = &self.groups[self.count]
                 group.index = &(<Ranking?>table.ranking).index
                 group.table = <uint64_t*>address(table.words, 8)
-                group.number, group.homes = self.count, pattern.homes
-                group.words = group.index.words
+                group.homes, group.words = pattern.homes, group.index.words
                 for cell, turned in enumerate(cells):
                     group.cells[cell], group.bits[cell] = turned, 1 << turned
-                    if group.homes >> turned & 1:
-                        self.group_of[self.views][cell] = group
-                self.count += 1
-            self.ends[self.views] = self.count
-            self.views += 1
+                group += 1
+            self.set_view(number, groups, len(view))
+
+    cdef void set_view(self, int view, const Projection* groups, int count) noexcept nogil:
+        """To replace a view, give as many groups as it has."""
+        cdef Projection* group
+        cdef int number, cell, begin = self.begin(view)
+        self.ends[view] = begin + count
+        for number in range(count):
+            group = &self.groups[begin + number]
+            group[0] = groups[number]
+            group.number = begin + number
+            for cell in range(MOST_CELLS):
+                if group.homes & group.bits[cell]:
+                    self.group_of[view][cell] = group
 
     cdef int locate(self, Layout layout, Tiles board, Place* places) except -1 nogil:
         """Fill in a place for each group, and return the heuristic."""
+        cdef int view
+        for view in range(self.views):
+            self.locate_view(view, layout, board, places)
+        return self.estimate(places)
+
+    cdef int locate_view(self, int view, Layout layout, Tiles board, Place* places) except -1 nogil:
         cdef uint8_t home_at[MOST_CELLS]
         cdef uint8_t labels[MOST_TILES]
         cdef const Projection* group
         cdef Place* place
         cdef int number, cell, count, blank = find_blank(board)
-        for number in range(self.count):
+        for number in range(self.begin(view), self.ends[view]):
             group, place = &self.groups[number], places + number
             for cell in range(layout.cells):
                 home_at[group.cells[cell]] = group.cells[layout.home[board[cell]]]
@@ -63,7 +81,7 @@ cdef class Patterns:
             place.distance = descend(
                 group, place, group.cells[blank], group.cells[layout.home[0]]
             )
-        return self.estimate(places)
+        return 0
 
 
 cdef int descend(

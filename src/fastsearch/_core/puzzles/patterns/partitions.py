@@ -31,7 +31,7 @@ class Group(NamedTuple):
 
 
 Partition = tuple[tuple[Group, ...], ...]
-"""One or two views, each of which has every tile in one group."""
+"""Some views, each of which has every tile in one group."""
 
 _KNOWN = {
     (4, 4, 5): ".aaa aabb ccbb cccb",
@@ -41,7 +41,6 @@ _KNOWN = {
     (5, 5, 4): ".aabb aacbb ddcce ddcee ffffe",
     (5, 5, 5): ".aabb aaabb ccddb ccdde cdeee",
     (5, 5, 6): ".aabb aaabb ccabb ccddd ccddd",
-    (5, 5, 7): ".abbb aabbb aaccb aaccc dddcc",
 }
 """By shape and largest group, for a blank whose home is a corner."""
 
@@ -54,14 +53,9 @@ def largest_group(cells: int) -> int:
     return min(8, cells - 3)
 
 
-def is_outdone(rows: int, columns: int, size: int) -> bool:
-    """Whether searches are slower with groups of this size than with the next smaller."""
-    return (rows, columns, size) == (5, 5, 7)
-
-
 @lru_cache(maxsize=256)
 def partition(rows: int, columns: int, blank: int, size: int) -> Partition:
-    """Groups of up to `size` tiles, for a goal with the blank in this cell."""
+    """One or two views with groups of up to `size` tiles. `blank` is its cell in the goal."""
     turns = _symmetries(rows, columns)
     corner = min(turn[blank] for turn in turns)
     shape = max(rows, columns), min(rows, columns)
@@ -73,7 +67,7 @@ def partition(rows: int, columns: int, blank: int, size: int) -> Partition:
                 back = sorted(range(len(turn)), key=turn.__getitem__)
                 views[frozenset(_image(homes, back) for homes in split)] = None
     return tuple(
-        tuple(_group(rows, columns, homes, blank) for homes in sorted(view))
+        tuple(group_for(rows, columns, homes, blank) for homes in sorted(view))
         for view in list(views)[:2]
     )
 
@@ -109,12 +103,10 @@ def _image(cells: int, turn: Sequence[int]) -> int:
     return _mask(to for cell, to in enumerate(turn) if cells >> cell & 1)
 
 
-def _group(rows: int, columns: int, homes: int, blank: int) -> Group:
-    free, inner = ~homes & (1 << rows * columns) - 1, _past_first_column(rows, columns)
+def group_for(rows: int, columns: int, homes: int, blank: int) -> Group:
     region = 1 << blank
-    for _ in range(rows * columns):
-        sideways = (region << 1 & inner) | (region & inner) >> 1
-        region = (region | sideways | region << columns | region >> columns) & free
+    while more := _spread(rows, columns, region) & ~homes & ~region:
+        region |= more
     shape = max(rows, columns), min(rows, columns)
     return min(
         Group(Pattern(*shape, _image(homes, turn), _image(region, turn)), turn)
@@ -122,6 +114,24 @@ def _group(rows: int, columns: int, homes: int, blank: int) -> Group:
     )
 
 
+def images_of(rows: int, columns: int, pattern: Pattern) -> Iterator[int]:
+    """The sets of cells on this board that some symmetry takes to a pattern's homes."""
+    for turn in _symmetries(rows, columns):
+        yield _mask(cell for cell, to in enumerate(turn) if pattern.homes >> to & 1)
+
+
+def cells_around(rows: int, columns: int, cell: int) -> int:
+    return _spread(rows, columns, 1 << cell)
+
+
+def _spread(rows: int, columns: int, cells: int) -> int:
+    """The cells that are one move from any of these."""
+    inner = _past_first_column(rows, columns)
+    sideways = (cells << 1 & inner) | (cells & inner) >> 1
+    return (sideways | cells << columns | cells >> columns) & (1 << rows * columns) - 1
+
+
+@lru_cache(maxsize=32)
 def _past_first_column(rows: int, columns: int) -> int:
     return _mask(cell for cell in range(rows * columns) if cell % columns)
 
@@ -136,8 +146,7 @@ def _splits(rows: int, columns: int, blank: int, size: int) -> list[list[int]]:
         names = sorted(set(letters) - {"."})
         return [[_mask(at for at, found in enumerate(letters) if found == name) for name in names]]
     inner, cells = _past_first_column(rows, columns), rows * columns
-    around = (2 << blank & inner) | (1 << blank & inner) >> 1
-    around = (around | 1 << blank << columns | 1 << blank >> columns) & (1 << cells) - 1
+    around = cells_around(rows, columns, blank)
 
     def pairs(split: Sequence[int]) -> int:
         found = 0
@@ -147,7 +156,7 @@ def _splits(rows: int, columns: int, blank: int, size: int) -> list[list[int]]:
             found |= _WALL_BONUS * (homes & around == around) << 2 * cells
         return found
 
-    candidates = [(pairs(split), split) for split in _cuts(rows, columns, blank, size)]
+    candidates = [(pairs(split), split) for split in cuts(rows, columns, blank, size)]
     joined, best = max(candidates, key=lambda candidate: candidate[0].bit_count())
     if size > _LARGEST_DOUBLED:
         return [best]
@@ -157,7 +166,7 @@ def _splits(rows: int, columns: int, blank: int, size: int) -> list[list[int]]:
     return [best, second]
 
 
-def _cuts(rows: int, columns: int, blank: int, size: int) -> Iterator[list[int]]:
+def cuts(rows: int, columns: int, blank: int, size: int) -> Iterator[list[int]]:
     """Snakes along strips of the board, cut into groups, of which any one may be the short one.
 
     Each snake is also tried with a first group of the cells nearest to the blank's home.

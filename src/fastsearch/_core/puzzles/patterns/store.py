@@ -25,7 +25,7 @@ LARGEST_UNASKED = 10**9
 # Rough times on one core. Only their ratios to the time of a search matter.
 _SECONDS_PER_PLACEMENT = 12e-9
 _SECONDS_PER_SET = 1e-7  # of cells, to number the blocks
-_SECONDS_PER_BYTE_READ = 5e-10
+_SECONDS_PER_BYTE_READ = 1e-9
 
 _FEWEST_STORED = 3_000_000  # placements; a smaller table takes less time to build than to store
 _WORDS_PER_TASK = 1 << 16
@@ -45,18 +45,22 @@ _unfinished_sets: dict[Partition, dict[Pattern, PatternDatabase]] = {}
 _unfinished_builds: dict[Pattern, "_Build"] = {}
 
 
-class TableSet:
-    """The tables of one partition. Raises MemoryError if there is no room for them."""
+def tables_for(
+    views: Partition, options: Options, deadline: float = math.inf
+) -> dict[Pattern, PatternDatabase]:
+    """Raises MemoryError if there is no room for them."""
+    found = _unfinished_sets.pop(views, {})
+    try:
+        for pattern in patterns_of(views):
+            found[pattern] = table_for(pattern, options, deadline)
+    except OutOfTime:
+        _unfinished_sets[views] = found
+        raise
+    return found
 
-    def __init__(self, views: Partition, options: Options, deadline: float = math.inf) -> None:
-        self._tables = _unfinished_sets.pop(views, {})
-        try:
-            for pattern in patterns_of(views):
-                self._tables[pattern] = table_for(pattern, options, deadline)
-        except OutOfTime:
-            _unfinished_sets[views] = self._tables
-            raise
-        self.patterns = Patterns(views, self._tables)
+
+def patterns_for(views: Partition, options: Options, deadline: float = math.inf) -> Patterns:
+    return Patterns(views, tables_for(views, options, deadline))
 
 
 def may_get(views: Partition) -> bool:
@@ -96,16 +100,20 @@ def _stored_bytes(pattern: Pattern) -> int:
     return 0 if pattern in _damaged else cache.stored_bytes(pattern)
 
 
-def read_stored(views: Partition) -> list[PatternDatabase] | None:
-    """The tables that were priced as files to read, or None if one turns out to be damaged."""
-    found = []
+def read_stored(views: Partition, deadline: float) -> bool:
+    """Read the tables that were priced as files, for `tables_for`. False if one is damaged."""
+    found = _unfinished_sets.pop(views, {})
     for pattern in patterns_of(views):
         if pattern not in _tables and is_worth_storing(pattern) and _stored_bytes(pattern):
             if (table := _read(pattern)) is None:
                 _damaged.add(pattern)
-                return None
-            found.append(_tables.setdefault(pattern, table))
-    return found
+                return False
+            found[pattern] = _tables.setdefault(pattern, table)
+            if time.monotonic() >= deadline:
+                _unfinished_sets[views] = found
+                raise OutOfTime
+    _unfinished_sets[views] = found
+    return True
 
 
 def is_worth_storing(pattern: Pattern) -> bool:
