@@ -88,3 +88,25 @@ def test_bad_input_stops_it_before_any_search(fs):
     with pytest.raises(TypeError, match="takes a Puzzle"):
         compare("123456780")
     assert "UNREACHABLE" in str(compare(directed(fs, "G>S 1"), "S", "G"))
+
+
+def test_named_moves_are_shown_as_text(fs):
+    ring = fs.Permutations({"<b>turn": [1, 2, 0]}, "abc", inverses=False)
+    counter = fs.Problem(lambda number: [(number + 1, 1, "<b>turn")])
+    for space, inputs in (ring, ["bca"]), (counter, [0, 2]):
+        runs = compare(space, *inputs, algorithms="bfs")
+        assert "<b>turn <b>turn" in str(runs)
+        for page in runs.to_html(), runs[0].result._repr_html_():
+            assert page.count("&lt;b&gt;turn") == 2
+
+
+def test_width_reaches_astar_only_with_a_batched_heuristic(fs):
+    puzzle, board = fs.Puzzle(), "413726580"
+    batched = fs.batched(puzzle.heuristic)
+    runs = compare(puzzle, board, heuristics=["manhattan", batched], algorithms="astar", width=5)
+    alone = (
+        puzzle.solve(board, heuristic="manhattan"),
+        puzzle.solve(board, heuristic=batched, width=5),
+    )
+    assert [run.result.expanded for run in runs] == [result.expanded for result in alone]
+    assert alone[0].expanded < alone[1].expanded

@@ -87,7 +87,7 @@ def test_results_with_no_boards_say_why(fs):
     for result, words in [
         (fs.solve(BOARD), "cannot reach"),
         (fs.solve_batch([BOARD], goal="spiral", paths=False)[0], "paths=False"),
-        (exam_map(fs).solve("S", "G"), "only the result of a puzzle"),
+        (exam_map(fs).solve("S", "G"), "only the result of a sliding"),
     ]:
         with pytest.raises(ValueError, match=words):
             draw_boards(result)

@@ -150,13 +150,18 @@ def checked_options(given: Mapping[str, Any], vocabulary: Vocabulary, batch: boo
     return Options(**values)
 
 
+def takes_many(algorithm: str, heuristic: object) -> bool:
+    """Whether `width` says how many nodes to take from OPEN at a time."""
+    return algorithm in _TAKE_MANY and isinstance(heuristic, batched | BatchedHeuristic)
+
+
 def _check_applies(name: str, values: Mapping[str, Any], algorithm: str, asked: str) -> None:
     """For an option that the algorithm does not usually take."""
     if name == "heuristic" and algorithm == "branch-and-bound":
         return  # to prune with; it has no default one
     takers = ", ".join(other for other in TRAITS if name in TRAITS[other].takes)
     if name == "width":
-        if algorithm in _TAKE_MANY and isinstance(values.get("heuristic"), BatchedHeuristic):
+        if takes_many(algorithm, values.get("heuristic")):
             return
         takers += f", and with a batched heuristic to {', '.join(_TAKE_MANY)}"
     raise ValueError(f"{name} does not apply to {asked}; it applies to {takers}")

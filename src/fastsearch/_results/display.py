@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fastsearch._model.engine import Shape
 from fastsearch._results.notation import Walk
 from fastsearch._results.tabular import MAX_ENTRIES, NO_MATHEMATICS, checked_most
-from fastsearch._results.text import ends, route, shortened
+from fastsearch._results.text import ends, solution
 
 MAX_TILES = 700
 """In a picture of a solution, unless more are asked for."""
@@ -26,7 +26,7 @@ class Frame(NamedTuple):
 
 def shape_of(walk: Walk) -> Shape:
     if (shape := walk.notation.board_shape) is None:
-        raise ValueError("only the result of a puzzle has boards")
+        raise ValueError("only the result of a sliding puzzle has boards")
     return shape
 
 
@@ -63,10 +63,10 @@ def board_rows(board: tuple[int, ...], shape: Shape) -> list[tuple[int, ...]]:
 def result_html(status: str, facts: list[str], walk: Walk, title: str) -> str:
     parts = [f"<p><b>{status}</b>: {html.escape(', '.join(facts))}</p>"]
     if walk.steps is not None:
-        if (shape := walk.notation.board_shape) is None:
-            words, boards = route(walk.notation.path(walk.start, walk.steps), MAX_ENTRIES), ""
-        else:
-            words = [shortened(walk.notation.moves(walk.steps) or "")]
+        notation, start, steps = walk
+        words = solution(notation.moves(steps), lambda: notation.path(start, steps), MAX_ENTRIES)
+        boards = ""
+        if (shape := notation.board_shape) is not None:
             boards = _boards_html(frames(walk, boards_that_fit(shape)))
         parts.append(f"<p>{title}<code>{html.escape(' '.join(words))}</code></p>{boards}")
     return f"<div {NO_MATHEMATICS}>{''.join(parts)}</div>"

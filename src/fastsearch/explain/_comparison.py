@@ -7,11 +7,11 @@ from numbers import Number
 from typing import Any, NamedTuple, overload
 
 from fastsearch._model.algorithms import TRAITS
-from fastsearch._model.options import Heuristic, checked_name, checked_options
+from fastsearch._model.options import Heuristic, checked_name, checked_options, takes_many
 from fastsearch._model.values import show
 from fastsearch._results.result import Result
 from fastsearch._results.tabular import Cell, Table, Tabular
-from fastsearch._results.text import heuristic_name, label, number, route, shortened
+from fastsearch._results.text import heuristic_name, label, number, solution
 from fastsearch._runtime.pickling import Stored, public_in
 from fastsearch._spaces.inspection import vocabulary
 from fastsearch._spaces.space import Space
@@ -100,10 +100,7 @@ def _cells(run: Run, max_entries: int | None) -> list[Cell]:
     if not result.solved:
         answer = [[f"{result.status.name}:", *str(result.reason).split()], [], []]
     else:
-        if (moves := result.moves) is None:
-            path = route(result.path or [], max_entries)
-        else:
-            path = [moves if max_entries is None else shortened(moves, 2 * max_entries)]
+        path = solution(result.moves, lambda: result.path, max_entries)
         verdict = {True: "yes", False: "no", None: "unknown"}[run.optimal]
         answer = [path, [number(result.cost)], [verdict]]
     counts = result.expanded, result.generated, result.largest_open
@@ -187,9 +184,6 @@ def _plans(
     ]
     if heuristics is not None:
         given["heuristic"] = heuristics
-    for option in given:
-        if not any(_applies(option, name) for name in names):
-            raise ValueError(f"{option} applies to none of {', '.join(names)}")
     guides = _named([given.get("heuristic")] if heuristics is None else heuristics)
     plans: list[tuple[str | None, dict[str, Any]]] = []
     for name in names:
@@ -198,6 +192,12 @@ def _plans(
             plans += [(title, plan | {"heuristic": guide}) for title, guide in guides]
         else:
             plans.append((None, plan))
+    for _, plan in plans:
+        if "width" in given and takes_many(plan["algorithm"], plan.get("heuristic")):
+            plan["width"] = given["width"]
+    for option in given:
+        if not any(option in plan for _, plan in plans):
+            raise ValueError(f"{option} applies to none of {', '.join(names)}")
     return plans
 
 
