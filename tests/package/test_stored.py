@@ -62,6 +62,25 @@ def test_stored_results_say_the_same(fs, stored):
             assert facts(value) == truth, name
 
 
+@pytest.mark.parametrize(
+    ("options", "optimal", "bound"),
+    [
+        ({"algorithm": "branch-and-bound"}, True, 2),
+        ({"heuristic": {"S": 0, "A": 9, "G": 0}}, None, 0),
+        ({"algorithm": "dfs", "max_cost": 1.5}, None, 0),
+    ],
+)
+def test_a_batch_of_format_1_claims_only_what_it_proved(fs, options, optimal, bound):
+    graph = fs.Graph.from_edges([("S", "G", 5), ("S", "A", 1), ("A", "G", 1)], directed=True)
+    fields = vars(graph.solve_batch(["S"], "G", **options))
+    del fields["_bounds"]
+    fields["_options"] = fields["_options"]._replace(may_overestimate=False)
+    opened = object.__new__(fs.BatchResult)
+    opened.__setstate__(fields)
+    for batch in twice(opened):
+        assert (batch[0].optimal, batch.lower_bound[0]) == (optimal, bound)
+
+
 def test_new_pickles_name_only_public_classes(fs):
     class Checking(pickle.Unpickler):
         def find_class(self, module, name):

@@ -15,7 +15,7 @@ from fastsearch._model.options import Options
 from fastsearch._results.notation import Notation
 from fastsearch._results.result import COST_OF_STATUS, STATUS_OF_ENDING, Result, Status
 from fastsearch._runtime.locks import cached_property
-from fastsearch._runtime.pickling import Stored, public_in, stored_as
+from fastsearch._runtime.pickling import Fields, Stored, public_in, stored_as
 
 _BLOCK = 256  # results made at a time, while iterating
 _STATUSES = np.array(STATUS_OF_ENDING, np.uint8)
@@ -47,8 +47,6 @@ class BatchResult(Stored):
     >>> batch.cost.tolist(), batch[0].moves
     ([2.0, inf], 'RD')
     """
-
-    _bounds: NDArray[np.float64] | None = None
 
     def __init__(
         self,
@@ -270,6 +268,13 @@ class BatchResult(Stored):
             places = self._kept.indices.searchsorted(before)
             part._kept = KeptStarts(kept, self._kept.starts[places])
         return part
+
+    def _restore(self, fields: Fields) -> None:
+        super()._restore(fields)
+        if "_bounds" not in fields:  # version 0.1.0 proved none, and kept no incumbent
+            name = self._options.algorithm.replace("branch-and-bound", "dijkstra")
+            self._bounds = None
+            self._options = self._options._replace(algorithm=name, may_overestimate=True)
 
     def __repr__(self) -> str:
         counts = np.bincount(self.status, minlength=len(Status)).tolist()
