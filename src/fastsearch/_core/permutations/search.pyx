@@ -6,8 +6,9 @@ are `k` moves from a goal. No iteration's bound is more than the shortest length
 few more nodes, and never changes the answer.
 """
 
+from math import ceil, log  # C's `log` would tie the wheel to a recent glibc
+
 cimport cython
-from libc.math cimport ceil, log
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
@@ -42,7 +43,7 @@ cdef class PerimeterSearch(IdaStar):
         self.steps.width = 1 if definition.move_count <= 256 else 4
         self.definition, self.walk = definition, Walk(definition, pruning)
         self.filters, self.radius, self.is_complete = filters, len(filters) - 1, is_complete
-        self.shared_moves = <int>ceil(log(SHARED_WORK) / log(max(branching, 1.1)))
+        self.shared_moves = ceil(log(SHARED_WORK, max(branching, 1.1)))
         self.own(&self.bits)
         reserve(&self.bits, len(filters) * sizeof(Bits))
         for distance, filter in enumerate(filters):
