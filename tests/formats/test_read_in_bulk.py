@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import fastsearch as fs
 from fastsearch._spaces import inspection
 from fastsearch.formats import _board_json as board_json
-from fastsearch.formats import _tables, _values, read_graph, read_grid, read_scenarios
+from fastsearch.formats import _records, _tables, _values, read_graph, read_grid, read_scenarios
 from fastsearch.formats._boards import stream_boards
 from fastsearch.formats._source import opened
 from fastsearch.formats._tiles import Choices, Run
@@ -49,7 +49,7 @@ def assert_same_both_ways(read, text):
     with (
         mock.patch.object(_values, "scanner", None),
         mock.patch.object(_tables, "_LEAST_REACH", 0),
-        mock.patch.object(board_json._Records, "in_bulk", return_value=None),
+        mock.patch.object(_records, "board_array", side_effect=ValueError),
     ):
         assert outcome(read, text) == in_bulk
 

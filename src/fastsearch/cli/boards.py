@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-import numpy as np
-
 from fastsearch._compiled import Puzzle
 from fastsearch._model.engine import Shape
 from fastsearch._spaces.boards import read_board
@@ -16,7 +14,7 @@ from fastsearch.cli.arguments import add_text_options, open_input
 from fastsearch.cli.board_text import board_lines
 from fastsearch.cli.console import say
 from fastsearch.formats._source import FormatError
-from fastsearch.formats._tiles import Choices, Fault, Item, Run, shaped_board, with_blank
+from fastsearch.formats._tiles import Choices, Fault, Item, Record, Run, with_blank
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -47,10 +45,11 @@ def settle_goal(arguments: argparse.Namespace) -> bool:
     elif os.path.exists(goal) or re.search(r"\.[a-zA-Z]{2,5}$", goal):  # noqa: PTH110
         choices = Choices(arguments.shape, blank=blank)
         run = only_board(goal, _read(goal, choices, getattr(arguments, "encoding", None)), "--goal")
-        tiles = run.boards if run.goal is None else np.frombuffer(run.goal, np.uint8)[None]
-        arguments.goal = board_lines(tiles, run.shape).strip()
+        arguments.goal = board_lines(
+            Run(run.shape, run.goal or run.tiles).boards, run.shape
+        ).strip()
     else:
-        arguments.goal = with_blank(goal, blank or None)
+        arguments.goal = with_blank(goal, blank)
     if goal is not None and getattr(arguments, "pairs", False):
         raise ValueError("--pairs takes the goals from the input, so it cannot go with --goal")
     return goal is not None
@@ -81,10 +80,9 @@ def items_of(name: str, arguments: argparse.Namespace, overrides_goals: bool) ->
         if arguments.pairs:
             raise ValueError("--pairs is for files; give the goal of a typed board with --goal")
         try:
-            tiles, shape = shaped_board(with_blank(name, arguments.blank or None), shape)
+            yield Record(name).read(Choices(shape, blank=arguments.blank))
         except ValueError as error:
             raise FormatError(str(error).replace("a shape", "--shape")) from None
-        yield Run(shape, np.frombuffer(tiles, np.uint8)[None])
         return
     choices = Choices(shape, arguments.column, arguments.header, arguments.blank, arguments.pairs)
     has_said = False

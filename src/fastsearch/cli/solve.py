@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     has_own_goals = False
     with Session(arguments, "moves", ("board", "boards")) as session:
         for item in _all_items(inputs, arguments, is_goal_given):
-            has_goal = item.has_goal and not is_goal_given if isinstance(item, Fault) else item.goal
+            has_goal = item.goal and not is_goal_given
             keys = ["board", "goal"] if has_goal or arguments.pairs else ["board"]
             if isinstance(item, Fault):
                 session.begin(keys, Puzzle, item.id is not None)

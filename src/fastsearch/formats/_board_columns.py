@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from fastsearch._model.values import show
@@ -14,17 +13,15 @@ from fastsearch.formats._source import flag
 from fastsearch.formats._tiles import (
     Choices,
     count_tiles,
-    plain_tile,
     possible_board,
     split_role,
     tile_of,
     with_blank,
 )
 
-BOARD_NAMES = frozenset({"board", "puzzle", "state", "tiles", "start", "initial"})
-
+_BOARD_NAMES = frozenset({"board", "puzzle", "state", "tiles", "start", "initial"})
 _MOST_EXTRA = 3  # unnamed numbers beside the tiles; more may be the rest of a faulty, larger board
-_MOVES_OR_FLOAT = re.compile(r"[UDLR ,]{2,}|[-+.,0-9]+[eE][-+]?[0-9]+")
+_NAME = re.compile(r"(?![UDLR ,]{2,}$|[-+.,0-9]+[eE][-+]?[0-9]+$).*[^\W\d_]")  # no moves or float
 
 
 class Place(NamedTuple):
@@ -40,16 +37,6 @@ class Columns(NamedTuple):
     id: int | None = None
     goal: Sequence[int] = ()
 
-    def texts(self, fields: list[str]) -> tuple[str, str | None, str | None]:
-        """Of the board, the id and the goal."""
-
-        def text(columns: Sequence[int]) -> str:
-            cells = [fields[column] for column in columns if column < len(fields)]
-            return "".join(cells) if len(columns) == 1 else " ".join(map(plain_tile, cells))
-
-        name = None if self.id is None else text([self.id])
-        return text(self.board), name, text(self.goal) if self.goal else None
-
 
 def count_places(rows: list[list[str]], choices: Choices) -> Counter[Place]:
     """For each place, how many rows have a board there."""
@@ -59,7 +46,7 @@ def count_places(rows: list[list[str]], choices: Choices) -> Counter[Place]:
         fields = [with_blank(field, choices.blank) for field in row[:MAX_COLUMNS]]
         boards = ((at, possible_board(field, least)) for at, field in enumerate(fields))
         votes.update(Place(at, at + 1, len(board[0])) for at, board in boards if board)
-        tiles = list(map(tile_of, fields))
+        tiles = [tile_of(field) if field or choices.blank != "" else 0 for field in fields]
         votes.update(set(_spans(tiles, choices, choices.column is not None or named >= len(row))))
         numbers = [tile for tile in tiles if tile is not None]
         if 2 * len(numbers) < len(tiles) or (None in tiles and numbers == [*range(len(numbers))]):
@@ -69,20 +56,17 @@ def count_places(rows: list[list[str]], choices: Choices) -> Counter[Place]:
 
 def _spans(tiles: list[int | None], choices: Choices, is_free: bool) -> Iterator[Place]:
     """The boards that have a column for each cell."""
-    end = 0
-    for is_tile, group in groupby(tiles, lambda tile: tile is not None):
-        begin, end = end, end + len(list(group))
-        squares = (side * side for side in range(2, min(math.isqrt(end - begin), 16) + 1))
-        sizes = {math.prod(choices.shape)} if choices.shape else {*squares, max(end - begin, 4)}
-        for cells in sizes if is_tile else ():
+    for run in re.finditer("1+", "".join("01"[tile is not None] for tile in tiles)):
+        begin, end = run.span()
+        sizes = {*(side * side for side in range(2, 17)), max(end - begin, 4)}
+        for cells in {math.prod(choices.shape)} if choices.shape else sizes:
             extra = end - begin - cells
             # Two boards in a row are found too, so that neither is taken for the only one.
             few = extra <= 1 if cells < 9 else extra % cells <= _MOST_EXTRA and extra < 2 * cells
-            if cells <= MAX_CELLS and extra >= 0 and (is_free or few):
-                for margin in range(min(extra, _MOST_EXTRA) + 1):
-                    for start in begin + margin, end - margin - cells:
-                        if set(tiles[start : start + cells]) == set(range(cells)):
-                            yield Place(start, start + cells, cells)
+            for margin in range(min(extra, _MOST_EXTRA) + 1) if is_free or few else ():
+                for start in begin + margin, end - margin - cells:
+                    if cells <= MAX_CELLS and {*tiles[start : start + cells]} == {*range(cells)}:
+                        yield Place(start, start + cells, cells)
 
 
 def best_place(votes: Counter[Place]) -> Place:
@@ -100,23 +84,31 @@ def choose_columns(
             raise ValueError(f"no board starts in column {show(choices.column)}")
     best = best_place(votes)
     tied = [place for place in votes if (votes[place], place.cells) == (votes[best], best.cells)]
-    inside = range(max(place.start for place in tied), min(place.stop for place in tied))
-    name = id_column(names[:MAX_COLUMNS], inside)
+    name = id_column(names[:MAX_COLUMNS], range(max(tied).start, min(tied).stop))
     votes = Counter({at: votes[at] for at in votes if name not in range(*at[:2])}) or votes
     best = best_place(votes)
+    # A second board in the rows counts even if half of its values are faulty.
     places = sorted(
         place
         for place, count in votes.items()
         if place.cells == best.cells
-        and count * (1 + (place.stop <= best.start or best.stop <= place.start)) >= votes[best]
+        and count * (1 + (abs(place.start - best.start) >= best.stop - best.start)) >= votes[best]
     )
     board, goal = _start_and_goal(places, names, choices.pairs)
+    values = [
+        {"".join(row[at : at + 1]) for row in rows} for at in range(len(names) or board.start)
+    ]
     if not names:
-        varying = (at for at in range(board.start) if len({(*row[at:][:1],) for row in rows}) > 1)
+        varying = (at for at, texts in enumerate(values) if len(texts) > 1)
         name = next(varying, board.start - 1 if board.start and len(rows) == 1 else None)
-    elif name is None:
-        others = (at for at in range(min(len(names), MAX_COLUMNS)) if at not in range(*board[:2]))
-        distinct = [at for at in others if _are_names([row[at:][:1] for row in rows], board.cells)]
+    elif name is None and rows:
+        distinct = [
+            at
+            for at, texts in enumerate(values)
+            if len(texts) == len(rows)
+            and at not in range(*board[:2])
+            and all(_NAME.match(text) and count_tiles(text) < board.cells for text in texts)
+        ]
         name = distinct[0] if len(distinct) == 1 else None
     return Columns(_in_order(board, names), name, _in_order(goal, names) if goal else ())
 
@@ -134,22 +126,12 @@ def _start_and_goal(
     apart = [place for place in places if place.start >= places[0].stop]
     if pairs and apart:
         return places[0], apart[0]
-    first, second, *_ = (
-        show(title) if title else place.start + 1
-        for title, place in zip(titles, places, strict=True)
-    )
+    first, second = (show(titles[at] or places[at].start + 1) for at in (0, 1))
     raise ValueError(
         f"the board may start in column {first} or in column {second}; say which with "
         + flag("column")
         + ", or give the command --pairs if the second board is the goal" * bool(apart)
     )
-
-
-def _are_names(cells: list[list[str]], size: int) -> bool:
-    """Whether each row has its own text. Numbers, a goal and the moves of a solution are none."""
-    texts = {text for cell in cells for text in cell if re.search(r"[^\W\d_]", text)}
-    texts = {text for text in texts if not _MOVES_OR_FLOAT.fullmatch(text)}
-    return 0 < len(cells) == sum(count_tiles(text) < size for text in texts)
 
 
 def _in_order(place: Place, names: list[str]) -> Sequence[int]:
@@ -163,4 +145,4 @@ def _in_order(place: Place, names: list[str]) -> Sequence[int]:
 
 
 def names_board(name: str) -> bool:
-    return not BOARD_NAMES.isdisjoint(name_words(name))
+    return not _BOARD_NAMES.isdisjoint(name_words(name))

@@ -4,33 +4,28 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, pairwise, starmap, zip_longest
-from operator import itemgetter
+from itertools import islice
 from typing import Any
 
 from fastsearch._model.values import show
-from fastsearch._spaces.boards import MAX_CELLS, board_array
-from fastsearch.formats._board_arrays import faulty_rows
+from fastsearch._spaces.boards import MAX_CELLS
 from fastsearch.formats._board_columns import choose_columns, count_places, names_board
 from fastsearch.formats._records import (
     ANY_FIELD,
     ONE_TILE,
     STRICT,
     THE_ID,
-    Found,
     Layout,
     field_pattern,
-    found_in,
-    read_records,
-    read_texts,
+    read_values,
+    text_of,
 )
-from fastsearch.formats._rows import MAX_COLUMNS, is_comment
+from fastsearch.formats._rows import MAX_COLUMNS, SAMPLE_ROWS, is_comment
 from fastsearch.formats._source import Source
-from fastsearch.formats._tiles import WORD, Choices, Fault, possible_board, split_role
+from fastsearch.formats._tiles import WORD, Choices, Item, Record, possible_board, split_role
 
 MAX_NESTING = 32
 
-_SAMPLE = 64
 _AT_A_TIME = 1024  # values of a document; one fault sends them all the slow way
 _LONGEST_BOARD = 8 * MAX_CELLS  # in characters
 _REMARK = re.compile(r"\n *+(?:```|//|# ).*")
@@ -39,44 +34,44 @@ _MEMBER = re.compile(r'"([^"\\]*)"(\s*:\s*)("[^"\\]*"|\[[^"{}]*\]|[^\s,{}\[\]"]+
 
 def is_json(opening: str) -> bool:
     """A list on a line of its own is left to the readers of text, if it is a board or a row."""
-    if re.match(r'\{\s*("|$)|\[\s*(\{\s*"|$)', opening):
-        return True
-    if not opening.startswith("["):
-        return re.match(r'(?:.*\n){1,2}\{\s*".*\}\s*\n', opening) is not None
+    if not opening.startswith("[") or re.match(r'\[\s*(\{\s*"|$)', opening):
+        return bool(re.match(r'\[|\{\s*("|$)|(.*\n){1,2}\{\s*".*\}\s*\n', opening))
     try:
         value, end = json.JSONDecoder().raw_decode(opening)
-    except json.JSONDecodeError as error:
-        # What has arrived may stop in the middle of a board.
-        is_cut_off = error.pos > max(len(opening) - _LONGEST_BOARD, _LONGEST_BOARD)
-        return is_cut_off or error.pos == len(opening)
+    except json.JSONDecodeError as error:  # what has arrived may stop in the middle of a board
+        return error.pos >= min(
+            len(opening), max(len(opening) - _LONGEST_BOARD, 8 * _LONGEST_BOARD)
+        )
     except (RecursionError, ValueError):
         return True
     return not opening[end:].strip(" \t\n`") and ("\n" in opening[:end] or _is_collection(value))
 
 
-def read_json(source: Source, choices: Choices) -> Iterator[Found | Fault | None]:
-    opening = source.opening()
-    *lines, rest = opening.split("\n", 3)
-    if not opening.startswith("[") and not _is_document(opening):
-        alone = not "".join([*lines[1:], rest]).strip(" \t\n`")
-        if any(_is_record(value, alone) for value in _parsed_lines(lines)):
-            return read_records(JsonLines(source, choices))
-    text = _REMARK.sub("\n", "\n" + source.rest())[1:]
-    if text.rstrip().endswith("]"):  # a list from Python source may end in a comma
-        text = text.rstrip()[:-1].rstrip().removesuffix(",") + "]"
+def read_json(source: Source, choices: Choices) -> Iterator[Item | None]:
+    """A ValueError says what is wrong with the whole."""
+    lines = source.opening().strip("\n`").split("\n", SAMPLE_ROWS)
+    sample = [value for value in _parsed_lines(lines[:SAMPLE_ROWS]) if isinstance(value, dict)]
+    # One object that spans the lines, or that holds many boards, is a document.
+    is_lines = not lines[0].startswith("[") and not lines[0].rstrip().endswith(("{", "["))
+    if sample and is_lines and (len(lines) > 1 or _is_record(_by_rows(sample[0]))):
+        return JsonLines(source, choices, _Keys(sample, choices)).read()
     try:
-        return _read_document(source, _parsed(text), choices)
+        document, goals = _parsed(_REMARK.sub("\n", "\n" + source.rest())[1:]), []
     except json.JSONDecodeError as error:
         raise source.error(f"this is not JSON: {error.msg}", error.lineno) from None
-    except ValueError as reason:
-        raise source.error(str(reason)) from None
+    if isinstance(document, dict) and _is_collection(document.get(choices.column)):
+        document, choices = document[choices.column], choices._replace(column=None)
+    elif isinstance(document, dict) and any(map(_is_collection, document.values())):
+        goals = [text_of(document.pop(name)) for name in list(document) if _names_goal(name)][:1]
+    values, ids = _entries(document)
+    keys = _Keys([value for value in values[:SAMPLE_ROWS] if isinstance(value, dict)], choices)
 
+    def part(begin: int) -> tuple[Any, Any, Any]:
+        some = slice(begin, begin + _AT_A_TIME)
+        boards, names, own_goals = keys.columns(values[some])
+        return boards, names or ids[some], own_goals or goals * len(boards)
 
-def _is_document(text: str) -> bool:
-    """Whether one value spans several lines."""
-    with suppress(ValueError):
-        return "\n" in text.strip() and _parsed(text) is not None
-    return False
+    return read_values(source, map(part, range(0, len(values), _AT_A_TIME)), choices)
 
 
 def _parsed(text: str) -> Any:
@@ -87,150 +82,53 @@ def _parsed(text: str) -> Any:
 
 
 def _parsed_lines(lines: Iterable[str]) -> Iterator[Any]:
-    """The values of those that are JSON."""
     for line in lines:
         with suppress(ValueError):
             yield _parsed(line)
 
 
-def _text(value: Any) -> str:
-    """A value as a cell of a table would have it."""
-    if isinstance(value, str):
-        return value.strip()
-    if type(value) is int:
-        return str(value)
-    try:
-        return "" if value is None or isinstance(value, dict) else json.dumps(value)
-    except RecursionError:
-        return "[...]"
-
-
 def _is_board(value: Any) -> bool:
-    fits = isinstance(value, str | list) and len(value) <= _LONGEST_BOARD
-    if not fits or possible_board(text := _text(value)):
-        return fits
-    words = WORD.findall(text)  # the blank may be written in a way of the user's own
-    return len(words) > 5 and set(map(str, range(1, len(words)))) < set(words)
+    if not isinstance(value, str | list) or len(value) > _LONGEST_BOARD:
+        return False
+    words = WORD.findall(text := text_of(value))  # the blank may be written in a way of its own
+    return bool(
+        possible_board(text) or (words[5:] and {*map(str, range(1, len(words)))} < {*words})
+    )
 
 
 def _is_collection(value: Any) -> bool:
     """Whether this is a list of boards or records, and not the tiles or rows of one board."""
-    if not isinstance(value, list) or _is_board(value):
-        return False
-    return any(isinstance(part, dict) or _is_board(part) for part in value[:_SAMPLE])
+    parts = value[:SAMPLE_ROWS] if isinstance(value, list) and not _is_board(value) else ()
+    return any(isinstance(part, dict) or _is_board(part) for part in parts)
 
 
 def _names_goal(name: str) -> bool:
     return split_role(name)[0] == "goal"
 
 
-def _is_record(value: Any, alone: bool) -> bool:
-    """Whether an object describes one board. One that is `alone` may map ids to boards."""
-    if not isinstance(value, dict) or not alone:
-        return isinstance(value, dict)
-    names = list(islice(value, _SAMPLE))
-    boards = sum(map(_is_board, islice(value.values(), _SAMPLE)))
+def _is_record(value: dict[str, Any]) -> bool:
+    """Whether an object describes one board, and does not lead to many."""
     if any(map(_is_collection, value.values())):
         return False
-    is_flat = not any(isinstance(part, dict) for part in value.values())
-    is_named = any(map(names_board, names))
-    return any(map(_names_goal, names)) or (boards <= 1 and is_flat) or (boards == 1 and is_named)
+    names, boards = list(islice(value, SAMPLE_ROWS)), islice(value.values(), SAMPLE_ROWS)
+    count, is_flat = sum(map(_is_board, boards)), dict not in map(type, value.values())
+    is_named = count == 1 and any(map(names_board, names))
+    return is_named or (count <= 1 and is_flat) or (count > 0 and any(map(_names_goal, names)))
 
 
-class _Records:
-    """Takes the board, the id and the goal out of each value, by the keys of the first ones."""
-
-    def __init__(self, sample: list[Any], choices: Choices, goal: Any = None) -> None:
-        records = [value for value in sample if isinstance(value, dict)]
-        self.names = [*dict.fromkeys(name for record in records for name in record)][:MAX_COLUMNS]
-        rows = list(map(self._fields, records))
-        votes = count_places([self.names, *rows], choices)
-        self.columns = choose_columns(votes, self.names, rows, choices) if votes else None
-        self.no_id = "" if self.columns is not None and self.columns.id is not None else None
-        self._goal = None if goal is None else _text(goal)
-
-    def _fields(self, record: dict[str, Any]) -> list[str]:
-        return [_text(record.get(name)) for name in self.names]
-
-    def texts(self, value: Any, key: str | None = None) -> tuple[str, str | None, str | None]:
-        """`key` is the id of a value that has none of its own."""
-        name, goal = self.no_id, None
-        if not isinstance(value, dict):
-            text = _text(value)
-        elif self.columns is None:
-            text = _text(value.get(next(filter(names_board, value), "")))
-        else:
-            text, name, goal = self.columns.texts(self._fields(value))
-        return text, name if key is None else name or key, self._goal if goal is None else goal
-
-    def in_bulk(self, values: list[Any], keys: list[str], model: Found) -> Found | None:
-        """What `texts` would lead to, if every value is plainly a board or a record of one."""
-        boards, ids = values, keys
-        with suppress(KeyError, TypeError, ValueError):
-            if self.columns is not None:
-                board, name, goal = self.columns
-                boards = (
-                    [] if goal else [*map(itemgetter(*(self.names[at] for at in board)), values)]
-                )
-                if name is not None:
-                    ids = list(map(_text, map(itemgetter(self.names[name]), values)))
-            rows = board_array(boards, model.shape)
-            if len(rows) and not len(faulty_rows(rows)) and (all(ids) or not keys):
-                return model._replace(tiles=rows.tobytes(), ids=ids)
-        return None
-
-
-class JsonLines(Layout):
-    field_ends = '"\\,{}[]'
-
-    def __init__(self, source: Source, choices: Choices) -> None:
-        super().__init__(source, choices)
-        arrived = max(source.buffer.count(b"\n"), 1)
-        sample = list(_parsed_lines(islice(source.peek(), min(arrived, _SAMPLE))))
-        try:
-            self._records = _Records(sample, choices)
-        except ValueError as reason:
-            raise source.error(str(reason), 1) from None
-
-    def step(self) -> Found | Fault | None:
-        number, line = next(self.source.lines(1))
-        if not line.strip() or is_comment(line):
-            self.skip(number, line)
-            return None
-        text, name, goal = line, self._records.no_id, None
-        try:
-            text, name, goal = self._records.texts(_parsed(line))
-            found = found_in(text, name, goal, self.choices)
-        except ValueError as reason:
-            is_syntax = isinstance(reason, json.JSONDecodeError)
-            said = f"this is not JSON: {reason.args[0].partition(':')[0]}" if is_syntax else reason
-            return self.fault(said, number, text or line, name)._replace(has_goal=goal is not None)
-        self.choices = self.choices._replace(shape=found.shape)
-        return found._replace(text=line)
-
-    def pattern(self, found: Found) -> str:
-        names, columns = self._records.names, self._records.columns
-        if columns is None or found.text.count("{") != 1:
-            return ""
-        board, goal = ([names[at] for at in part] for part in (columns.board, columns.goal))
-        members = [member[1] for member in _MEMBER.finditer(found.text)]
-        if [name for name in members if name in board] != board or len(set(members)) < len(members):
-            return ""
-
-        def marked(member: re.Match[str]) -> str:
-            name, colon, value = member.groups()
-            is_text = value.startswith('"')
-            if name in board:
-                bare = len(board) == 1 and len(WORD.findall(value)) < len(found.tiles)
-                value = self.tile_pattern(value, bare)
-                value = value if is_text else value.replace(ONE_TILE, STRICT + ONE_TILE)
-            elif name not in goal and (is_text or value[0].isdigit()):
-                is_id = columns.id is not None and name == names[columns.id]
-                value = field_pattern(value, THE_ID if is_id else ANY_FIELD)
-                value = value if is_text else STRICT + value
-            return f'"{name}"{colon}{value}'
-
-        return _MEMBER.sub(marked, found.text)
+def _entries(value: Any) -> tuple[list[Any], list[str]]:
+    """The boards or records of a document, and their ids if they are the keys of an object."""
+    for _ in range(MAX_NESTING):
+        if not isinstance(value, dict) or _is_record(value := _by_rows(value)):
+            return value if _is_collection(value) or value == [] else [value], []
+        lists = [name for name, part in value.items() if _is_collection(part)]
+        if len(lists) > 1:
+            raise ValueError(f"{show(lists[:2])} both hold boards; name one with --column")
+        inner = value[lists[0]] if lists else next(iter(value.values()))
+        if not lists and (len(value) > 1 or not isinstance(inner, dict) or _is_record(inner)):
+            return list(value.values()), list(value)
+        value = inner
+    raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
 
 
 def _by_rows(value: dict[str, Any]) -> dict[str, Any]:
@@ -238,62 +136,84 @@ def _by_rows(value: dict[str, Any]) -> dict[str, Any]:
     names, rows = value.get("columns"), value.get("data")
     if isinstance(names, list) and isinstance(rows, list) and set(map(type, rows)) == {list}:
         return {"data": [dict(zip(map(str, names), row, strict=False)) for row in rows]}
-    if set(map(type, value.values())) != {dict}:
+    first = next(iter(value.values()), None)
+    if not isinstance(first, dict) or not first or not all(map(str.isdigit, first)):
         return value
-    first = next(iter(value.values()))
-    fields = list(map(_text, islice(first.values(), MAX_COLUMNS)))
-    if len(count_places([fields], Choices())) == 1 and len(value) > 1:
-        return value
-    is_table = all(part.keys() == first.keys() for part in value.values())
-    if not is_table or any(map(_is_collection, first.values())):
+    is_table = all(
+        isinstance(part, dict) and part.keys() == first.keys() for part in value.values()
+    )
+    cells = [text_of(cell) for cell in islice(first.values(), MAX_COLUMNS)]
+    if not is_table or possible_board(" ".join(cells)):
         return value
     return {key: {name: part[key] for name, part in value.items()} for key in first}
 
 
-def _entries(value: Any, depth: int = 0) -> tuple[list[Any], list[str]]:
-    """The boards or records of a document, and their ids if they are the keys of an object."""
-    if depth > MAX_NESTING:
-        raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
-    if not isinstance(value, dict):
-        is_many = _is_collection(value) or value == []
-        return value if is_many else [value], []
-    value = _by_rows(value)
-    lists = [name for name, part in value.items() if _is_collection(part)]
-    if len(lists) > 1:
-        raise ValueError(
-            f"{show(lists[0])} and {show(lists[1])} both hold boards; name one with --column"
-        )
-    if lists:
-        return value[lists[0]], []
-    if _is_record(value, alone=True):
-        return [value], []
-    if len(value) == 1 and not _is_record(inner := next(iter(value.values())), alone=True):
-        return _entries(inner, depth + 1)
-    return list(value.values()), list(value)
+class _Keys:
+    """Those of the board, the id and the goal, as the first `records` show them."""
+
+    def __init__(self, records: list[dict[str, Any]], choices: Choices) -> None:
+        names = [*dict.fromkeys(name for record in records for name in record)][:MAX_COLUMNS]
+        rows = [[text_of(record.get(name)) for name in names] for record in records]
+        self.board, self.id, self.goal = [*filter(names_board, names)][:1], None, []
+        if votes := count_places([names, *rows], choices):
+            board, name, goal = choose_columns(votes, names, rows, choices)
+            self.board, self.goal = [names[at] for at in board], [names[at] for at in goal]
+            self.id = None if name is None else names[name]
+
+    def columns(self, values: list[Any]) -> tuple[list[Any], list[str], list[str]]:
+        """The boards, and the texts of any ids and goals. A value that is no object is a board."""
+
+        def column(keys: list[str], is_board: bool = False) -> list[Any]:
+            if len(keys) == 1:
+                return [
+                    v.get(keys[0]) if type(v) is dict else v if is_board else "" for v in values
+                ]
+            return [[*map(v.get, keys)] if type(v) is dict else v for v in values]
+
+        ids = [] if self.id is None else list(map(text_of, column([self.id])))
+        goals = list(map(text_of, column(self.goal))) if self.goal else []
+        return column(self.board, is_board=True), ids, goals
 
 
-def _read_document(source: Source, document: Any, choices: Choices) -> Iterator[Found | Fault]:
-    goal = None
-    if isinstance(document, dict) and _is_collection(document.get(choices.column)):
-        document, choices = document[choices.column], choices._replace(column=None)
-    elif isinstance(document, dict) and any(map(_is_collection, document.values())):
-        goal = next((document.pop(name) for name in list(document) if _names_goal(name)), None)
-    values, keys = _entries(document)
-    return _read_values(source, values, keys, _Records(values[:_SAMPLE], choices, goal), choices)
+class JsonLines(Layout):
+    field_ends = '"\\,{}[]'
 
+    def __init__(self, source: Source, choices: Choices, keys: _Keys) -> None:
+        super().__init__(source, choices)
+        self._keys = keys
 
-def _read_values(
-    source: Source, values: list[Any], keys: list[str], records: _Records, choices: Choices
-) -> Iterator[Found | Fault]:
-    """The first is read alone, as the model for the shape and the goal."""
-    model = None
-    for begin, end in pairwise([0, *range(1, len(values), _AT_A_TIME), len(values)]):
-        if model and (found := records.in_bulk(values[begin:end], keys[begin:end], model)):
-            source.checked_text("\n".join(found.ids))
-            yield found
-            continue
-        texts = starmap(records.texts, zip_longest(values[begin:end], keys[begin:end]))
-        for item in read_texts(source, texts, choices, begin):
-            if isinstance(item, Found):
-                model, choices = item, choices._replace(shape=item.shape)
-            yield item
+    def step(self) -> Item | None:
+        number, self.text = self.source.number, next(self.source.peek())
+        self.source.take(1)
+        if not self.text.strip() or is_comment(self.text):
+            self.skip(number, self.text)
+            return None
+        record = Record(self.text, None if self._keys.id is None else "")
+        try:
+            [board], ids, goals = self._keys.columns([_parsed(self.text)])
+            record = Record(text_of(board), next(iter(ids), None), next(iter(goals), None))
+            run = record.read(self.choices)
+        except ValueError as reason:
+            is_syntax = isinstance(reason, json.JSONDecodeError)
+            said = f"this is not JSON: {reason.args[0].partition(':')[0]}" if is_syntax else reason
+            return record.fault(self.source.place(number), said)
+        self.choices = self.choices._replace(shape=run.shape)
+        return run
+
+    def pattern(self, cells: int) -> str:
+        keys, members = self._keys, [member[1] for member in _MEMBER.finditer(self.text)]
+        is_plain = self.text.count("{") == 1 and len(set(members)) == len(members)
+        if not is_plain or [name for name in members if name in keys.board] != keys.board:
+            return ""
+
+        def marked(member: re.Match[str]) -> str:
+            name, colon, value = member.groups()
+            strict = "" if value.startswith('"') else STRICT
+            if name in keys.board:
+                value = self.tile_pattern(value, cells // len(keys.board))
+                value = value.replace(ONE_TILE, strict + ONE_TILE)
+            elif name not in keys.goal and (not strict or value[0].isdigit()):
+                value = strict + field_pattern(value, THE_ID if name == keys.id else ANY_FIELD)
+            return f'"{name}"{colon}{value}'
+
+        return _MEMBER.sub(marked, self.text)

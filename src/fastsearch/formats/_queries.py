@@ -73,8 +73,7 @@ def node_queries(
 def _ids(source: Source, column: Any) -> list[str]:
     if isinstance(column, np.ndarray):
         return list(map(str, column.tolist()))
-    joined = source.checked_text("\n".join(column))
-    return plain_ids(joined) if joined.count("\n") < len(column) else list(column)
+    return plain_ids(source, list(column), 0)
 
 
 def _columns_of_nodes(

@@ -139,7 +139,9 @@ def id_column(names: list[str], taken: Container[int]) -> int | None:
     return min((pair for pair in ranks if pair[0] is not None), default=(0, None))[1]
 
 
-def plain_ids(ids: str) -> list[str]:
-    """One a line. The apostrophe that keeps an id as text in a spreadsheet is no part of it."""
-    unguarded = re.sub(r"(?m)^'(?!.*[^']'$)", "", ids) if "'" in ids else ids
-    return list(map(str.strip, unguarded.split("\n")))
+def plain_ids(source: Source, ids: list[str], line: int) -> list[str]:
+    """The apostrophe that keeps an id as text in a spreadsheet is no part of it."""
+    joined = source.checked_text("\n".join(ids), line)
+    if "'" in joined:
+        ids = [re.sub(r"^ *'(?!.*[^']' *$)", "", name) for name in ids]
+    return list(map(str.strip, ids)) if " " in joined or not joined.isascii() else ids

@@ -17,7 +17,6 @@ from fastsearch.formats._rows import (
     is_comment,
     is_empty,
     name_words,
-    plain_ids,
     split_fields,
 )
 from fastsearch.formats._source import File, FormatError, Source, opened
@@ -181,7 +180,7 @@ class _Layout:
                 "a query is two cells, each a row and a column, or a row of a .scen file"
             )
         ends = list(_counts(words))
-        ids = None if self._id is None else plain_ids(name)
+        ids = None if self._id is None else [name]
         return Queries([number], [ends[:2]], [ends[2:]], ids, [math.nan])
 
     def marks(self, query: Queries, fields: list[str]) -> list[str] | None:

@@ -1,11 +1,14 @@
 """The text of one board as files have it, and what the readers of boards hand on."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from fastsearch._model.engine import Boards, Shape
 from fastsearch._spaces.boards import BLANK_MARKS, MAX_CELLS, fitted, read_board, square_shape
@@ -41,7 +44,7 @@ class Choices(NamedTuple):
     shape: Shape | None = None
     column: str | int | None = None
     header: bool | None = None
-    blank: str | None = None
+    blank: str | None = None  # if it is empty, an empty cell is the blank
     pairs: bool = False
 
 
@@ -49,10 +52,14 @@ class Run(NamedTuple):
     """Boards that follow one another in a file."""
 
     shape: Shape
-    boards: Boards
+    tiles: bytes
     ids: list[str] | None = None
-    lines: Sequence[range] = ()  # in turn, the line on which each board ends, if that is known
     goal: bytes | None = None  # if the file gives them one
+    lines: Sequence[range] = ()  # in turn, the line on which each board ends, if that is known
+
+    @property
+    def boards(self) -> Boards:
+        return np.frombuffer(self.tiles, np.uint8).reshape(-1, math.prod(self.shape))
 
 
 class Fault(NamedTuple):
@@ -61,16 +68,33 @@ class Fault(NamedTuple):
     message: str
     text: str
     id: str | None = None
-    is_goal: bool = False  # by its title
-    has_goal: bool = False  # beside it, in its own record
+    goal: bool = False  # whether its record has one
 
 
 Item = Run | Fault
 
 
-def fault(place: str, reason: object, text: str, id: str | None = None) -> Fault:
-    hint = str(reason).replace("give a shape", f"give {flag('shape')}")
-    return Fault(f"{place}: {hint}", text[:_MAX_SHOWN], id)
+class Record(NamedTuple):
+    """The texts of a board, its id and its goal."""
+
+    board: str
+    id: str | None = None
+    goal: str | None = None
+
+    def read(self, choices: Choices) -> Run:
+        """A ValueError says what is wrong."""
+        tiles, shape = shaped_board(with_blank(self.board, choices.blank), choices.shape)
+        try:
+            goal = self.goal is not None and shaped_board(
+                with_blank(self.goal, choices.blank), shape
+            )
+        except ValueError as reason:
+            raise ValueError(str(reason).replace("board", "goal", 1)) from None
+        return Run(shape, tiles, None if self.id is None else [self.id], goal[0] if goal else None)
+
+    def fault(self, place: str, reason: object) -> Fault:
+        message = f"{place}: {reason}".replace("give a shape", f"give {flag('shape')}")
+        return Fault(message, self.board[:_MAX_SHOWN], self.id, self.goal is not None)
 
 
 def split_role(line: str) -> tuple[str | None, str]:
@@ -81,22 +105,14 @@ def split_role(line: str) -> tuple[str | None, str]:
 
 
 def with_blank(text: str, blank: str | None) -> str:
-    """With 0 for the user's token. The empty token is an empty field."""
-    if not blank:
-        return text if text or blank is None else "0"
+    """With 0 for the user's token."""
 
     def plain(word: re.Match[str]) -> str:
-        if word[0] == blank or (blank.isdecimal() and tile_of(word[0]) == int(blank)):
-            return "0"
-        digits = word[0].replace(blank, "0")
-        is_bare = len(blank) == 1 and len(digits) > 2 * blank.isdigit() and digits.isdigit()
-        return digits if is_bare else word[0]
+        digits = word[0].replace(token, "0")
+        is_bare = len(token) == 1 and len(digits) > 2 * token.isdigit() and digits.isdigit()
+        return digits if is_bare else "0" if token in (word[0], plain_tile(word[0])) else word[0]
 
-    return WORD.sub(plain, text)
-
-
-def without_comment(line: str) -> str:
-    return line.partition("#")[0]
+    return WORD.sub(plain, text) if (token := blank or "") else text
 
 
 @lru_cache(maxsize=1024)
@@ -149,10 +165,8 @@ def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
             raise ValueError("there is no board") from None
         if len(words) > 3 and all(map(TILE.fullmatch, words)) and shape is not None:
             fitted(bytes(len(words)), None, shape, "the board")  # the count is then the cause
-        words = [*(words[0] if len(words) == 1 else words)][: MAX_CELLS + 1]
-        odd = [word for word in words if tile_of(word) not in range(1, len(words))]
-        if len(odd) == 1 and tile_of(odd[0]) != 0 and len(set(words)) == len(words) > 3:
-            raise ValueError(f"{reason}; {blank_advice(odd[0])}") from None
+        if advice := blank_advice(words):
+            raise ValueError(f"{reason}; {advice}") from None
         raise
     if len(tiles) == 1 and shape is None:
         raise ValueError("one tile is no board")
@@ -160,9 +174,14 @@ def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
     return fitted(tiles, written, shape, "the board"), shape
 
 
-def blank_advice(token: str) -> str:
-    typed = f" {token}" if token.isalnum() else f"='{token}'"
-    return f"if {token} is the blank, give --blank{typed} (blank= in Python)"
+def blank_advice(words: list[str]) -> str:
+    """If the words are a board but for one token in the place of the blank, what to do."""
+    words = [*(words[0] if len(words) == 1 else words)][: MAX_CELLS + 1]
+    odd = [word for word in words if tile_of(word) not in range(1, len(words))]
+    if len(odd) != 1 or tile_of(odd[0]) == 0 or not len(set(words)) == len(words) > 3:
+        return ""
+    typed = f" {odd[0]}" if odd[0].isalnum() else f"='{odd[0]}'"
+    return f"if {odd[0]} is the blank, give --blank{typed} (blank= in Python)"
 
 
 def count_tiles(text: str) -> int:
@@ -172,11 +191,14 @@ def count_tiles(text: str) -> int:
     return max([*packed, sum(TILE.fullmatch(word) is not None for word in words)])
 
 
-def is_size_and_count(words: list[str], shape: Shape) -> bool:
-    return len(words) == 3 and not Counter(map(str, shape)) - Counter(words)
+def is_count(line: str, shape: Shape) -> bool:
+    """Whether a line may say how many boards there are, perhaps with their size."""
+    words = WORD.findall(line)
+    has_size = len(words) == 3 and not Counter(map(str, shape)) - Counter(words)
+    return has_size or stated_size(line) is not None
 
 
 def stated_size(text: str) -> Shape | None:
     """From `3`, `3 4`, `3x4` or `size: 3`."""
-    size = _SIZE.fullmatch(without_comment(text))
+    size = _SIZE.fullmatch(text.partition("#")[0])
     return size and (int(size[1]), int(size[2] or size[1]))
