@@ -88,7 +88,7 @@ class NumberedLookup(_Lookup):
 
     def laid_out(self, costs: NDArray[np.float64], missing: float) -> NDArray[np.float64]:
         every = np.full(self._numbering.count, missing)
-        every[self._states] = costs
+        every[self._states.astype(np.intp)] = costs  # NumPy's own conversion is slower
         return every.reshape(self._numbering.shape)
 
 

@@ -31,6 +31,7 @@ cdef struct RadixHeap:
     RadixBucket buckets[BUCKETS]
     uint64_t filled[LEVELS]  # a bit for each bucket
     uint64_t least
+    size_t last_taken  # of the buckets of level 0
 
 
 cdef inline int push(RadixHeap* heap, RadixEntry entry) except -1 nogil:
@@ -41,10 +42,21 @@ cdef inline int push(RadixHeap* heap, RadixEntry entry) except -1 nogil:
     cdef RadixBucket* bucket = &heap.buckets[64 * level + digit]
     cdef size_t count = bucket.count
     if rarely(count * sizeof(RadixEntry) == bucket.entries.capacity):
-        reserve(&bucket.entries, count * sizeof(RadixEntry) + FIRST_BYTES)
+        grow(heap, bucket)
     (<RadixEntry*>bucket.entries.data)[count] = entry
     bucket.count = count + 1
     heap.filled[level] |= 1ULL << digit
+    return 0
+
+
+cdef inline int grow(RadixHeap* heap, RadixBucket* bucket) except -1 nogil:
+    """A first entry goes in the memory of the bucket last taken, which is still in the cache."""
+    cdef RadixBucket* taken = &heap.buckets[heap.last_taken]
+    if bucket.count == taken.count == 0 and bucket < heap.buckets + 64:
+        bucket.entries.data, taken.entries.data = taken.entries.data, NULL
+        bucket.entries.capacity, taken.entries.capacity = taken.entries.capacity, 0
+    if bucket.count * sizeof(RadixEntry) == bucket.entries.capacity:
+        reserve(&bucket.entries, bucket.entries.capacity + FIRST_BYTES)
     return 0
 
 
@@ -69,7 +81,7 @@ cdef inline size_t take_least(RadixHeap* heap, const RadixEntry** taken) except?
         entries = <RadixEntry*>heap.buckets[number].entries.data
         least = entries[0].key
         if number < 64 or count == 1:
-            heap.least, taken[0] = least, entries
+            heap.least, taken[0], heap.last_taken = least, entries, number % 64
             return count
         for index in range(1, count):
             least = min(least, entries[index].key)

@@ -31,9 +31,22 @@ cdef enum:
     AHEAD = 8  # cells, for prefetching
     CACHED_CELLS = 1 << 19  # a grid this small gains nothing from prefetching
     POLL_INTERVAL = 1 << 13  # expansions
+    ONWARD_OF_4 = 3
+    ONWARD_OF_8 = 5
     LISTED_SHARE = 16  # past this share of the cells, it is faster to clear them all
 
 cdef double SUMMING_ERROR = 2.0 ** -20  # more than the order of 2**31 steps can change their sum
+
+cdef double LENGTHS[2]
+LENGTHS = true_step(1, False), true_step(1, True)
+
+# By the direction of arrival, those to go on in. Only the first few are needed, since a cell that
+# is at most one straight step from the last is never nearer by way of this one.
+cdef uint8_t ONWARD[NOWHERE + 1][8]
+ONWARD[<int>NOWHERE] = list(range(8))
+for arrival, (down, right) in enumerate(DIRECTIONS):
+    is_by_last = [abs(down + step[0]) + abs(right + step[1]) <= 1 for step in DIRECTIONS]
+    ONWARD[<int>arrival] = sorted(range(8), key=is_by_last.__getitem__)
 
 
 cdef class GridDijkstra(GridSearcher):
@@ -195,19 +208,21 @@ cdef inline int expand(GridDijkstra search, size_t count, Tally* tally) except -
     cdef double priority, band_offset = search.band_offset
     cdef size_t index, found_count
     cdef uint32_t cell, row, columns = search.columns
-    # Each call has constant arguments, so that the compiler makes a loop for that case.
+    # Most calls have constant arguments, so that the compiler makes a loop for each case.
+    if rarely(directions[cells[0]] == NOWHERE):
+        found_count = relax(search, cells, count, search.neighbors, search.is_paged, found)
+    elif search.is_paged and search.neighbors == 8:
+        found_count = relax(search, cells, count, ONWARD_OF_8, True, found)
+    elif search.is_paged:
+        found_count = relax(search, cells, count, ONWARD_OF_4, True, found)
+    elif search.neighbors == 8:
+        found_count = relax(search, cells, count, ONWARD_OF_8, False, found)
+    else:
+        found_count = relax(search, cells, count, ONWARD_OF_4, False, found)
     if search.is_paged:
-        if search.neighbors == 8:
-            found_count = relax(search, cells, count, 8, True, found)
-        else:
-            found_count = relax(search, cells, count, 4, True, found)
         found_count = write_to_pages(search, found, found_count)
         for index in range(count):
             finish_cell(&search.pages, cells[index])
-    elif search.neighbors == 8:
-        found_count = relax(search, cells, count, 8, False, found)
-    else:
-        found_count = relax(search, cells, count, 4, False, found)
     tally.expanded += count
     tally.generated += found_count
     for index in range(found_count):
@@ -227,7 +242,7 @@ cdef inline size_t relax(
     GridDijkstra search,
     const uint32_t* cells,
     size_t count,
-    uint32_t neighbors,
+    size_t way_count,
     bint is_paged,
     Improvement* found,
 ) noexcept nogil:
@@ -240,9 +255,12 @@ cdef inline size_t relax(
     cdef uint64_t* labels = <uint64_t*>search.labels.data
     cdef const uint8_t* exits = search.exits
     cdef Improvement* out = found
-    cdef size_t index, cell, other
+    cdef const uint8_t* directions = <uint8_t*>search.directions.data
+    cdef const uint8_t* ways
+    cdef size_t index, place, cell, other
     cdef size_t ahead = search.band_end - search.band_begin if search.size > CACHED_CELLS else 0
-    cdef uint64_t label, known, open_ways, straight = 0, diagonal = 0
+    cdef uint64_t label, known, open_ways
+    cdef uint64_t by_length[2]
     cdef uint32_t way
     cdef double g
     for index in range(count):
@@ -251,15 +269,17 @@ cdef inline size_t relax(
         cell, open_ways = cells[index], exits[cells[index]]
         g = settled_cost(paged_label(&pages, cell)[0] if is_paged else labels[cell])
         if costs.cells == NULL:
-            straight = as_label(g + true_step(costs.least, False))
-            diagonal = as_label(g + true_step(costs.least, True))
-        for way in range(neighbors):
+            by_length[0] = as_label(g + true_step(costs.least, False))
+            by_length[1] = as_label(g + true_step(costs.least, True))
+        ways = ONWARD[directions[cell]]
+        for place in range(way_count):
+            way = ways[place]
             # A step that is not allowed leads to the cell itself, which is settled.
             other = cell + (search.shifts[way] & -(open_ways >> way & 1))
             if costs.cells == NULL:
-                label = diagonal if way >= 4 else straight
+                label = by_length[way // 4]
             else:
-                label = as_label(g + true_step(unit_cost(&costs, cell, other), way >= 4))
+                label = as_label(g + unit_cost(&costs, cell, other) * LENGTHS[way // 4])
             if is_paged:
                 known = paged_label(&pages, other)[0]
             else:
@@ -273,6 +293,7 @@ cdef inline size_t relax(
 cdef inline void prefetch_around(GridDijkstra search, size_t cell) noexcept nogil:
     cdef size_t line, other
     prefetch(search.exits + cell)
+    prefetch(<uint8_t*>search.directions.data + cell)
     for line in range(3):
         other = cell + line * search.columns - search.columns
         if other < search.size:
