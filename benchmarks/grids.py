@@ -1,4 +1,4 @@
-"""Grids, beside the fastest of nano-astar, pyastar2d and semita, and beside Warthog.
+"""Grids, beside the fastest of nano-astar, pyastar2d and semita, and beside tcod and Warthog.
 
 semita needs Python 3.12. `FASTSEARCH_WARTHOG` is the path of a built `warthog` program.
 In some of its revisions `jps2+` finds longer paths, and the row then fails its check.
@@ -199,6 +199,72 @@ def random_costs():
     report(f"`auto` on random costs, the worst of {len(rows)}: {work}", ours, theirs, "`dijkstra`")
 
 
+NEAR = (10, 10), (15, 18)
+
+
+def by_editing(grid, edits):
+    """The cost of a near route after each edit."""
+    return [route_on(grid := grid.with_costs(*edit), *NEAR)[0] for edit in edits]
+
+
+def in_place(cells, edits, ask):
+    """What `ask` gives after each edit of an array."""
+    answers = []
+    for cell, value in edits:
+        cells[cell] = value
+        answers.append(ask())
+    return answers
+
+
+def edits_among(values, generator):
+    """Changes to cells on the near route. They end as they began, with the first of `values`."""
+    cells = list(map(tuple, generator.integers(11, 15, (100, 2)).tolist()))
+    changes = zip(cells, generator.choice(values, len(cells)).tolist(), strict=True)
+    return [*changes, *((cell, values[0]) for cell in cells)]
+
+
+def edited_walls():
+    generator = np.random.default_rng(SEED)
+    passable, edits = generator.random((512, 512)) > 0.2, edits_among([True, False], generator)
+    passable[10:20, 10:20] = True
+    route = semita_on(passable, 8)
+    *ours, (theirs, expected) = race_calls(
+        partial(by_editing, fs.Grid(passable, 8), edits),
+        partial(in_place, passable, edits, lambda: route_on(fs.Grid(passable, 8), *NEAR)[0]),
+        partial(in_place, passable, edits, lambda: route(*NEAR)[0]),
+    )
+    for way, (seconds, found) in zip(("`with_costs`", "a new `Grid`"), ours, strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-9)
+        report(f"an edit by {way} and a near route, 512x512", seconds, theirs, "semita", each=200)
+
+
+def edited_costs():
+    """tcod's finder is made once, and reads the array in place."""
+    from tcod.path import AStar
+
+    generator = np.random.default_rng(SEED)
+    costs, edits = (
+        generator.integers(1, 9, (2000, 2000), np.int8),
+        edits_among([4, 1, 8], generator),
+    )
+    costs[11:15, 11:15] = 4
+    finder = AStar(costs, diagonal=0)
+
+    def by_tcod():
+        return sum(map(costs.item, finder.get_path(*NEAR[0], *NEAR[1])))
+
+    *ours, (theirs, expected) = race_calls(
+        partial(by_editing, fs.Grid(costs), edits),
+        partial(in_place, costs, edits, lambda: route_on(fs.Grid(costs), *NEAR)[0]),
+        partial(in_place, costs, edits, by_tcod),
+    )
+    for way, (seconds, found) in zip(("`with_costs`", "a new `Grid`"), ours, strict=True):
+        assert found == ours[1][1]
+        assert (np.array(found) <= expected).all()  # tcod's path may not be a shortest one
+        work = f"an edit by {way} and a near route, 2000x2000 costs"
+        report(work, seconds, theirs, "tcod", each=200)
+
+
 def semita_field(cells, start):
     from semita import cheapest_paths_from
 
@@ -266,6 +332,8 @@ ROWS = [
     batch_4,
     batch_8,
     random_costs,
+    edited_walls,
+    edited_costs,
     distance_maps,
     large_raster,
     shared_start,

@@ -1,7 +1,7 @@
 """Grids of cells, each with a cost."""
 
 import math
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,20 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from fastsearch._model.distance_table import Table, TableQuery
 from fastsearch._model.engine import RouteSolver, Settled, Terrain
 from fastsearch._model.options import Options, Vocabulary, checked_integer, checked_name
-from fastsearch._model.values import EXACT_INTEGERS, GRID_BITS, LARGEST_COST
+from fastsearch._model.values import GRID_BITS
 from fastsearch._results.distances import Lookup
 from fastsearch._runtime.locks import cached_property
-from fastsearch._spaces.arrays import refuse_masked
-from fastsearch._spaces.costs import checked_costs
+from fastsearch._spaces.cell_costs import checked_array, read_cells, read_changes
 from fastsearch._spaces.distance_table import blocks
+from fastsearch._spaces.grid_edits import Editable, editable, edited
 from fastsearch._spaces.numbering import Cells
 from fastsearch._spaces.routing import RoutingSpace
 
 OPEN_SIDES = {"avoid": 2, "cut": 1, "squeeze": 0}
-LEAST_COST = 1 / LARGEST_COST  # much nearer to zero, a float has too few bits to hold √2
-MAX_SIDE = 2**24 - 1
-MAX_GRID_CELLS = 2**31 - 1
-_BLOCK = 1 << 16  # cells
 
 
 class Grid(RoutingSpace):
@@ -56,56 +52,59 @@ class Grid(RoutingSpace):
             raise ValueError(f"neighbors must be 4 or 8, not {neighbors}")
         self._corners = checked_name("corners", corners, OPEN_SIDES)
         checked_name("step", step, ("enter", "mean"))
-        array = _checked_array(costs)
+        array = checked_array(costs)
         self._numbering = Cells(*array.shape)
-        if array.dtype == np.bool_:
-            # Any byte but 0 is True to NumPy, and the engine counts on 1.
-            passable = np.not_equal(array.view(np.uint8), 0, order="C")
-            cell_costs, least, integers = None, 1.0, False
-        else:
-            passable, cell_costs, least, integers = self._read_numbers(array)
-        self._terrain = Terrain(
-            passable, cell_costs, least, int(neighbors), OPEN_SIDES[corners], str(step)
-        )
-        self._integer_costs = (
-            integers and neighbors == 4 and (step == "enter" or cell_costs is None)
-        )
-        self._uniform = cell_costs is None and neighbors == 4
+        passable, cell_costs, least, integers = read_cells(array, self._name_cost)
+        rules = int(neighbors), OPEN_SIDES[corners], str(step)
+        self._set_terrain(Terrain(passable, cell_costs, least, *rules), integers)
+
+    def _set_terrain(self, terrain: Terrain, integers: bool) -> None:
+        self._terrain = terrain
+        is_straight, is_even = terrain.neighbors == 4, terrain.costs is None
+        self._integer_costs = integers and is_straight and (is_even or terrain.step == "enter")
+        self._uniform = is_even and is_straight
 
     def _name_cost(self, index: int) -> str:
         return f"the cost of cell {self._numbering.state(index)}"
 
-    def _read_numbers(
-        self, array: NDArray[Any]
-    ) -> tuple[NDArray[np.bool_], NDArray[np.float64] | None, float, bool]:
-        """The open cells, their costs unless all are equal, the least, and if they are integers."""
-        is_plain, integers = (
-            array.dtype.kind in "iuf" and array.itemsize <= 8,
-            array.dtype.kind != "f",
+    def with_costs(self, cells: Any, costs: ArrayLike) -> Self:
+        """Make a grid that differs from this one in some cells, without reading the others.
+
+        Args:
+            cells: One cell, or a list or array of them. If one repeats, its last cost counts.
+            costs: One cost for them all, or one for each. `inf` and False are walls, and True
+                costs 1.
+
+        Returns:
+            The changed grid. This one stays as it is.
+
+        >>> grid = fs.Grid([[1, 1, 1], [1, 1, 1]])
+        >>> grid.with_costs((0, 1), np.inf).solve((0, 0), (0, 2)).cost
+        4.0
+        """
+        indices = self._listed(cells, "cell")
+        values, integers = read_changes(
+            costs, len(indices), lambda at: self._name_cost(indices.item(at))
         )
-        if is_plain:
-            if _may_be_equal(array) and _is_moderate(least := float(array.min())):
-                passable = np.not_equal(array, math.inf, order="C")
-                if _are_all(least, array, passable):
-                    return passable, None, least, integers
-            costs, passable, least = _copied(array)
-            if _is_moderate(least):
-                return passable, costs, least, integers
-        floats, integers = checked_costs(array, self._name_cost)
-        costs, least = floats.reshape(array.shape), float(floats.min())
-        if least == 0:
-            raise ValueError(
-                f"{self._name_cost(int(costs.argmin()))} is zero, which some tools read as a wall "
-                "and others as free; use inf for a wall, or a boolean array in which True is open"
-            )
-        if least < LEAST_COST:
-            raise ValueError(
-                f"{self._name_cost(int(costs.argmin()))} is below the limit of {LEAST_COST:g}"
-            )
-        passable = costs != math.inf
-        if least == math.inf:
-            return passable, None, 1.0, integers
-        return passable, None if _are_all(least, costs, passable) else costs, least, integers
+        if not len(indices):
+            return self
+        grid = object.__new__(type(self))
+        vars(grid).update(self._stored_fields(), _prepared=None)
+        integers = integers and self._integer_costs
+        if (new := edited(self._editable, indices, values)) is None:
+            (array := self.costs).put(indices, values)
+            passable, cell_costs, least, _ = read_cells(array, self._name_cost)
+            grid._set_terrain(Terrain(passable, cell_costs, least, *self._terrain[3:]), integers)
+            return grid
+        grid._editable = new
+        grid._set_terrain(new.terrain, integers)
+        if hasattr(solver := vars(self).get("_solver"), "inherit"):
+            grid._solver.inherit(solver, indices)  # type: ignore[attr-defined]
+        return grid
+
+    @cached_property
+    def _editable(self) -> Editable:
+        return editable(self._terrain)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -198,60 +197,3 @@ class Grid(RoutingSpace):
 
     def _is_open(self, indices: Any) -> Any:
         return self._terrain.passable.ravel()[indices]
-
-
-def _is_moderate(cost: float) -> bool:
-    return LEAST_COST <= cost < EXACT_INTEGERS
-
-
-def _copied(array: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.bool_], float]:
-    """The costs, the open cells, and the least cost, or 0 if any is NaN or very large.
-
-    The copy is what is checked, since another thread may change the original. A large one is
-    checked a block at a time, while that is in the cache.
-    """
-    if array.size <= _BLOCK:
-        costs = array.astype(np.float64, order="C")
-        passable = costs != math.inf
-        return costs, passable, _least_if_exact(costs, passable)
-    costs, passable = np.empty(array.shape), np.empty(array.shape, np.bool_)
-    least, rows = math.inf, 1 + _BLOCK // array.shape[1]
-    for top in range(0, len(array), rows):
-        block, is_open = costs[top : top + rows], passable[top : top + rows]
-        block[...] = array[top : top + rows]
-        least = min(least, _least_if_exact(block, np.not_equal(block, math.inf, out=is_open)))
-    return costs, passable, least
-
-
-def _least_if_exact(costs: NDArray[np.float64], passable: NDArray[np.bool_]) -> float:
-    are_exact = np.count_nonzero(costs < float(EXACT_INTEGERS)) == np.count_nonzero(passable)
-    return float(costs.min()) if are_exact else 0.0
-
-
-def _may_be_equal(costs: NDArray[Any]) -> bool:
-    """A quick test on a few cells, which most grids of unequal costs fail."""
-    return len({*costs[len(costs) // 2, :16].tolist()} - {math.inf}) <= 1
-
-
-def _are_all(cost: float, costs: NDArray[Any], passable: NDArray[np.bool_]) -> bool:
-    return bool(np.count_nonzero(costs == cost) == np.count_nonzero(passable))
-
-
-def _checked_array(costs: ArrayLike) -> NDArray[Any]:
-    refuse_masked(costs, "costs", "use .filled(numpy.inf) on floats to make walls of them")
-    try:
-        array = np.asarray(costs)
-    except ValueError:
-        raise ValueError("the rows of the grid differ in length") from None
-    if array.ndim != 2 or not array.size:
-        raise ValueError(f"a grid has rows and columns, but these costs have shape {array.shape}")
-    if max(array.shape) > MAX_SIDE or array.size > MAX_GRID_CELLS:
-        raise ValueError(
-            f"a grid of shape {array.shape} is past the limit of {MAX_SIDE:,} cells a side "
-            f"and {MAX_GRID_CELLS:,} in all"
-        )
-    if array.dtype.kind == "f" and isinstance(costs, list | tuple):
-        finite = array[np.isfinite(array)]
-        if finite.max(initial=0) >= 2**53:
-            return np.array(costs, object)  # NumPy may have rounded an integer
-    return array

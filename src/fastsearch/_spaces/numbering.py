@@ -192,7 +192,10 @@ class Cells(Numbering):
         return divmod(state, self.columns)
 
     def states(self, steps: NDArray[Any]) -> NDArray[Any]:
-        return np.column_stack(np.divmod(steps, self.columns)).astype(np.int64)
+        cells = np.empty((len(steps), 2), np.int64)
+        cells[:, 0] = rows = steps // self.columns  # several times as fast as `divmod`
+        cells[:, 1] = steps - rows * self.columns
+        return cells
 
     def path(self, start: Any, steps: Any) -> list[Any]:
         return self.list_cells(steps, self.columns)

@@ -1,6 +1,7 @@
 """Packs a grid into bits, once for each direction in which a jump can go."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport llabs
 from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport address
@@ -45,6 +46,32 @@ def make_bitmaps(terrain):
             transpose(words, rows, columns, words + 2 * PLANES * size, monitor)
             complete(words + 2 * PLANES * size, columns, rows, cuts_corners, monitor)
     return array
+
+
+def update_bitmaps(terrain, array, cells):
+    """Bring what `make_bitmaps` gave up to date with a terrain that differs in these cells."""
+    cdef Bitmap bitmaps[4]
+    bitmaps[<int>UP].open = bitmaps[<int>DOWN].open = NULL
+    read_bitmaps(terrain, array, bitmaps)
+    cdef const uint8_t* passable = <uint8_t*>address(terrain.passable, 1)
+    cdef const uint32_t* changed = <uint32_t*>address(cells, 4)
+    cdef size_t index, direction, cell, position, size, width, line
+    cdef size_t count = len(cells), columns = terrain.passable.shape[1]
+    cdef bint cuts_corners = terrain.neighbors == 8 and terrain.open_sides < 2
+    cdef const Bitmap* bitmap
+    cdef uint64_t* words
+    for direction in range(4):
+        bitmap = &bitmaps[direction]
+        if (words := <uint64_t*>bitmap.open) == NULL:
+            continue
+        size = bitmap.stops - bitmap.open
+        width = max(llabs(bitmap.row_step), llabs(bitmap.column_step)) // 64
+        for index in range(count):
+            cell = changed[index]
+            position = position_of(bitmap, cell // columns, cell % columns)
+            words[position >> 6] ^= (bit_at(words, position) ^ passable[cell]) << (position & 63)
+            line = position // (64 * width)
+            derive_lines(words, size, width, line - 1, line + 2, cuts_corners)
 
 
 cdef int read_bitmaps(object terrain, object array, Bitmap* bitmaps) except -1:
@@ -148,41 +175,60 @@ cdef inline uint64_t reversed_bits(uint64_t word) noexcept nogil:
 cdef int derive_planes(
     uint64_t* words, size_t size, size_t width, bint cuts_corners, Monitor monitor
 ) except -1 nogil:
-    """From the open bits, the stops and the busy cells that follow them.
+    cdef size_t line = 0, margin = MARGIN * width, lines_per_slice = 1 + SLICE // width
+    memset(words + size, 0xFF, margin * 8)
+    memset(words + 2 * size - margin, 0xFF, 2 * margin * 8)
+    memset(words + 3 * size - margin, 0xFF, margin * 8)
+    while line * width < size:
+        monitor.poll()
+        derive_lines(words, size, width, line, line + lines_per_slice, cuts_corners)
+        line += lines_per_slice
+    return 0
 
-    A path turns beside the first of some open cells or, if it may cut, beside the last of a wall.
-    """
-    cdef uint64_t* stops = words + size
-    cdef uint64_t* busy = stops + size
-    cdef size_t count, at, margin = MARGIN * width, begin = margin
-    cdef uint64_t total, carry = 0, flip = -<uint64_t>cuts_corners
+
+cdef void derive_lines(
+    uint64_t* words, size_t size, size_t width, size_t first, size_t last, bint cuts_corners
+) noexcept nogil:
+    """From the open bits, the stops and the busy cells of the lines from `first` up to `last`."""
+    cdef size_t count, at, begin = max(first, <size_t>MARGIN) * width
+    cdef size_t end = min(last * width, size - MARGIN * width)
+    cdef uint64_t total, carry = 0
     cdef const uint64_t* line
-    # The compiler knows that these overlap nothing, and so vectorises the loop that fills them.
-    cdef uint64_t firsts[BLOCK]
-    cdef uint64_t lasts[BLOCK]
-    cdef uint64_t clear[BLOCK]
-    cdef const uint64_t* turns = &lasts[0] if cuts_corners else &firsts[0]
-    cdef const uint64_t* back_turns = &firsts[0] if cuts_corners else &lasts[0]
-    memset(stops, 0xFF, margin * 8)
-    memset(busy - margin, 0xFF, 2 * margin * 8)
-    memset(busy + size - margin, 0xFF, margin * 8)
-    while begin < size - margin:
-        if begin % SLICE < BLOCK:
-            monitor.poll()
-        count, line = min(<size_t>BLOCK, size - margin - begin), words + begin
-        for at in range(count):
-            firsts[at] = first_of(line + at - width, flip) | first_of(line + at + width, flip)
-            lasts[at] = last_of(line + at - width, flip) | last_of(line + at + width, flip)
-            clear[at] = is_clear(line + at - width) & is_clear(line + at + width)
-        for at in range(count):
-            stops[begin + at] = ~line[at] | turns[at]
+    cdef uint64_t* busy
+    cdef uint64_t back_turns[BLOCK]
+    while begin < end:
+        count, line, busy = min(<size_t>BLOCK, end - begin), words + begin, words + 2 * size + begin
+        if cuts_corners:  # constant arguments make a faster loop for each case
+            find_turns(line, width, count, True, words + size + begin, busy, back_turns)
+        else:
+            find_turns(line, width, count, False, words + size + begin, busy, back_turns)
         for at in range(count):
             # Adding a turn's bit sends a carry through the open cells after it.
-            total = line[at] + (line[at] & back_turns[at])
-            busy[begin + at] = back_turns[at] | ~clear[at] | (total + carry) ^ line[at]
-            carry = (total < line[at]) | carry & (total + 1 == 0)
+            total = line[at] + back_turns[at]
+            busy[at] |= (total + carry) ^ line[at]
+            carry = (total < line[at]) | (total + carry < total)
         begin += count
-    return 0
+
+
+cdef inline void find_turns(
+    const uint64_t* line,
+    size_t width,
+    size_t count,
+    bint cuts_corners,
+    uint64_t* stops,
+    uint64_t* busy,
+    uint64_t* back_turns,
+) noexcept nogil:
+    """A path turns beside the first of some open cells or, if it may cut, the last of a wall."""
+    cdef uint64_t firsts, lasts, clear, flip = -<uint64_t>cuts_corners
+    cdef size_t at
+    for at in range(count):
+        firsts = first_of(line + at - width, flip) | first_of(line + at + width, flip)
+        lasts = last_of(line + at - width, flip) | last_of(line + at + width, flip)
+        clear = is_clear(line + at - width) & is_clear(line + at + width)
+        if cuts_corners:
+            firsts, lasts = lasts, firsts
+        stops[at], busy[at], back_turns[at] = ~line[at] | firsts, ~clear | lasts, line[at] & lasts
 
 
 cdef inline uint64_t cells_before(const uint64_t* word) noexcept nogil:

@@ -16,9 +16,9 @@ cdef struct GoalDistances:
 
 
 cdef inline int32_t lower_bound(const int32_t* own, const GoalDistances* goals) noexcept nogil:
-    cdef int32_t bound = 0
+    cdef int32_t farther = 0, nearer = 0  # apart, so that neither waits for the other
     cdef int landmark
     for landmark in range(LANDMARKS):
-        bound = max(bound, own[landmark] - goals.most[landmark])
-        bound = max(bound, goals.least[landmark] - own[landmark])
-    return bound
+        farther = max(farther, own[landmark] - goals.most[landmark])
+        nearer = max(nearer, goals.least[landmark] - own[landmark])
+    return max(farther, nearer)

@@ -36,7 +36,9 @@ def find_landmarks(tables, Monitor monitor not None):
     distance too long, and both let a ring of buckets take the place of a heap (Dial, 1969).
     """
     cdef LandmarkSearch search = LandmarkSearch(tables, monitor)
-    table = np.zeros((tables.terrain.passable.size, LANDMARKS), np.int32)
+    padded = np.zeros((tables.terrain.passable.size + 1) * LANDMARKS, np.int32)
+    skipped = -<size_t>address(padded, 4) // 4 % LANDMARKS  # so that no row spans two cache lines
+    table = padded[skipped:skipped + len(padded) - LANDMARKS].reshape(-1, LANDMARKS)
     cdef int32_t* rows = <int32_t*>address(table, 4)
     cdef int landmark
     try:

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._core.domains.grid import find_exits
-from fastsearch._core.grids.bitmaps import make_bitmaps, pack_rows
+from fastsearch._core.grids.bitmaps import make_bitmaps, pack_rows, update_bitmaps
 from fastsearch._core.grids.components import find_runs
 from fastsearch._core.grids.landmarks import LANDMARK_COUNT, find_landmarks
 from fastsearch._core.monitor import Monitor
-from fastsearch._model.engine import Terrain
+from fastsearch._model.engine import States, Terrain
+from fastsearch._model.revisions import Revision
 from fastsearch._model.values import are_whole
 from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.progress import Progress
@@ -22,11 +23,15 @@ FORMAT = 1
 MAX_LANDMARK_CELLS = 2**24
 """Landmarks take 32 bytes a cell, so a larger grid does without."""
 
+_LINES_PER_UPDATE = 8  # updating the bitmaps for a cell takes as long as making this many lines
+
 Landmarks = tuple[NDArray[np.int32], float]
 
 
 class GridTables:
     """Two threads may both build a part, and then get equal ones."""
+
+    _bitmaps_revision: Revision | None = None
 
     def __init__(self, terrain: Terrain, stored: dict[str, Any] | None) -> None:
         self.terrain = terrain
@@ -39,6 +44,14 @@ class GridTables:
                 self.bitmaps = stored["bitmaps"]
             else:
                 self.exits = stored["exits"]
+
+    def inherit(self, older: "GridTables", changed: States) -> None:
+        """Take what is quick to update from the tables of a terrain that differs in a few cells."""
+        is_few = _LINES_PER_UPDATE * len(changed) < min(self.terrain.passable.shape)
+        if is_few and "bitmaps" in vars(older):
+            revision, stale = (older._bitmaps_revision or Revision(older.bitmaps)).next(changed)
+            update_bitmaps(self.terrain, revision.array, stale)
+            self._bitmaps_revision, self.bitmaps = revision, revision.array
 
     def export(self, progress: bool | None) -> dict[str, Any]:
         """Every table, in built-in types and arrays, so that any later version can load it."""

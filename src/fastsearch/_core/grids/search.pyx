@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
 from fastsearch._core.containers.heap cimport PairKey, sortable
-from fastsearch._core.containers.memory cimport Buffer, reserve
+from fastsearch._core.containers.memory cimport Buffer, Owner, reserve
 from fastsearch._core.containers.open_list cimport OpenList, is_clear, put, take
 from fastsearch._core.containers.stamped_array cimport (
     ABSENT,
@@ -42,12 +42,33 @@ cdef enum:
     NARROW_OPEN = 512  # nodes; so few would leave most of the landmarks' narrow bands empty
     CELLS_PER_LOOKUP = 64  # the table of exits takes as long for this many as `exits_at` for one
     FEW_GOALS = 64  # to look up more would take longer than many a search
+    SPARE_CELLS = 1 << 22  # whose numbers may be left to the next searcher
     NODE_BYTES = sizeof(GridNode) + sizeof(PairKey) + 8
 
 cdef int32_t DOWNS[8]
 cdef int32_t RIGHTS[8]
 DOWNS = [down for down, _ in DIRECTIONS]
 RIGHTS = [right for _, right in DIRECTIONS]
+
+
+# Each has a loop of its own.
+ctypedef fused Moves:
+    Jumps
+    Passable
+
+
+@cython.final
+cdef class SpareNumbers(Owner):
+    """What a searcher leaves to the next, since clearing a new array can outlast the search."""
+
+    cdef StampedArray numbers
+    cdef uint32_t count
+
+    def __cinit__(self):
+        self.own(&self.numbers.entries)
+
+
+cdef dict spares = {}  # the last one, by the size of its grid
 
 
 @cython.final
@@ -75,11 +96,15 @@ cdef class GridSearch(GridDijkstra):
         self.own(&self.nodes)
         self.own(&self.heap)
         self.own(&self.numbers.entries)
+        cdef SpareNumbers spare = spares.pop(self.size, None)
+        if spare is not None:
+            move_array(&spare.numbers, &self.numbers)
+            self.count = spare.count
         terrain = tables.terrain
         self.has_diagonals = terrain.neighbors == 8
         self.is_rough, self.is_paged, self.cell_bytes = -1, True, 1
         self.has_landmarks = landmarks is not None
-        self.coarse = INFINITY if terrain.costs is None else self.costs.least * 2.0 ** 44
+        self.coarse = self.costs.least * 2.0 ** 44
         if terrain.costs is None:
             self.jumps = Jumps(terrain, tables.bitmaps)
             self.heuristic = GridHeuristic(terrain, landmarks, 1, self.costs.root_two)
@@ -91,6 +116,15 @@ cdef class GridSearch(GridDijkstra):
             self.heuristic = GridHeuristic(terrain, landmarks, straight, diagonal)
             self.potential = self.heuristic
             self.potential_share = 31 / 32.0 if self.has_landmarks else 7 / 8.0
+
+    def __dealloc__(self):
+        cdef SpareNumbers spare
+        if self.numbers.entries.data != NULL and self.size <= SPARE_CELLS:
+            spare = SpareNumbers.__new__(SpareNumbers)
+            move_array(&self.numbers, &spare.numbers)
+            spare.count = self.count
+            spares.clear()
+            spares[self.size] = spare
 
     def configure(self, options):
         GridDijkstra.configure(self, options)
@@ -107,16 +141,19 @@ cdef class GridSearch(GridDijkstra):
             self.last_goals, self.last_goal_count = query.goals, query.goal_count
         if self.has_landmarks and query.goal_count <= FEW_GOALS and not self.is_connected(query):
             return EXHAUSTED
-        cdef int ending = self.run(query, tally)
-        if ending == GROWING:
+        cdef int ending
+        if self.costs.cells == NULL:
+            ending = self.run(query, tally, self.jumps)
+        elif (ending := self.run(query, tally, self.passable)) == GROWING:
             ending = self.run_in_bands(query, tally)
         return EXHAUSTED if ending == MAX_COST and not self.is_connected(query) else ending
 
-    cdef int run(self, const Query* query, Tally* tally) except -1 nogil:
+    cdef int run(self, const Query* query, Tally* tally, Moves moves) except -1 nogil:
         cdef OpenList queue = OpenList(NULL, 0, NULL, 0, 0, 0)
         cdef PairKey key, held = key_for(0, 0, ROOT)
         cdef size_t cell, columns = self.columns
         cdef uint32_t number
+        cdef uint64_t tie
         cdef int ending = EXHAUSTED
         cdef double h
         cdef GridNode parent
@@ -152,15 +189,15 @@ cdef class GridSearch(GridDijkstra):
                     self.load_exits()
                 if tally.expanded == COMPONENTS_AFTER and not self.is_connected(query):
                     return EXHAUSTED
-                if tally.expanded and self.suits_bands(query, tally.expanded, queue.heap_size):
+                if Moves is Passable and self.suits_bands(query, tally.expanded, queue.heap_size):
                     return GROWING
             if rarely(tally.expanded == self.max_expansions):
                 return MAX_EXPANSIONS
             tally.expanded += 1
             nodes[number].g = 0  # closes it, as h is consistent; only rounding could reopen it
 
-            if self.costs.cells == NULL:
-                end = self.jumps.expand(&parent, self.successors)
+            if Moves is Jumps:
+                end = moves.expand(&parent, self.successors)
             else:
                 end = self.step(&parent, cell, self.successors)
             tally.generated += end - self.successors
@@ -177,10 +214,11 @@ cdef class GridSearch(GridDijkstra):
                     ending = MAX_COST
                 else:
                     nodes[child.parent].direction = SUPERSEDED
-                    child.parent = number
                     nodes[self.count] = child[0]
+                    nodes[self.count].parent = number  # before the copy, this would stall it
                     set_number(&self.numbers, cell, self.count)
-                    key = key_for(child.g + h, self.tie_for(child.g, h), self.count)
+                    tie = sortable(h) >> 32 if Moves is Jumps else self.tie_for(child.g, h)
+                    key = key_for(child.g + h, tie, self.count)
                     self.count += 1
                     put(&queue, &held, key, False)
                 child += 1
@@ -193,7 +231,7 @@ cdef class GridSearch(GridDijkstra):
 
         That expands more cells, each in about a third of the time.
         """
-        if self.costs.cells == NULL or self.has_landmarks and open_count < NARROW_OPEN:
+        if not expanded or self.has_landmarks and open_count < NARROW_OPEN:
             return False
         cdef size_t row = query.start // self.columns, column = query.start % self.columns
         cdef double steps = self.heuristic.estimate(row, column, query.start) / self.costs.least
@@ -309,6 +347,12 @@ cdef class GridSearch(GridDijkstra):
             out[index] = cell
         tally.cost = total
         return cell
+
+
+cdef inline void move_array(StampedArray* old, StampedArray* new) noexcept:
+    """To one that has no memory yet."""
+    new.entries.data, old.entries.data = old.entries.data, NULL
+    new.entries.capacity, new.base = old.entries.capacity, old.base
 
 
 cdef inline PairKey key_for(double f, uint64_t tie, uint32_t number) noexcept nogil:

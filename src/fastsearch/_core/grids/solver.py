@@ -51,6 +51,9 @@ class GridSolver(RouteSolver):
             lambda: GridDomain(terrain, tables.exits, tables.has_whole_steps), terrain.passable.size
         )
 
+    def inherit(self, older: "GridSolver", changed: States) -> None:
+        self._tables.inherit(older._tables, changed)
+
     def solve(self, start: int, goals: Sequence[int], options: Options) -> Outcome:
         if options.algorithm != "auto":
             return super().solve(start, goals, options)
