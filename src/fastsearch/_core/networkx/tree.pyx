@@ -12,7 +12,7 @@ from libc.string cimport memset
 from fastsearch._core.containers.heap cimport PairKey
 from fastsearch._core.containers.memory cimport reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.machine cimport lowest_bit, rarely
+from fastsearch._core.machine cimport lowest_bit, prefetch, rarely
 from fastsearch._core.monitor cimport MAX_MEMORY, halt
 from fastsearch._core.networkx.adjacency cimport (
     GROUP,
@@ -32,12 +32,24 @@ from fastsearch._core.networkx.calendar_queue cimport (
     use_only_heap,
 )
 
+from contextlib import suppress
+
 cdef enum:
     PREFETCH_EVERY = 16  # rows
     LAYER_PART = 32  # rows that a breadth-first search fetches together
     HEAP_TOP = 63  # the keys that will be expanded next, more or less
     BUCKETS_PER_ARC = 400  # of typical weight
     POLL_EVERY = 4096  # arcs
+    KEYS_AHEAD = 8  # a node's object is fetched so many items before it goes in a dict
+
+ctypedef object (*NewDict)(Py_ssize_t size)
+
+# Growing takes a third of the time to fill a dict. CPython's way round it is not in the stable ABI.
+cdef NewDict new_presized_dict = NULL
+with suppress(ImportError, AttributeError):
+    from ctypes import c_void_p, cast, pythonapi
+
+    new_presized_dict = <NewDict><size_t>cast(pythonapi._PyDict_NewPresized, c_void_p).value
 
 
 @cython.final
@@ -312,24 +324,26 @@ cdef class SearchTree(Owner):
 
     def lengths(self):
         """A dict of what `reach` found, nearest first."""
-        cdef uint32_t entry
-        cdef dict lengths = {}
-        for entry in self.order[:self.settled_count]:
+        cdef uint32_t place, entry
+        cdef dict lengths = dict_for(self.settled_count)
+        for place in range(self.settled_count):
+            entry = settled_entry(self, place)
             lengths[self.key_of(entry)] = self.length_of(entry)
         return lengths
 
     def paths(self, bint to_source=False):
         """As `lengths`, with each node's path from its source, or back to it."""
-        cdef uint32_t entry, parent
+        cdef uint32_t place, entry, parent
         cdef list path, by_entry = [None] * self.entry_count
-        paths = {}
-        for entry in self.order[:self.settled_count]:
+        cdef dict paths = dict_for(self.settled_count)
+        for place in range(self.settled_count):
+            entry = settled_entry(self, place)
             key, parent = self.key_of(entry), self.entries[entry].parent
             path = [key]
             if parent != entry:
                 path = path + by_entry[parent] if to_source else by_entry[parent] + path
             paths[key] = by_entry[entry] = path
-            if entry % 256 == 0:
+            if place % 256 == 0:
                 self.monitor.poll()
         return paths
 
@@ -340,6 +354,17 @@ cdef class SearchTree(Owner):
     cdef inline object length_of(self, uint32_t entry):
         cdef Entry* found = self.entries + entry
         return as_python(Amount(found.g, found.name_and_kind & KIND_MASK))
+
+
+cdef inline dict dict_for(Py_ssize_t size):
+    return {} if new_presized_dict == NULL else new_presized_dict(size)
+
+
+cdef inline uint32_t settled_entry(SearchTree tree, uint32_t place) noexcept:
+    """For a loop over the nodes' objects, which lie anywhere in memory."""
+    cdef uint32_t soon = tree.order[min(place + KEYS_AHEAD, tree.settled_count - 1)]
+    prefetch(tree.graph.nodes[tree.entries[soon].node].key)
+    return tree.order[place]
 
 
 cdef inline uint32_t enter(SearchTree tree, Entry entry) noexcept nogil:
