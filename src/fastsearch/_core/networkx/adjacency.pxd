@@ -52,6 +52,8 @@ cdef object as_python(Amount amount)
 @cython.final
 cdef class Adjacency(Owner):
     cdef tuple dicts  # by side: mappings from a node to its neighbours
+    cdef tuple unfiltered  # the same, or for a subgraph those of the whole graph
+    cdef set shown  # the nodes of a subgraph, or None
     cdef object weight
     cdef bint is_weighted, calls_weight, is_multigraph, is_reversed, is_beyond_cache
     cdef bint keeps_rows, is_watched
@@ -76,6 +78,7 @@ cdef class Adjacency(Owner):
     cdef void forget_rows(self) noexcept
     cdef void unbind(self) noexcept
     cdef bint is_current(self) noexcept
+    cdef size_t most_nodes(self) except? 0
     cdef double typical_weight(self) noexcept nogil
     cdef uint32_t number(self, key) except? 0xFFFFFFFFU
     cdef uint32_t add_node(self, key, const Probe* probe) except? 0xFFFFFFFFU

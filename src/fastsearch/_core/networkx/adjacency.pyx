@@ -32,6 +32,8 @@ from fastsearch._core.networkx.watcher cimport current_version, watch
 
 import numpy as np
 
+from fastsearch._core.networkx.subgraphs import unfiltered
+
 
 cdef extern from "Python.h":
     const bint HAS_NO_GIL "CYTHON_COMPILING_IN_CPYTHON_FREETHREADING"
@@ -110,10 +112,14 @@ cdef class Adjacency(Owner):
             empty_set(&self.numbers, self.node_count)
         self.dicts, self.weight, self.is_multigraph = dicts, weight, is_multigraph
         self.is_weighted, self.calls_weight = weight is not UNWEIGHTED, callable(weight)
+        self.unfiltered, self.shown = dicts, None
+        # A weight function must be given the view of parallel edges, as NetworkX gives it.
+        if type(dicts[0]) is not dict and not (is_multigraph and self.calls_weight):
+            self.unfiltered, self.shown = unfiltered(dicts, is_multigraph)
         self.is_beyond_cache = (
             not HAS_NO_GIL
-            and type(dicts[0]) is type(dicts[1]) is dict
-            and len(dicts[0]) > CACHED_NODES
+            and type(self.unfiltered[0]) is type(self.unfiltered[1]) is dict
+            and self.most_nodes() > CACHED_NODES
         )
         self.keeps_rows = self.is_watched = self.has_hidden_edges = False
         self.names = []
@@ -139,10 +145,14 @@ cdef class Adjacency(Owner):
 
     cdef void unbind(self) noexcept:
         """Let go of the user's objects."""
-        self.dicts = self.weight = self.names = None
+        self.dicts = self.unfiltered = self.shown = self.weight = self.names = None
 
     cdef bint is_current(self) noexcept:
         return self.is_watched and self.version == current_version()
+
+    cdef size_t most_nodes(self) except? 0:
+        """The graph has no more. A filtered view other than a subgraph is slow to count."""
+        return len(self.dicts[0] if self.shown is None else self.shown)
 
     cdef double typical_weight(self) noexcept nogil:
         """About the geometric mean of those read so far, which a few huge ones hardly move."""
@@ -204,14 +214,22 @@ cdef class Adjacency(Owner):
         cdef PyObject* head
         cdef PyObject* data
         cdef uint32_t begin = self.arc_count
+        cdef set shown = self.shown
         tail = <object>self.nodes[node].key
-        row = self.dicts[side][tail]
+        row = self.unfiltered[side][tail]
+        # A view of a multigraph gives so long a row in the order of the set.
+        if shown is not None and (
+            type(row) is not dict or (self.is_multigraph and len(row) > 2 * len(shown))
+        ):
+            row = self.dicts[side][tail]
         if self.is_dict(row):
             with cython.critical_section(row):  # keeps what is borrowed alive until it is owned
                 while PyDict_Next(row, &place, &head, &data):
                     neighbor = <object>head
+                    attributes = <object>data if self.is_weighted else None
+                    if shown is not None and neighbor not in shown:
+                        continue
                     if self.is_weighted:
-                        attributes = <object>data
                         self.add_edge(tail, neighbor, attributes, side)
                     else:
                         self.add_arc(neighbor, Amount(1, 0))
@@ -304,7 +322,7 @@ cdef class Adjacency(Owner):
             node = self.nodes + nodes[index]
             if node.rows[side].begin == UNREAD and not node.prefetched_sides >> side & 1:
                 node.prefetched_sides |= 1 << side
-                row = PyDict_GetItemWithError(self.dicts[side], <object>node.key)
+                row = PyDict_GetItemWithError(self.unfiltered[side], <object>node.key)
                 if row != NULL:
                     rows.append(<object>row)
         if self.is_weighted:

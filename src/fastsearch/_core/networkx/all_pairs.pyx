@@ -59,7 +59,7 @@ cdef class TreesAhead:
         for tree, source in zip(self.trees, sources):
             tree.begin(search.graph, 0)
             tree.add_root(source)
-        grow(self.trees[:len(sources)], threads, len(search.graph.dicts[0]))
+        grow(self.trees[:len(sources)], threads, search.graph.most_nodes())
         self.graph, self.ready = search.graph, self.trees[:len(sources)][::-1]
         return 0
 

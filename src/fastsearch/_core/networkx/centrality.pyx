@@ -82,7 +82,7 @@ cdef class Job:
 
     def __init__(self, Search search, list sources):
         self.graph, self.side = search.graph, search.forward_side
-        self.node_count = len(self.graph.dicts[self.side])
+        self.node_count = self.graph.most_nodes()
         self.graph.rows_used += len(sources) * search.read_reachable(sources)
         self.sources = [self.graph.number(key) for key in sources]
         self.idle_workers = []

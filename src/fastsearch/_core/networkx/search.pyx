@@ -151,9 +151,7 @@ cdef class Search:
     def reach(self, sources, cutoff=None):
         """The tree of shortest paths from the nearest source. It lasts until the next search."""
         begin(self.forward, self.graph, self.forward_side, sources, cutoff)
-        # A filtered view is slow to count.
-        count = 0 if self.graph.is_weighted else len(self.graph.dicts[self.forward_side])
-        self.forward.reach(count)
+        self.forward.reach(0 if self.graph.is_weighted else self.graph.most_nodes())
         return self.forward
 
 
