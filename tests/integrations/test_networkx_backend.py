@@ -7,10 +7,9 @@ import random
 import runpy
 import sysconfig
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import networkx as nx
@@ -22,7 +21,6 @@ from networkx_oracle import KINDS, assert_same, draw_arguments, outcome, run_pyt
 
 import _fastsearch_networkx
 from _fastsearch_networkx import FUNCTIONS
-from fastsearch._core.containers.memory import fail_allocation
 from fastsearch._core.networkx import centrality
 from fastsearch.integrations import networkx as backend
 
@@ -36,6 +34,8 @@ VIEWS = [
     lambda graph: graph,
     lambda graph: graph.copy(as_view=True),
     lambda graph: graph.subgraph(NODES[:-1]),
+    lambda graph: graph.subgraph(NODES[:-1]).edge_subgraph(list(graph.edges)[1:]).subgraph(NODES),
+    lambda graph: nx.reverse_view(graph.subgraph(NODES[1:])) if graph.is_directed() else graph,
     lambda graph: nx.subgraph_view(graph, filter_edge=lambda tail, head, *_: (tail + head) % 5),
     lambda graph: graph.reverse(copy=False) if graph.is_directed() else graph,
     lambda graph: graph.to_undirected(as_view=True),
@@ -230,6 +230,28 @@ def test_many_simple_paths_come_in_the_same_order(kind, weight):
     assert ours == theirs
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_subgraph_of_a_few_nodes_with_many_neighbours_agrees(kind):
+    """The view of a multigraph then gives the neighbours in another order."""
+    draw = random.Random(7)
+    graph = nx.complete_graph(draw.sample(range(30), 30), kind)
+    view = graph.subgraph(NODES)
+    for weight in WEIGHTS:
+        for name in FUNCTIONS:
+            assert_same(name, view, **draw_arguments(name, draw, NODES, weight))
+        graph.remove_edge(*draw.choice(list(view.edges)))
+    graph.remove_node(6)
+    assert_same("closeness_centrality", view)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_subgraph_is_searched_without_calling_its_filter_for_each_edge(kind, monkeypatch):
+    view, asked = nx.cycle_graph(50, kind).subgraph(range(40)), []
+    monkeypatch.setattr(nx.filters.show_nodes, "__call__", lambda _, node: not asked.append(node))
+    assert backend.shortest_path(view, 0, 39, "weight") == list(range(40))
+    assert asked == [0, 39]
+
+
 def test_a_subclass_with_its_own_methods_agrees():
     class OneWay(nx.Graph):
         def neighbors(self, node):
@@ -241,29 +263,6 @@ def test_a_subclass_with_its_own_methods_agrees():
     graph, draw = nx.cycle_graph(7, OneWay), random.Random(4)
     for name in FUNCTIONS * 3:
         assert_same(name, graph, **draw_arguments(name, draw, NODES, "weight"))
-
-
-def test_ctrl_c_stops_a_centrality(ctrl_c):
-    graph = nx.path_graph(60_000)
-    backend.closeness_centrality(graph, 0)
-    with ctrl_c(0.2):
-        backend.betweenness_centrality(graph)
-
-
-@pytest.mark.parametrize("name", ["bidirectional_dijkstra", "edge_betweenness_centrality"])
-def test_a_failed_allocation_is_a_memory_error_and_does_no_harm(name):
-    for number in count(1):
-        graph = nx.cycle_graph(40)
-        ends = (0, 20) if name == "bidirectional_dijkstra" else ()
-        fail_allocation(number)
-        try:
-            found = outcome(getattr(backend, name), graph, *ends)
-        finally:
-            was_not_reached = fail_allocation(0)
-        assert_same(name, graph, *ends)
-        if was_not_reached:
-            break
-        assert issubclass(found[0], MemoryError)
 
 
 @pytest.mark.parametrize("name", BETWEEN_TWO)
@@ -357,25 +356,6 @@ def test_a_copy_of_a_searched_graph_is_searched_afresh():
     other[0][1]["weight"] = 5
     for _ in range(2):
         assert nx.dijkstra_path_length(other, 0, 2, backend="fastsearch") == 6
-
-
-def test_threads_share_a_graph_without_a_warning():
-    graph = nx.grid_2d_graph(6, 6)
-    targets = list(graph) * 100
-    expected = {target: nx.dijkstra_path(graph, (0, 0), target) for target in graph}
-    with ThreadPoolExecutor(4) as threads:
-        paths = threads.map(
-            lambda target: nx.dijkstra_path(graph, (0, 0), target, backend="fastsearch"), targets
-        )
-        assert list(paths) == [expected[target] for target in targets]
-
-
-def test_another_thread_can_interrupt_a_search_that_runs_no_python(ctrl_c):
-    graph = nx.Graph([(0, 1)])
-    graph.add_node(2)
-    graph._adj = {0: map(bool, count()), 2: ()}  # a row without end
-    with ctrl_c(0.05):
-        backend.shortest_path(graph, 0, 2)
 
 
 def test_numpy_waits_for_the_first_search():

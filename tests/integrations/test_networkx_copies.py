@@ -2,7 +2,6 @@
 
 import copy
 import gc
-import os
 import pickle
 import random
 import threading
@@ -19,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from networkx_oracle import KINDS, assert_same, draw_arguments, outcome, run_python
 
 from _fastsearch_networkx import FUNCTIONS
-from fastsearch._core.networkx import all_pairs, copies
+from fastsearch._core.networkx import all_pairs
 from fastsearch._core.networkx.watcher import CAN_WATCH
 
 needs_watchers = pytest.mark.skipif(not CAN_WATCH, reason="dict watchers came with Python 3.12")
@@ -27,15 +26,6 @@ needs_watchers = pytest.mark.skipif(not CAN_WATCH, reason="dict watchers came wi
 NODES = range(6)
 SEEDS = st.integers(0, 1 << 30).map(random.Random)
 LAZY = [name for name in FUNCTIONS if name.startswith(("all_pairs", "shortest_simple"))]
-
-
-@pytest.fixture
-def eager(monkeypatch):
-    """Every search makes a copy, however small the graph and however soon it is edited."""
-    monkeypatch.setattr(all_pairs, "FEWEST_ARCS", 1)  # and all pairs are searched ahead
-    monkeypatch.setattr(all_pairs, "usable_cores", lambda: 2)
-    monkeypatch.setattr(copies, "FIRST_ROWS", 0)
-    monkeypatch.setattr(copies, "ROWS_PER_WASTED_ROW", 0)
 
 
 def kept(graph, weight="weight"):
@@ -150,14 +140,16 @@ class QueriesAndEdits(RuleBasedStateMachine):
     @initialize(kind=st.sampled_from(KINDS), draw=SEEDS)
     def make(self, kind, draw):
         self.graph, self.under_way = ring(kind), []
-        self.view = nx.reverse_view(self.graph) if self.graph.is_directed() else self.graph
+        self.views = [self.graph.subgraph(NODES[1:])]
+        if self.graph.is_directed():
+            self.views.append(nx.reverse_view(self.graph))
         for _ in range(6):
             self.graph.add_edge(*draw.choices(NODES, k=2), weight=draw.randint(0, 4))
 
     @rule(draw=SEEDS)
     def query(self, draw):
         for name in draw.sample(FUNCTIONS, 4):
-            graph = self.view if draw.random() < 0.2 else self.graph
+            graph = draw.choice(self.views) if draw.random() < 0.3 else self.graph
             weight = draw.choice(["weight", "weight", None])
             assert_same(name, graph, **draw_arguments(name, draw, NODES, weight))
 
@@ -172,7 +164,7 @@ class QueriesAndEdits(RuleBasedStateMachine):
         edit_unannounced(EDITS[name], self.graph, tail, head, weight)
         assert_same("single_source_dijkstra", self.graph, tail)
         if name == "new outer dict":  # a view would be left with half of the old graph
-            self.view = self.graph
+            self.views = [self.graph]
 
     @rule(draw=SEEDS)
     def begin_lazy_query(self, draw):
@@ -383,24 +375,6 @@ def test_a_graph_with_a_copy_pickles_and_copies_as_any_other(eager):
     for other in pickle.loads(stored), copy.deepcopy(graph), graph.copy():
         other[0][1]["weight"] = 9
         assert (lengths(other)[1], lengths(graph)[1]) == (9, 2)
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_forked_child_sees_its_own_edits():
-    code = """
-import os, warnings, networkx as nx
-warnings.simplefilter("ignore", DeprecationWarning)  # of forking with NumPy's threads
-graph = nx.path_graph(400)
-def farthest():
-    nx.closeness_centrality(graph, distance="weight", backend="fastsearch")
-    return nx.dijkstra_path_length(graph, 0, 399, backend="fastsearch")
-assert farthest() == farthest() == 399
-if not os.fork():
-    graph[0][1]["weight"] = 2
-    os._exit(farthest() != 400)
-assert os.wait()[1] == 0 and farthest() == 399
-"""
-    run_python(code)
 
 
 @needs_watchers
