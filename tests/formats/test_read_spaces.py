@@ -139,7 +139,7 @@ BOMB = '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</gr
         ("a,b,1\nb,c\nc,d,1\n", "line 2.*missing"),
         ("a,b\nb,c,1\nc,d,1\n", "line 1.*missing"),
         ("a,b,1\nb,c,1,5\nc,d,1\n", "line 2.*4 columns"),
-        ("a,b,1\n,c,1\n", "line 2.*two nodes"),
+        ("a,b,1\n,c,1\n", "line 2.*column 1 is missing"),
         ("a,b,1\nb,c,nan\n", "line 2.*NaN"),
         ("a,b,1\nb,c,1e999\n", "line 2.*limit"),
         ("a;b;1,250\nb;c;2\n", "line 1.*decimals or for thousands"),

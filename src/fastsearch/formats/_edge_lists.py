@@ -4,10 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from itertools import chain, count, filterfalse, islice
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastsearch._model.values import show
 from fastsearch.formats._network import (
@@ -17,47 +15,87 @@ from fastsearch.formats._network import (
     Attributes,
     GraphChoices,
     Network,
-    check_size,
     cost_rank,
     is_naming,
     may_be_used,
 )
 from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, SAMPLE_ROWS, find_column, first_lines
 from fastsearch.formats._source import Source
-from fastsearch.formats._tables import NODES_HEADING, OddRow, Table, named_ends
-from fastsearch.formats._values import are_integers, is_number, label_of
+from fastsearch.formats._tables import OddRow, Table, named_ends, whole_table
+from fastsearch.formats._values import Column, LineOf, are_integers, is_number, label_of, texts_of
 
 _END_FLAGS = "--source and --target (source= and target= in Python)"
-_IF_EDGES = f"; write a row for each edge or, if it has that, give {_END_FLAGS}"
-_EDGES_HEADING = re.compile(r"(?i)\W*+(?:edges?|roads|links|arcs|connections)\b(?!\W*[0-9])")
-_MAX_ODD_ROWS = 64
+_IF_EDGES = f"; keep only a row for each edge or, if it has just that, give {_END_FLAGS}"
+_NODES, _EDGES = (
+    re.compile(rf"(?i)\W*+(?:{names})\b(?!\W*[0-9])")
+    for names in ("nodes?|vertex|vertices|places|cities", "edges?|roads|links|arcs|connections")
+)
 _MAX_LISTED_NODES = 10_000
 
 
-class _Ends:
-    """The two ends of each edge in turn: the labels while all are integers, and then indices."""
+def read_edge_list(source: Source, choices: GraphChoices) -> Network:
+    _skip_nodes(source)
+    table = Table(source, _is_header, choices.header, choices.delimiter, choices.comments)
+    if not table.rows:
+        raise source.error("there are no edges in it")
+    ends = _end_columns(table, choices)
+    others = {table.name(at): at for at in reversed(table.columns) if at not in ends}
+    if table.names[:1] == [""]:
+        others.pop("1", None)  # the index that pandas adds
+    if str(choices.weight).isdigit() and choices.weight not in table.names:
+        choices = choices._replace(weight=table.name(int(choices.weight or 0) - 1))
+    third = table.columns[2:] if not table.names and len(table.columns) == 3 else []
+    # With no header, only its lack of a cost tells a title or a count from an edge.
+    needed = [*ends, *(at for at in third if choices.weight is not None)]
+    columns, line_of, odd = whole_table(source, table.read(needed, ends), table.width)
+    if not len(columns[0]):
+        raise source.error(*(odd[-1].reason, odd[-1].line) if odd else ["there are no edges in it"])
+    for at in third if choices.weight is not None else ():
+        columns = _without_footer(source, columns, at, line_of, odd)
+    network = _network(source, columns[ends[0]], columns[ends[1]])
+    first, last = line_of(0) or 0, line_of(len(network.tails) - 1) or 0
+    _check_margins(source, network, odd, first, last)
+    if not table.has_header and choices.header is None and not odd:
+        _check_first_row(table, network, first)
+    if choices.target is None and not named_ends(table.names) and _lists_nodes(table, network):
+        raise source.unread("edges, and a section of nodes with their coordinates", hint=_IF_EDGES)
+    named = {name: columns[at] for name, at in reversed(others.items())}
+    cost = next(map(table.name, third), None)
+    network = Attributes(source, named, line_of, table.delimiter or " ", cost).added_to(
+        network, choices
+    )
+    return network if table.names else network._replace(cost_name=None)
 
-    def __init__(self) -> None:
-        self.parts: list[NDArray[Any]] = []
-        self.index_of: defaultdict[str, int] = defaultdict(count().__next__)
-        self.edges = 0
 
-    def add(self, tails: Any, heads: Any) -> None:
-        self.edges += len(tails)
-        if isinstance(tails, np.ndarray):
-            part = np.column_stack([tails, heads]).ravel()
-            self.parts.append(self._indices(map(str, part.tolist())) if self.index_of else part)
-            return
-        names = list(chain.from_iterable(zip(tails, heads, strict=True)))
-        if not self.index_of and are_integers(names):
-            self.parts.append(np.fromiter(map(int, names), np.int64, len(names)))
-            return
-        if not self.index_of:
-            self.parts = [self._indices(map(str, part.tolist())) for part in self.parts]
-        self.parts.append(self._indices(names))
+def _without_footer(
+    source: Source, columns: list[Column], cost: int, line_of: LineOf, odd: list[OddRow]
+) -> list[Column]:
+    """A last row of words is odd, though it has as many fields as an edge."""
+    last = len(columns[cost]) - 1
+    if last < 1 or is_number(str(columns[cost][last])) or not is_number(str(columns[cost][0])):
+        return columns
+    fields = [str(column[last]) for column in columns]
+    reason = f"the cost is {show(fields[cost])}, which is not a number"
+    odd.append(OddRow(line_of(last) or 0, fields, reason))
+    return [column[:last] for column in columns]
 
-    def _indices(self, names: Any) -> NDArray[np.uint32]:
-        return np.fromiter(map(self.index_of.__getitem__, names), np.uint32)
+
+def _skip_nodes(source: Source) -> None:
+    """A list of nodes may come first, if it and the edges each have a heading or a count."""
+    top = [line.strip() for line in first_lines(source)[:16] if line.strip()] or [""]
+    if not (is_counted := re.fullmatch("[0-9]{1,9}", top[0])) and not any(map(_NODES.match, top)):
+        return
+    lines = [
+        pair for pair in enumerate(islice(source.peek(), _MAX_LISTED_NODES)) if pair[1].strip()
+    ]
+    if is_counted:
+        ends = [at for at, line in lines[int(top[0]) + 1 :][:1] if line.strip().isdigit()]
+    else:
+        begin = next(at for at, line in lines if _NODES.match(line))
+        ends = [at + 1 for at, line in lines if at > begin and _EDGES.match(line)]
+    if ends and ends[0] > 2:
+        source.notice(f"skipped lines 1 to {ends[0]} as a list of nodes")
+        source.take(ends[0])
 
 
 def _is_header(names: list[str], below: list[list[str]]) -> bool:
@@ -73,175 +111,108 @@ def _is_header(names: list[str], below: list[list[str]]) -> bool:
 
 def _other_layout(table: Table) -> str | None:
     """What the rows are, if they are plainly no list of edges."""
-    rows = table.rows
-    firsts = [fields[0] for fields in rows]
-    is_labelled = len(firsts) > 1 and table.names[-table.width + 1 :][: len(firsts)] == firsts
-    cells = [fields for fields in rows if len(fields) == table.width]
-    is_square = table.width > 2 and len(cells) in (table.width, min(table.width, SAMPLE_ROWS - 1))
-    diagonal = {fields[at] for at, fields in enumerate(cells[: table.width])}
-    is_hollow = len(diagonal) == 1 and re.fullmatch(r"(?i)0[.0]*|-1?|inf|x|9{3,}", diagonal.pop())
-    if is_labelled or (is_hollow and (is_square or table.width > SAMPLE_ROWS - 1)):
+    rows, width, firsts = table.rows, table.width, [fields[0] for fields in table.rows]
+    cells = [fields for fields in rows if len(fields) == width]
+    is_square = width > 2 and len(cells) >= min(width, SAMPLE_ROWS - 1) and len(cells) <= width
+    diagonal = " ".join({fields[at] for at, fields in enumerate(cells[:width])})
+    is_hollow = re.fullmatch(r"(?i)0[.0]*|-1?|inf|x|9{3,}", diagonal)
+    is_labelled = len(firsts) > 1 and table.names[1 - width :][: len(firsts)] == firsts
+    if is_labelled or (is_square and (is_hollow or (width > 4 and not table.names))):
         return "an adjacency matrix"
-    if is_square and table.width > 4 and not table.names:
-        return "an adjacency matrix"
-    if table.names or len(set(firsts)) < len(firsts) or len(rows) < 2:
-        return None
-    widths = [len(fields) for fields in rows]
-    is_ragged = max(widths) > 3 and len(rows) - widths.count(table.width) > 1 + len(rows) // 8
+    is_ragged = max(map(len, rows)) > 3 and len(rows) - len(cells) > 1 + len(rows) // 8
     has_lists = all(
-        re.search(r":$|: |->", fields[0])
-        or (
-            (len(fields) != 3 or not is_number(fields[2]) or re.search("[,:]", fields[1]))
-            and all(re.fullmatch(r"\(?\w+[,:][0-9.]+\)?,?", field) for field in fields[1:])
-        )
-        for fields in rows
+        re.search(r":$|: |->", first)
+        or all(re.fullmatch(r"\(?\w+[,:][0-9.]+\)?,?", at) for at in rest)
+        for first, *rest in rows
     )
-    return "an adjacency list" if is_ragged or has_lists else None
+    is_listed = not table.names and len(set(firsts)) == len(firsts) > 1
+    return "an adjacency list" if is_listed and (is_ragged or has_lists) else None
 
 
 def _end_columns(table: Table, choices: GraphChoices) -> tuple[int, int]:
-    source = table.source
+    source, columns, names = table.source, table.columns, table.names
+    there = show([table.name(at) for at in columns])
     if choices.source is not None or choices.target is not None:
-        found = [find_column(name or "", table.names) for name in (choices.source, choices.target)]
-        tail, head = (at if at is not None and at < table.width else None for at in found)
-        if tail is None or head is None or tail == head:
-            there = show([table.name(at) for at in table.columns])
+        tail, head = (find_column(name or "", names) for name in (choices.source, choices.target))
+        if tail is None or head is None or tail == head or max(tail, head) >= table.width:
             raise source.error(f"give two of the columns {there} as {_END_FLAGS}")
         return tail, head
-    if ends := named_ends(table.names):
+    if ends := named_ends(names):
         return ends
     if layout := _other_layout(table):
         raise source.unread(layout, hint=_IF_EDGES)
-    columns = table.columns
-    if not table.names and len(columns) in (2, 3):
+    if len(columns) < 2:
+        raise source.error("there are no rows with two nodes in it")
+    if len(columns) == 2 or (len(columns) == 3 and not names):
         return columns[0], columns[1]
-    chosen = find_column(choices.weight, table.names) if choices.weight else None
+    chosen = find_column(choices.weight or "", names)
     free = [
         at
         for at in columns
-        if len(columns) == 2
-        or not table.names
-        or (table.names[at] and at != chosen and not may_be_used(table.names[at], choices))
+        if not names or (names[at] and at != chosen and not may_be_used(names[at], choices))
     ]
     worded = [at for at in free if not all(map(is_number, table.sample(at)))]
-    if len(worded) == 2 and worded == columns[:2] and not is_naming(table.name(worded[0])):
+    if worded == columns[:2] and not is_naming(table.name(worded[0])):
         free = worded
-    has_lone_id = len(columns) > 2 and sum(is_naming(table.name(at)) for at in free) == 1
-    if len(free) == 2 and not has_lone_id:
+    if len(free) == 2 and sum(is_naming(table.name(at)) for at in free) != 1:
         return free[0], free[1]
-    if len(columns) < 2:
-        raise source.error("there are no rows with two nodes in it")
-    has_cost = choices.weight != AUTO or any(cost_rank(name) is not None for name in table.names)
+    has_cost = choices.weight != AUTO or any(cost_rank(name) is not None for name in names)
     raise source.error(
-        f"any two of the columns {show([table.name(at) for at in columns])} may hold the "
-        f"ends of the edges; name them with {_END_FLAGS}"
+        f"any two of the columns {there} may hold the edges' ends; name them with {_END_FLAGS}"
         + f". Name the costs with {COST_FLAGS}" * (not has_cost)
         + f". Give {DIRECTION_FLAGS} too" * (choices.directed is None)
     )
 
 
-def _skip_nodes(source: Source) -> None:
-    """A list of nodes may come first, if it and the edges each have a heading or a count."""
-    top = [line for line in first_lines(source)[:16] if line.strip()]
-    is_counted = bool(top) and re.fullmatch(r"\s*[0-9]{1,9}\s*", top[0])
-    if not (is_counted or any(map(NODES_HEADING.match, top))):
-        return
-    lines = list(islice(source.peek(), _MAX_LISTED_NODES))
-    filled = [at for at, line in enumerate(lines) if line.strip()]
-    if is_counted:
-        ends = [at for at in filled[int(top[0]) + 1 :][:1] if lines[at].strip().isdigit()]
-    else:
-        begin = next(at for at in filled if NODES_HEADING.match(lines[at]))
-        ends = [at + 1 for at in filled if at > begin and _EDGES_HEADING.match(lines[at])]
-    if ends and ends[0] > 2:
-        source.notice(f"skipped lines 1 to {ends[0]} as a list of nodes")
-        source.take(ends[0])
-
-
-def read_edge_list(source: Source, choices: GraphChoices) -> Network:
-    _skip_nodes(source)
-    table = Table(source, _is_header, choices.header, choices.delimiter, choices.comments)
-    if not table.rows:
-        raise source.error("there are no edges in it")
-    columns = _end_columns(table, choices)
-    others = {table.name(at): at for at in reversed(table.columns) if at not in columns}
-    if table.names[:1] == [""]:
-        others.pop("1", None)  # the index that pandas adds
-    if str(choices.weight).isdigit() and choices.weight not in table.names:
-        choices = choices._replace(weight=table.name(int(choices.weight or 0) - 1))
-    third = table.name(table.columns[2]) if not table.names and len(table.columns) == 3 else None
-    samples = {name: table.sample(at) for name, at in reversed(others.items())}
-    attributes = Attributes(source, samples, choices, table.delimiter or " ", third)
-    cost = None if attributes.cost is None else others[attributes.cost]
-    ends, odd, first_line = _Ends(), [], 0
-    for rows in table.read(columns, [others[name] for name in attributes.wanted], cost):
-        if isinstance(rows, OddRow):
-            odd.append(rows)
-            if len(odd) > _MAX_ODD_ROWS:
-                raise _odd_error(source, odd[0], choices)
-            continue
-        if odd and ends.edges and odd[-1].line > first_line:
-            raise _odd_error(source, next(row for row in odd if row.line > first_line), choices)
-        first_line = first_line or rows.lines[0]
-        ends.add(*rows.columns[:2])
-        attributes.add(rows.columns[2:], rows.lines)
-        check_size(source, len(ends.index_of), ends.edges)
-    if not ends.edges:
-        raise (
-            _odd_error(source, odd[-1], choices)
-            if odd
-            else source.error("there are no edges in it")
-        )
-    texts, both = list(ends.index_of), np.concatenate(ends.parts)
-    _check_names(source, texts)
-    network = Network(both[::2], both[1::2], None, None, list(map(label_of, texts)) or None)
-    _check_margins(source, network, odd, first_line, choices)
-    if not table.has_header and choices.header is None and not odd:
-        _check_first_row(table, network, first_line)
-    if choices.target is None and not named_ends(table.names):
-        _check_nodes(table, network, texts)
-    network = attributes.complete(network)
-    return network if table.names else network._replace(cost_name=None)
-
-
-def _odd_error(source: Source, row: OddRow, choices: GraphChoices) -> Exception:
-    is_guessed = choices.weight == AUTO and "not a number" in row.reason
-    return source.error(row.reason + f"; name the costs with {COST_FLAGS}" * is_guessed, row.line)
+def _network(source: Source, tails: Column, heads: Column) -> Network:
+    """A lost or mistyped name makes a node of its own, and so cuts an edge."""
+    if isinstance(tails, np.ndarray) and isinstance(heads, np.ndarray):
+        return Network(tails, heads, None, None)
+    index_of: defaultdict[str, int] = defaultdict(count().__next__)
+    names = chain.from_iterable(zip(texts_of(tails), texts_of(heads), strict=True))
+    ends = np.fromiter(map(index_of.__getitem__, names), np.uint32)
+    joined = source.checked_text("\n".join(index_of))
+    words = list(islice(filterfalse(str.isdigit, index_of), 2))
+    lost = "#" in joined and re.search(f"(?m)^{ERROR_CELL}", joined)
+    if lost := lost or (len(words) == 1 and re.fullmatch("(?i)nan|n/?a|null|none|inf", words[0])):
+        raise source.error(f"a node is {show(lost[0])}, which stands for a missing value")
+    first: dict[str, str] = {}
+    for text, key in zip(
+        index_of, unicodedata.normalize("NFKC", joined).casefold().split("\n"), strict=False
+    ):
+        if (other := first.setdefault(key.strip(" ."), text)) != text and label_of(
+            other
+        ) != label_of(text):
+            source.notice(f"{show(other)} and {show(text)} are two nodes")
+            break
+    return Network(ends[::2], ends[1::2], None, None, list(map(label_of, index_of)))
 
 
 def _check_margins(
-    source: Source, network: Network, odd: list[OddRow], first_line: int, choices: GraphChoices
+    source: Source, network: Network, odd: list[OddRow], first: int, last: int
 ) -> None:
     """A row above or below the edges is passed over only if it cannot be a faulty edge."""
-    if not odd:
-        return
-    nodes = set(network.labels or np.union1d(network.tails, network.heads).tolist())
-    is_counted = False  # so that every edge is known to be there
+    nodes = set(network.labels or np.union1d(*network[:2]).tolist()) if odd else set()
+    edges, is_counted = len(network.tails), False  # so that every edge is known to be there
     for row in odd:
         words = list(filter(None, row.fields))
-        is_counts = row.line < first_line and are_integers(words)
-        if is_counts and (len(words) == 1 or _has_count(words, len(network.tails))):
-            source.skip(row.line, " ".join(words), "a count")
-            is_counted = is_counted or str(len(network.tails)) == words[:2][-1]
-        elif (
-            is_counted
-            or len(words) == 1
-            or (
-                nodes.isdisjoint(map(label_of, words[:2]))
-                and row.fields[0]
-                and not is_number(words[0])
-            )
-        ):
-            source.skip(
-                row.line, " ".join(words), "a title" if row.line < first_line else "a footer"
-            )
+        is_foreign = nodes.isdisjoint(map(label_of, words[:2])) and not is_number(
+            row.fields[0] or "0"
+        )
+        if row.line < first and are_integers(words) and (not words[1:] or _counts(words, edges)):
+            what, is_counted = "a count", is_counted or str(edges) == words[:2][-1]
+        elif not first < row.line < last and (is_counted or len(words) == 1 or is_foreign):
+            what = "a title" if row.line < first else "a footer"
         else:
-            raise _odd_error(source, row, choices)
+            raise source.error(row.reason, row.line)
+        source.skip(row.line, " ".join(words), what)
 
 
-def _has_count(words: list[str], edges: int) -> bool:
-    """A count of edges may take the two ways along each as one, or as two."""
-    return any(edges in (number, 2 * number, number / 2) for number in map(int, words[:3]))
+def _counts(words: list[str], edges: int) -> list[int]:
+    """Which may be the number of edges. It may take the two ways along each as one, or as two."""
+    return [
+        at for at, word in enumerate(words[:3]) if 2 * int(word) in (edges, 2 * edges, 4 * edges)
+    ]
 
 
 def _check_first_row(table: Table, network: Network, line: int) -> None:
@@ -249,55 +220,40 @@ def _check_first_row(table: Table, network: Network, line: int) -> None:
     words, edges = list(filter(None, table.rows[0])), len(network.tails) - 1
     if edges < 2 or not are_integers(words):
         return
-    numbers = list(map(int, words))
-    is_numbering = numbers == [0, 1, 2] and table.delimiter == ","  # as pandas writes
-    counts = [at for at, word in enumerate(words[:3]) if _has_count([word], edges)]
-    counts = [at for at in counts if edges > 4 or numbers[at] == edges]
+    is_numbering = words == ["0", "1", "2"] and table.delimiter == ","  # as pandas writes
+    counts = [at for at in _counts(words, edges) if edges > 4 or int(words[at]) == edges]
     if not counts and not is_numbering:
         return
     nodes = np.union1d(network.tails[1:], network.heads[1:])
     least = len(nodes) if network.labels else int(nodes[-1]) + (nodes[0] == 0)
     # A count of nodes may include some that no edge touches, or the labels may be sparse.
-    sizes = [at for at in (0, 1) if least <= numbers[at] <= 2 * least or numbers[at] == len(nodes)]
-    if any(1 - at in counts for at in sizes) or (2 in counts and sizes and words[0] == words[1]):
-        what = "the numbers of nodes and edges"
-    elif is_numbering and nodes[0] != 0:
-        what = "the numbers of the columns"
-    else:
-        return
-    reason = f"{show(' '.join(words))} may be a header, with {what}, or an edge"
-    raise table.source.error(f"{reason}; {HEADER_FLAGS}", line)
-
-
-def _check_names(source: Source, texts: list[str]) -> None:
-    """A lost or mistyped name makes a node of its own, and so cuts an edge."""
-    joined = source.checked_text("\n".join(texts))
-    words = list(islice(filterfalse(str.isdigit, texts), 2))
-    lost = "#" in joined and re.search(f"(?m)^{ERROR_CELL}", joined)
-    if lost := lost or (len(words) == 1 and re.fullmatch("(?i)nan|n/?a|null|none|inf", words[0])):
-        raise source.error(f"a node is {show(lost[0])}, which stands for a missing value")
-    plain = unicodedata.normalize("NFKC", joined).casefold().split("\n")
-    if len({text.strip(" .") for text in plain}) < len(texts):
-        first: dict[str, str] = {}
-        for text, key in zip(texts, plain, strict=False):
-            if label_of(other := first.setdefault(key.strip(" ."), text)) != label_of(text):
-                source.notice(f"{show(other)} and {show(text)} are two nodes")
-                return
-
-
-def _check_nodes(table: Table, network: Network, texts: list[str]) -> None:
-    """Some rows may be nodes with their coordinates, which are then only ever a second end."""
-    tails, heads, count = network.tails, network.heads, table.first_part
-    is_listing = (
-        table.width > 2 and 2 < count < len(tails) and len(np.unique(tails[:count])) == count
+    sizes = [
+        at for at in (0, 1) if least <= int(words[at]) <= 2 * least or int(words[at]) == len(nodes)
+    ]
+    is_counts = any(1 - at in counts for at in sizes) or (
+        2 in counts and sizes and words[0] == words[1]
     )
-    is_listing = is_listing and bool(np.isin([tails[count:], heads[count:]], tails[:count]).all())
-    if re.search(r"(?m)^ *[-+.0-9]", "\n".join(texts)):
-        numbers = np.array(list(map(is_number, texts)))
-        decimals = numbers & [not re.fullmatch(r"[-0-9 ]+(\.0*)?", text) for text in texts]
-        is_mixed = int(numbers.sum()) > 1 and not numbers[heads].all()
-        is_listing |= is_mixed and not numbers[tails].any()
-        is_listing |= bool(decimals.any()) and not decimals[tails].any()
-    if is_listing:
-        hint = f"; keep only the edges or, if all the rows are edges, give {_END_FLAGS}"
-        raise table.source.unread("a list of nodes with their coordinates, and edges", hint=hint)
+    if is_counts or (is_numbering and nodes[0] != 0):
+        what = "nodes and edges" if is_counts else "the columns"
+        reason = f"{show(' '.join(words))} may be a header, with the numbers of {what}, or an edge"
+        raise table.source.error(f"{reason}; {HEADER_FLAGS}", line)
+
+
+def _lists_nodes(table: Table, network: Network) -> bool:
+    """Whether some rows may be nodes, whose coordinates would pass for a second end and a cost."""
+    tails, heads = network[:2]
+    if any(_NODES.match(text) for gap, text in table.gaps.items() if 0 < gap < len(tails)):
+        return True
+    for gap in {gap for gap in table.gaps if table.width > 2 and 1 < gap < len(tails) - 1}:
+        for nodes, edges in (slice(gap), slice(gap, None)), (slice(gap, None), slice(gap)):
+            is_distinct = len(np.unique(tails[nodes])) == len(tails[nodes]) > 2
+            if is_distinct and np.isin([tails[edges], heads[edges]], tails[nodes]).all():
+                return True
+    if not network.labels:
+        return False
+    # Numbers among names, or decimals, that are only ever a second end.
+    texts = [str(label) for label in network.labels]
+    numbers = np.array([text[:1] in "+-.0123456789" and is_number(text) for text in texts])
+    decimals = numbers & [isinstance(label, str) and "." in label for label in network.labels]
+    is_mixed = numbers.sum() > 1 and not numbers[heads].all() and not numbers[tails].any()
+    return bool(is_mixed or (decimals.any() and not decimals[tails].any()))

@@ -12,10 +12,11 @@ import numpy as np
 
 from fastsearch.formats._network import (
     Attributes,
+    Facts,
     GraphChoices,
     Network,
     check_size,
-    node_labels,
+    described_network,
 )
 from fastsearch.formats._source import FormatError, Source
 
@@ -84,19 +85,15 @@ def read_pajek(source: Source, choices: GraphChoices) -> Network:
 
 
 def _network_of(source: Source, graph: Any, choices: GraphChoices) -> Network:
-    of_nodes: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    of_nodes: Facts = defaultdict(dict)
     for index, facts in enumerate(graph.nodes.values()):
         for name, value in facts.items():
             of_nodes[name][index] = str(value)
-    labels, others = node_labels(source, list(map(str, graph)), of_nodes, choices.label)
-    index_of = {node: index for index, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
+    index_of, edges = {node: at for at, node in enumerate(graph)}, list(graph.edges(data=True))
+    ends = [index_of[node] for edge in edges for node in edge[:2]]
+    network = described_network(source, list(map(str, graph)), ends, of_nodes, choices.label)
     names = {name: 0 for *_, facts in edges for name in facts if not isinstance(facts[name], dict)}
     columns = {name: [str(facts.get(name, "")) for *_, facts in edges] for name in names}
-    attributes = Attributes(source, columns, choices, is_oriented=True)
-    wanted = filter(None, [*attributes.wanted, attributes.cost])
-    attributes.add([columns[name] for name in wanted], [None] * len(edges))
-    ends = np.array([(index_of[tail], index_of[head]) for tail, head, _ in edges], np.int64)
-    tails, heads = ends.reshape(-1, 2).T
-    network = Network(tails, heads, None, graph.is_directed(), labels, label_names=others)
-    return attributes.complete(network, np.full(len(edges), not graph.is_directed()))
+    two_way = np.full(len(edges), not graph.is_directed())
+    attributes = Attributes(source, columns, lambda _: None, two_way=two_way)
+    return attributes.added_to(network._replace(directed=graph.is_directed()), choices)

@@ -8,7 +8,7 @@ import numpy as np
 
 from fastsearch import _compiled as compiled
 from fastsearch import _spaces
-from fastsearch.formats._dimacs import is_dimacs, read_dimacs
+from fastsearch.formats._dimacs import ARC, is_dimacs, read_dimacs
 from fastsearch.formats._edge_lists import read_edge_list
 from fastsearch.formats._graph_libraries import read_gml, read_matrix_market, read_pajek
 from fastsearch.formats._network import AUTO, DIRECTION_FLAGS, GraphChoices, Network
@@ -97,8 +97,10 @@ def named_format(source: Source) -> str | None:
 
 def network_from(source: Source, choices: GraphChoices) -> Network:
     name = named_format(source)
-    if name is None and is_dimacs(source, [row for _, row in data_rows(first_lines(source))]):
-        name = "DIMACS" if choices.source is None else None
+    if name is None and choices.source is None:
+        rows = [row for _, row in data_rows(first_lines(source))]
+        is_bare = source.name.endswith(".gr") and all(row[0] == "c" for row in rows)
+        name = "DIMACS" if is_bare or is_dimacs(rows, ARC) else None
     if len(choices.delimiter or "") > 1 or choices.delimiter in ("\n", "\r", '"', "\0", "\1", "\2"):
         raise ValueError(f"{flag('delimiter')} must be one character, and no quote or line end")
     if choices.label is not None and name not in ("GraphML", "GML", "Pajek"):

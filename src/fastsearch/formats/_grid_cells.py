@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, delimiter_in, split_fields
+from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, split_fields
 from fastsearch.formats._source import Source
 from fastsearch.formats._values import is_number, whole_number
 
@@ -23,7 +23,9 @@ Rows = list[tuple[int, Sequence[str]]]
 
 _REMARK = re.compile(rf'\s*+(?!"?{ERROR_CELL})(```|//|sep=|"?[#%;] *[^\W\d_]{{3}})')
 _ASSIGNMENT = re.compile(r"^[\w .:<>\[\]]*=\s*(?:[\w.]+\()?(?=[\[{(])")
+_BRACKETS = re.compile(r"[\s,;]*+[][{}()][][{}()\s,;]*")
 _FILLED = re.compile(r"[^\s,;]")
+_FEW_NUMBERS = re.compile(r"\W*[0-9]{1,9}(?:[\sx,;]+[0-9]{1,9}){0,5}\W*")
 _CORNER = re.compile(r"(?i)|(?!inf)[^\W\d]{2}.*")  # no wall, and no cost
 _FEWEST_NUMBERED = 5  # columns; fewer may count up by chance
 
@@ -39,17 +41,18 @@ def is_remark(line: str, walls: str | None = None) -> bool:
     return not (walls and line[:1] in walls and " " not in line.strip())
 
 
+def delimiter_in(line: str) -> str:
+    """It is empty where spaces part the fields."""
+    return next((mark for mark in "\t;," if mark in line.strip()), "")
+
+
 def cells_of(line: str) -> list[str]:
     """Of a row of a table, which may be a list in Python or C."""
     if re.match(r"""\s*[\[{(']""", line):
         line = re.sub(r"[][{}()]|;\s*$", "", line).replace("'", '"')
     delimiter = delimiter_in(line)
     fields = split_fields(line, delimiter) if delimiter or '"' in line else line.split()
-    return (
-        list(fields[0])
-        if len(fields) == 1 and "." not in fields[0][1:2] * fields[0][:1].isdigit()
-        else fields
-    )
+    return list(fields[0]) if len(fields) == 1 and not re.match(r"\d\.", fields[0]) else fields
 
 
 def grid_lines(source: Source, walls: str | None) -> Lines:
@@ -61,69 +64,57 @@ def grid_lines(source: Source, walls: str | None) -> Lines:
             if lines and "```" not in line:
                 source.skip(number, line, "a comment")
             continue
-        line = _ASSIGNMENT.sub("", line, 1) if "=" in line else line
-        for row in (
-            re.split(r"(?<=[\]}]),\s*(?=[\[{])", line) if "]," in line or "}," in line else [line]
-        ):
-            if not re.fullmatch(r"[\s,;]*+[][{}()][][{}()\s,;]*", row):
-                lines.append((number, row.replace("\xa0", " ")))
-                width = max(width, len(row))
-        check_cells(source, len(lines) * width // 2, number)
+        rows = [_ASSIGNMENT.sub("", line, 1) if "=" in line else line]
+        rows = (
+            re.split(r"(?<=[\]}]),\s*(?=[\[{])", rows[0]) if "]," in line or "}," in line else rows
+        )
+        lines += [
+            (number, row.replace("\xa0", " ")) for row in rows if not _BRACKETS.fullmatch(row)
+        ]
+        check_cells(source, len(lines) * (width := max(width, *map(len, rows))) // 2, number)
     filled = [at for at, (_, line) in enumerate(lines) if _FILLED.search(line)]
-    texts = [lines[at][1] for at in filled]
-    top, bottom = _body(texts, walls)
-    if top >= bottom:
+    body = filled[_body([lines[at][1] for at in filled], walls)] if filled else []
+    if not body:
         raise source.error("there is no map or maze in it")
-    for at in filled[:top] + filled[bottom:]:
+    for at in (at for at in filled if not body[0] <= at <= body[-1]):
         source.skip(*lines[at], "no row of the grid")
-    return lines[filled[top] : filled[bottom - 1] + 1]
+    return lines[body[0] : body[-1] + 1]
 
 
-def _body(texts: list[str], walls: str | None) -> tuple[int, int]:
+def _body(texts: list[str], walls: str | None) -> slice:
     """A line at either end is left out only if it cannot be a row like the others."""
-    if not texts:
-        return 0, 0
     middle = texts[max(len(texts) // 2 - 4, 0) :][:9]
     width = Counter(len(cells_of(text)) for text in reversed(middle)).most_common(1)[0][0]
     has_digits = 2 * sum(bool(re.search("[0-9]", text)) for text in middle) > len(middle)
-    known = KNOWN | set(walls or "")
 
-    def is_title(at: int) -> bool:
-        if not re.search(r"[^\W\d_]{2}", texts[at]):
-            return False
-        text = re.sub("(?i)inf", "", texts[at])
-        letters = {mark for word in re.findall(r"[^\W\d_]{2,}", text) for mark in word} - known
+    def is_margin(text: str) -> bool:
+        """A title, a size, or the cells of a start and a goal."""
+        cells = cells_of(text)
+        if _FEW_NUMBERS.fullmatch(text):
+            return not has_digits or len(cells) != width
+        used = KNOWN.union(walls or "", *(other for other in middle if other != text))
+        letters = set("".join(re.findall(r"(?i)(?!inf|nf)[^\W\d_]{2,}", text))) - used
         is_wordy = 3 * sum(map(str.isalpha, text)) > len(text.replace(" ", ""))
-        cells = cells_of(texts[at])
-        has_costs = len(cells) == width and any(map(is_number, cells)) and has_digits
-        if not letters or not is_wordy or has_costs or re.search(ERROR_CELL, text):
-            return False
-        letters -= {mark for other in middle if other != texts[at] for mark in other}
-        is_as_wide = len(cells) == width and " " not in text.strip()
-        return len(letters) > 2 * is_as_wide or (
-            bool(letters) and text.strip().isalpha() < is_as_wide
+        is_row = len(cells) == width and (
+            any(map(is_number, cells))
+            if has_digits
+            else len(letters) < 3 and " " not in text.strip()
         )
+        return bool(letters) and is_wordy and not is_row and not re.search(ERROR_CELL, text)
 
-    def is_numbers(at: int) -> bool:
-        """Such as a size, or the cells of a start and a goal."""
-        is_few = re.fullmatch(r"\W*[0-9]{1,9}(?:[\sx,;]+[0-9]{1,9}){0,5}\W*", texts[at])
-        return bool(is_few) and (not has_digits or len(cells_of(texts[at])) != width)
-
-    top, bottom = 0, len(texts)
-    while top < bottom and (is_title(top) or is_numbers(top)):
-        top += 1
-    while top < bottom and (is_title(bottom - 1) or is_numbers(bottom - 1)):
-        bottom -= 1
-    outside = [at for at in (*range(top), *range(bottom, len(texts))) if is_numbers(at)]
-    if outside and any(re.search("[0-9]", text) for text in texts[top:bottom]):
-        # Beside a grid of numbers they may be short rows, unless the first gives its height.
-        has_height = str(bottom - top) in re.findall("[0-9]+", texts[outside[0]])
-        top, bottom = (
-            (top, bottom)
-            if has_height and outside[0] < top
-            else (min(top, outside[0]), max(bottom, outside[-1] + 1))
-        )
-    return top, bottom
+    top = next((at for at, text in enumerate(texts) if not is_margin(text)), len(texts))
+    bottom = next(
+        (at + 1 for at in range(len(texts) - 1, top, -1) if not is_margin(texts[at])), top + 1
+    )
+    outside = [
+        at for at in (*range(top), *range(bottom, len(texts))) if _FEW_NUMBERS.fullmatch(texts[at])
+    ]
+    # Beside a grid of numbers they may be short rows, unless the first gives its height.
+    if not outside or not any(re.search("[0-9]", text) for text in texts[top:bottom]):
+        return slice(top, bottom)
+    if outside[0] > top or str(bottom - top) not in re.findall("[0-9]+", texts[outside[0]]):
+        return slice(min(top, outside[0]), max(bottom, outside[-1] + 1))
+    return slice(top, bottom)
 
 
 def without_numbering(source: Source, lines: Lines, header: bool | None) -> Lines:

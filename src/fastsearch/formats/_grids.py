@@ -22,6 +22,7 @@ from fastsearch.formats._grid_cells import (
     Rows,
     cells_of,
     check_cells,
+    delimiter_in,
     grid_lines,
     is_remark,
     split_rows,
@@ -29,7 +30,7 @@ from fastsearch.formats._grid_cells import (
 )
 from fastsearch.formats._rows import first_lines
 from fastsearch.formats._source import File, Source, flag, opened
-from fastsearch.formats._values import AMOUNT, Costs, is_number, scan_rows
+from fastsearch.formats._values import AMOUNT, costs_of, is_number, scan_rows
 
 AnyGrid = TypeVar("AnyGrid", bound=_spaces.Grid)
 Cell = tuple[int, int]
@@ -176,7 +177,7 @@ def plan_from(source: Source, walls: str | None, header: bool | None) -> Plan:
         return Plan(costs)
     rows = split_rows(source, lines)
     if not isinstance(rows[0][1], str):
-        if (costs := _table_costs(source, rows, walls, ";" in lines[0][1])) is not None:
+        if (costs := _table_costs(source, rows, walls, delimiter_in(lines[0][1]))) is not None:
             return Plan(costs)
         rows = [(number, _as_marks(source, number, cells)) for number, cells in rows]
     return _read_drawing(source, rows, walls)
@@ -277,8 +278,8 @@ def _read_drawing(source: Source, rows: Rows, walls: str | None) -> Plan:
 
 def _plain_costs(source: Source, lines: Lines) -> NDArray[Any] | None:
     """What `_table_costs` would give, if the table holds nothing but plain numbers above zero."""
-    delimiter = next((mark for mark in "\t, " if mark in lines[0][1]), None)
-    if delimiter is None or not re.search("[0-9]", lines[0][1]):
+    delimiter = delimiter_in(lines[0][1]) or " "
+    if delimiter == ";" or delimiter not in lines[0][1]:
         return None
     text = "".join(f"{line}\n" for _, line in lines).encode(errors="replace")
     costs, _ = scan_rows(text, 0, [AMOUNT] * (lines[0][1].count(delimiter) + 1), delimiter)
@@ -295,7 +296,7 @@ def _value(cell: str) -> float | str:
 
 
 def _table_costs(
-    source: Source, rows: Rows, walls: str | None, has_semicolons: bool
+    source: Source, rows: Rows, walls: str | None, delimiter: str
 ) -> NDArray[Any] | None:
     """None if the cells are marks, and no costs."""
     counts = Counter(chain.from_iterable(cells for _, cells in rows))
@@ -310,14 +311,14 @@ def _table_costs(
     has_marks = len(others) > len(numbers) and (are_codes or len(values) == 1)
     if not numbers or (walls and (has_marks or not are_most)):
         return None
-    text_of = {cell: "1" if are_codes else cell for cell in others}
-    costs = Costs(source, ";" * has_semicolons)
-    for number, cells in rows:
-        if 0 in values and not are_codes and 0 in map(value_of.__getitem__, {*cells} & {*others}):
-            advice = "write the cost of each open cell, such as 1" if walls else _ASK_WALLS
-            raise source.error(f"0 may be a wall or open, and is no cost; {advice}", number)
-        costs.add([text_of.get(cell, "inf") for cell in cells], [number] * len(cells))
-    return costs.finish().reshape(len(rows), -1)
+    if 0 in values and not are_codes:
+        zeros = {cell for cell in numbers if value_of[cell] == 0}
+        advice = "write the cost of each open cell, such as 1" if walls else _ASK_WALLS
+        line = next(number for number, cells in rows if not zeros.isdisjoint(cells))
+        raise source.error(f"0 may be a wall or open, and is no cost; {advice}", line)
+    text_of, width = {cell: "1" if are_codes else cell for cell in others}, len(rows[0][1])
+    texts = [text_of.get(cell, "inf") for _, cells in rows for cell in cells]
+    return costs_of(source, texts, lambda at: rows[at // width][0], delimiter).reshape(-1, width)
 
 
 def _as_marks(source: Source, number: int, cells: Any) -> str:

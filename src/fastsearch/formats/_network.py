@@ -1,6 +1,7 @@
 """What the readers of graphs share: which attribute of the edges is the cost, and their ways."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from fastsearch._model.values import show
 from fastsearch.formats._rows import find_column, name_words
 from fastsearch.formats._source import Source, flag
-from fastsearch.formats._values import Costs, label_of
+from fastsearch.formats._values import Column, LineOf, costs_of, label_of, texts_of
 
 MAX_NODES = 200_000_000
 MAX_EDGES = 500_000_000
@@ -21,12 +22,12 @@ AUTO = "auto"
 
 DIRECTION_FLAGS = "--directed or --undirected (directed= in Python)"
 COST_FLAGS = f"{flag('edge-weight', 'weight')}, or give --unweighted (weight=None)"
-HAS_NUMBER = re.compile(r"\b\d")
 
 _COST_NAMES = (
     "weights?|costs?|length|distance|dist",
     "km|kilomet(er|re)s|miles|met(er|re)s|len|w|minutes|seconds|hours|duration",
 )
+_HAS_NUMBER = re.compile(r"\b\d")
 _NOT_COSTS = {"id", "limit", "max", "unit", "type", "code"}
 _NAMING = re.compile(r"(.* )?(id|key|index|osmid|name)|[efg]id|unnamed 0|")
 _ONE_WAY = re.compile("oneway|^(is)?directed$")
@@ -109,149 +110,136 @@ def may_be_used(name: str, choices: GraphChoices) -> bool:
     return is_chosen or cost_rank(name) is not None or _way_table(name) is not None
 
 
-class Attributes:
-    """Settles what each attribute of the edges is, and then gathers those that are `wanted`.
+class Attributes(NamedTuple):
+    """What a file says of the edges besides their ends, by name."""
 
-    `samples` has some values for each name. `default` is the cost if none is named so. A file
-    that `is_oriented` declares the direction of its edges, and no attribute overrules that.
-    """
+    source: Source
+    columns: dict[str, Column]
+    line_of: LineOf
+    delimiter: str = ""  # of a table
+    unnamed_cost: str | None = None  # the column that is the cost though it is not named so
+    two_way: NDArray[np.bool_] | None = (
+        None  # if the format says so of each; no column overrules it
+    )
 
-    def __init__(
-        self,
-        source: Source,
-        samples: dict[str, list[str]],
-        choices: GraphChoices,
-        delimiter: str = "",
-        default: str | None = None,
-        is_oriented: bool = False,
-    ) -> None:
-        self._source, self._choices, self._is_table = source, choices, bool(delimiter)
-        ignored = {self._found(name, list(samples)) for name in choices.ignore}
-        names = [name for name in samples if name not in ignored]
-        ways = [name for name in names if self._gives_ways(name, samples[name])]
-        self.way = ways[0] if ways and not is_oriented else None
-        says_way = choices.directed is not None or self.way is not None
-        self._also = "" if says_way or not delimiter else f". Give {DIRECTION_FLAGS} too"
-        self.cost = self._cost(names, default)
-        self._unused = [n for n in names if n not in (self.cost, self.way) and not is_naming(n)]
-        is_unsettled = self.cost is None and choices.weight == AUTO
-        self._watched = [name for name in self._unused if is_unsettled and name not in ways]
-        self.wanted = [*self._watched, *filter(None, [self.way])]
-        self._costs = Costs(source, delimiter)
-        self._ways: list[NDArray[np.uint8]] = []
+    def added_to(self, network: Network, choices: GraphChoices) -> Network:
+        """With its costs and directions."""
+        ignored = set(map(self._found, choices.ignore))
+        names = [name for name in self.columns if name not in ignored]
+        ways = [name for name in names if self._gives_ways(name, choices)]
+        way = ways[0] if ways and self.two_way is None else None
+        others = [name for name in names if name not in ways and not is_naming(name)]
+        is_unsaid = self.delimiter and choices.directed is None and way is None
+        cost = self._cost(names, others, choices, f". Give {DIRECTION_FLAGS} too" * bool(is_unsaid))
+        if cost is not None:
+            costs = costs_of(self.source, self.columns[cost], self.line_of, self.delimiter)
+            network = network._replace(costs=costs, cost_name=cost)
+        # Any column of a table could matter. The other formats carry much that is about drawing.
+        unused = [
+            name
+            for name in [*others, *ways]
+            if name not in (cost, way)
+            and (
+                choices.weight == AUTO
+                if cost_rank(name) is not None
+                else self.delimiter or (name in ways and network.directed is False)
+            )
+        ]
+        if unused:
+            self.source.notice(f"ignored {', '.join(map(show, unused))}")
+        if way is None and (choices.directed is not None or self.two_way is None):
+            return network._replace(directed=choices.directed)
+        return self._oriented(network, way, choices.directed)
 
-    def _found(self, wanted: str | int, names: list[str]) -> str:
+    def _found(self, wanted: str | int) -> str:
         """In a table with no header, the names are the numbers of the columns."""
-        for name in sorted(names, key=lambda name: name != wanted):
+        for name in sorted(self.columns, key=lambda name: name != wanted):
             if name_words(name) == name_words(str(wanted)):
                 return name
-        there = f"they have {show(names)}" if names else "they have nothing but their ends"
-        raise self._source.error(f"the edges have no {show(wanted)}; {there}")
+        there = show([*self.columns]) if self.columns else "nothing but their ends"
+        raise self.source.error(f"the edges have no {show(wanted)}; they have {there}")
 
-    def _gives_ways(self, name: str, sample: list[str]) -> bool:
-        table = _way_table(name)
-        has_ways = any(_WAYS.get(_way_word(text)) for text in sample)
-        must_matter = name.lower().startswith("dir") and self._choices.directed is False
-        return table is not None and (table is not _WAYS or has_ways or must_matter)
+    def _gives_ways(self, name: str, choices: GraphChoices) -> bool:
+        if (table := _way_table(name)) is not _WAYS:
+            return table is not None
+        must_matter = name.lower().startswith("dir") and choices.directed is False
+        return must_matter or any(_WAYS.get(_way_word(t)) for t in {*texts_of(self.columns[name])})
 
-    def _cost(self, names: list[str], default: str | None) -> str | None:
-        weight = self._choices.weight
-        if weight != AUTO:
-            return None if weight is None else self._found(weight, names)
+    def _cost(
+        self, names: list[str], others: list[str], choices: GraphChoices, also: str
+    ) -> str | None:
+        if choices.weight != AUTO:
+            return None if choices.weight is None else self._found(choices.weight)
         ranks = {name: rank for name in names if (rank := cost_rank(name)) is not None}
         best = [name for name in ranks if ranks[name] == min(ranks.values())]
         if len(best) > 1:
-            reason = f"the costs may be {show(best[0])} or {show(best[1])}"
-            choice = flag("edge-weight", "weight")
-            raise self._source.error(f"{reason}; say which with {choice}{self._also}")
-        return best[0] if best else default if default in names else None
+            reason = f"the costs may be {show(best[0])} or {show(best[1])}; say which with"
+            raise self.source.error(f"{reason} {flag('edge-weight', 'weight')}{also}")
+        if best or self.unnamed_cost in names:
+            return best[0] if best else self.unnamed_cost
+        for name in others:
+            for at, text in enumerate(texts_of(self.columns[name])):
+                if _HAS_NUMBER.search(text):
+                    reason = f"{show(name)} has {show(text)}, which may or may not be a cost"
+                    raise self.source.error(
+                        f"{reason}; name the costs with {COST_FLAGS}{also}", self.line_of(at)
+                    )
+        return None
 
-    def add(self, columns: list[Any], lines: Sequence[int | None]) -> None:
-        """The values of the `wanted` attributes for some edges, and then their costs."""
-        for name, values in zip(self.wanted, columns, strict=False):
-            texts = list(map(str, values.tolist())) if isinstance(values, np.ndarray) else values
-            if name == self.way:
-                self._add_ways(name, texts, lines)
-            elif HAS_NUMBER.search("\n".join(texts)):
-                at = next(at for at, text in enumerate(texts) if HAS_NUMBER.search(text))
-                raise self._source.error(
-                    f"{show(name)} has {show(texts[at].strip())}, which may or may not be a cost; "
-                    f"name the costs with {COST_FLAGS}{self._also}",
-                    lines[at],
-                )
-        if self.cost is not None and isinstance(columns[-1], np.ndarray):
-            self._costs.parts.append(columns[-1])
-        elif self.cost is not None:
-            self._costs.add(columns[-1], lines)
-
-    def _add_ways(self, name: str, texts: list[str], lines: Sequence[int | None]) -> None:
-        table = _way_table(name) or {}
+    def _ways(self, name: str) -> NDArray[np.uint8]:
+        table, texts = _way_table(name) or {}, texts_of(self.columns[name])
         ways = {text: table.get(_way_word(text)) for text in dict.fromkeys(texts)}
         for text in (text for text in ways if ways[text] is None):
-            raise self._source.error(
+            raise self.source.error(
                 f"{show(name)} has {show(text)}, which does not say whether the edge leads one way "
                 f"or both; correct it, or leave {show(name)} out with {flag('ignore')}",
-                lines[texts.index(text)],
+                self.line_of(texts.index(text)),
             )
-        self._ways.append(np.fromiter(map(ways.__getitem__, texts), np.uint8, len(texts)))
+        return np.fromiter(map(ways.__getitem__, texts), np.uint8, len(texts))
 
-    def _could_matter(self, name: str, network: Network) -> bool:
-        """Any column of a table could. The other formats carry much that is about drawing."""
-        if cost_rank(name) is not None:
-            return self._choices.weight == AUTO
-        is_way = _way_table(name) not in (None, _WAYS) and network.directed is False
-        return self._is_table or is_way
-
-    def complete(self, network: Network, two_way: NDArray[np.bool_] | None = None) -> Network:
-        """With its costs and directions. `two_way` is what the format says of each edge."""
-        source, directed = self._source, self._choices.directed
-        costs = None if self.cost is None else self._costs.finish()
-        network = network._replace(costs=costs, cost_name=self.cost)
-        if unused := [name for name in self._unused if self._could_matter(name, network)]:
-            source.notice(f"ignored {', '.join(map(show, unused))}")
-        if self.way is None and (directed is not None or two_way is None):
-            return network._replace(directed=directed)
-        ways = np.concatenate(self._ways or [np.zeros(len(network.tails), np.uint8)])
-        if directed is not None and _way_table(self.way or "") is _WAYS and np.ptp(ways) == 0:
-            ways[:], self.way = _UNSAID, None  # Gephi's one type for all is a declaration
-        said = directed if directed is not None else network.directed
-        usual = two_way if directed is None and two_way is not None else said is False
-        if said is None and two_way is None and not ways.all():
+    def _oriented(self, network: Network, way: str | None, directed: bool | None) -> Network:
+        """By the column `way`, or else by the format."""
+        tails, heads, costs = network[:3]
+        ways = self._ways(way) if way else np.where(self.two_way, _BOTH, _FORWARD)  # type: ignore[arg-type]
+        if directed is not None and _way_table(way or "") is _WAYS and len(np.unique(ways)) == 1:
+            return network._replace(directed=directed)  # Gephi's one type for all is a declaration
+        said = network.directed if directed is None else directed
+        if said is None and not ways.all():
             return network  # the caller asks
-        ways = np.where(ways == _UNSAID, np.where(usual, _BOTH, _FORWARD), ways)
-        if (ways == _BOTH).all() and said is not True:
-            return network._replace(directed=False if len(ways) else said)
-        tails, heads = network.tails, network.heads
-        if (backward := ways == _BACKWARD).any():
-            tails, heads = np.where(backward, heads, tails), np.where(backward, tails, heads)
-        mirrored = ways == _BOTH
-        if said and self.way and mirrored.any():
+        mirrored = (ways == _BOTH) | ((ways == _UNSAID) & (not said))
+        if mirrored.all() and not said:
+            return network._replace(directed=False)
+        tails, heads = np.where(ways == _BACKWARD, [heads, tails], [tails, heads])
+        if said and way and mirrored.any():
             # A directed file may list a two-way road once for each way, with its own cost.
-            listed = set(zip(tails.tolist(), heads.tolist(), strict=True))
-            mirrored &= [
-                pair not in listed for pair in zip(heads.tolist(), tails.tolist(), strict=True)
-            ]
-        if self.way and (mirrored.any() if said else said is False):
-            source.notice(f"{show(self.way)} gives each edge's direction; see {flag('ignore')}")
-        if mirrored.any():
-            tails, heads = np.r_[tails, heads[mirrored]], np.r_[heads, tails[mirrored]]
-            costs = None if costs is None else np.r_[costs, costs[mirrored]]
+            pairs = list(zip(tails.tolist(), heads.tolist(), strict=True))
+            listed = set(pairs)
+            mirrored &= [pair[::-1] not in listed for pair in pairs]
+        if way and (mirrored.any() if said else said is False):
+            self.source.notice(f"{show(way)} gives each edge's direction; see {flag('ignore')}")
+        tails, heads = np.r_[tails, heads[mirrored]], np.r_[heads, tails[mirrored]]
+        costs = None if costs is None else np.r_[costs, costs[mirrored]]
         return network._replace(tails=tails, heads=heads, costs=costs, directed=True)
 
 
-def node_labels(
-    source: Source, ids: list[str], attributes: dict[str, dict[int, str]], label: str | None
-) -> tuple[list[Any], list[str]]:
-    """The labels, from the attribute `label` or else the ids, and the attributes that would do."""
-    usable = [name for name, texts in attributes.items() if len(set(texts.values())) == len(ids)]
+Facts = dict[str, dict[int, str]]
+"""By the name of an attribute, and then by the index of the node or the edge."""
+
+
+def described_network(
+    source: Source, ids: list[str], ends: list[int], of_nodes: Facts, label: str | None
+) -> Network:
+    """The nodes are known by the attribute `label`, or else by their `ids`."""
     texts = ids
-    if label is not None and (label != "id" or label in attributes):
-        if label not in attributes:
-            raise source.error(f"the nodes have no {show(label)}; they have {show([*attributes])}")
-        texts = [attributes[label].get(at) or name for at, name in enumerate(ids)]
-        if len(set(texts)) < len(texts):
-            seen: set[str] = set()
-            twice = next(text for text in texts if text in seen or seen.add(text))  # type: ignore[func-returns-value]
+    if label is not None and (label != "id" or label in of_nodes):
+        if label not in of_nodes:
+            raise source.error(f"the nodes have no {show(label)}; they have {show([*of_nodes])}")
+        texts = [of_nodes[label].get(at) or name for at, name in enumerate(ids)]
+        for twice in (text for text, count in Counter(texts).items() if count > 1):
             raise source.error(f"two nodes have {show(twice)} as their {show(label)}")
-    labels = list(map(label_of, texts))
-    return labels if len(set(labels)) == len(labels) else texts, [] if label else usable
+    labels: list[Any] = list(map(label_of, texts))
+    labels = labels if len(set(labels)) == len(labels) else texts
+    names = [name for name in of_nodes if len({*of_nodes[name].values()}) == len(ids)]
+    names = [name for name in names if not label and name.lower() not in ("x", "y")]
+    tails, heads = np.array(ends, np.int64).reshape(-1, 2).T
+    return Network(tails, heads, None, None, labels, label_names=names)

@@ -88,11 +88,6 @@ def data_rows(lines: list[str], comments: bool = True) -> Sample:
     return sample
 
 
-def delimiter_in(line: str) -> str:
-    """For a line that is judged alone. It is empty where spaces part the fields."""
-    return next((mark for mark in "\t;," if mark in line.strip()), "")
-
-
 def split_fields(row: str, delimiter: str, trim: bool = True) -> list[str]:
     """With no `delimiter`, spaces part the fields. `trim` drops the empty ones at the end."""
     if not delimiter:

@@ -1,30 +1,20 @@
 """Reads queries on a grid: a Moving AI scenario, or a table of starts and goals."""
 
-import math
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch._model.values import show
-from fastsearch.formats._queries import ID_FLAGS, Queries
-from fastsearch.formats._rows import (
-    MAX_COLUMNS,
-    delimiter_in,
-    id_column,
-    is_comment,
-    is_empty,
-    name_words,
-    split_fields,
-)
+from fastsearch.formats._queries import ID_FLAGS, Queries, ids_in
+from fastsearch.formats._rows import id_column, name_words
 from fastsearch.formats._source import File, FormatError, Source, opened
-from fastsearch.formats._tables import named_ends
-from fastsearch.formats._values import AMOUNT, FEWEST, INTEGER, take_plain_rows, whole_number
+from fastsearch.formats._tables import Rows, Table, named_ends
+from fastsearch.formats._values import Column, are_integers, costs_of, texts_of, whole_number
 
-_LENGTH = re.compile(r"[0-9]{1,15}(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]{1,2})?|inf")
-_WORD = re.compile(r'[^\s,;()\[\]"]+')
+_CELL = re.compile(r"""["(\[]{1,2} *([0-9]+) *, *([0-9]+) *[")\]]{1,2}""")
 _ENDS = ({"start", "source", "from", "s", "1"}, {"goal", "target", "to", "end", "g", "2"})
 _AXES = ({"row", "y", "r"}, {"column", "col", "x", "c"})
 
@@ -78,133 +68,109 @@ def read_scenarios(
     return Scenarios(starts, goals, costs, found[0].map_name)
 
 
+class _CellTable(Table):
+    def is_comment(self, row: str) -> bool:
+        return super().is_comment(row) or row.lstrip(' "').lower().startswith("version")
+
+    def split(self, row: str, delimiter: str, trim: bool = True) -> list[str]:
+        """A cell in one field, such as `(2, 3)`, is two fields, and so is its name."""
+        row = _CELL.sub(rf"\1{delimiter or ' '}\2", row)
+        if re.fullmatch(r"[0-9]+,[0-9]+\s+[0-9]+,[0-9]+\s*", row):
+            return re.findall("[0-9]+", row)
+        fields = super().split(row, delimiter, trim)
+        if not re.search("[0-9]", row) and not _order(fields) and (ends := named_ends(fields)):
+            return [
+                name + axis
+                for at, name in enumerate(fields)
+                for axis in ([" row", " column"] if at in ends else [""])
+            ]
+        return fields
+
+
+def _order(names: list[str]) -> list[int]:
+    """The columns that are named as the start's row and column and the goal's, if all are."""
+    parted = (re.sub(r"(?i)^([sg])([xy])$|(?=[12]$)", r"\1 \2", name) for name in names)
+    words = [set(name_words(name)) for name in parted]
+    order = [
+        next((at for at, found in enumerate(words) if found & end and found & axis), -1)
+        for end in _ENDS
+        for axis in _AXES
+    ]
+    return [] if -1 in order else order
+
+
 def cell_queries(source: Source, ids: bool | None = None) -> Iterator[Queries | FormatError]:
     """A faulty row gives its error in its place."""
-    layout, first, begun = _Layout(ids), None, False
-    plain: tuple[list[str], str] | None = None
-    while source.has_more():
-        if first and plain and (taken := take_plain_rows(source, *plain)):
-            yield layout.from_plain(first, *taken)
-            continue
-        rows: list[Queries] = []
-        for number, line in source.lines(FEWEST if first else 1):
-            if is_empty(line) or is_comment(line):
-                continue
-            fields = split_fields(line, delimiter := delimiter_in(line))
-            if not begun and len(re.findall(r"\b[0-9]+\b", line)) < 3:
-                if (
-                    not layout.take_header(fields[:MAX_COLUMNS])
-                    and fields[0].lower()[:7] != "version"
-                ):
-                    source.skip(number, line, "a title")
-                continue
-            try:
-                query = layout.query(number, line, fields)
-                if first is None:
-                    first, marks = query, layout.marks(query, fields)
-                    plain = (marks, delimiter) if marks else None
-                if query[-2:] != first[-2:]:
-                    raise ValueError(f"the map is not {show(first.map_name)}, as it is above")
-                source.checked_text("".join(query.ids or ()))
-                rows.append(query)
-            except ValueError as reason:
-                if not begun and ID_FLAGS in str(reason):
-                    raise source.error(reason, number) from None
-                yield from _joined(rows)
-                yield source.error(reason, number)
-                rows = []
-            begun = True
-        yield from _joined(rows)
-    if not begun:
+    table = _CellTable(
+        source, lambda names, _: bool(_order(names)) or not re.search(r"\b[0-9]", " ".join(names))
+    )
+    if table.rows and len(table.rows[0]) >= 9 and not table.names:
+        table.width = len(table.rows[0])
+    width, order, name = table.width, _order(table.names), None
+    model = next((fields for fields in table.rows if len(fields) == width), None)
+    if model is None:
         raise source.error("there are no queries in it")
-
-
-def _joined(rows: list[Queries]) -> Iterator[Queries]:
-    if rows:
-        lines, starts, goals, ids, costs, *_ = zip(*rows, strict=True)
-        yield rows[0]._replace(
-            lines=[line for (line,) in lines],
-            starts=np.array(starts, np.int64)[:, 0],
-            goals=np.array(goals, np.int64)[:, 0],
-            ids=ids[0] and [name[0] if name else "" for name in ids],
-            costs=np.array(costs)[:, 0],
+    is_scenario = not order and width >= 9 and whole_number(model[1]) is None
+    if is_scenario:  # a bucket, the map, its width and height, x and y twice, and the length
+        order = [width + at for at in (-4, -5, -2, -3, -6, -7)]
+    elif order:
+        name = id_column(table.names, order)
+    elif width == 5 and ids is None and None not in map(whole_number, model):
+        raise source.error(
+            f"the first of five numbers may be an id, or the last a cost; {ID_FLAGS}"
+        )
+    elif width in (4, 5):
+        has_ids = width == 5 and (whole_number(model[0]) is None if ids is None else ids)
+        order, name = [has_ids + at for at in range(4)], 0 if has_ids else None
+    else:
+        raise source.error(
+            "a query is two cells, each a row and a column, or a row of a .scen file"
         )
 
+    def read(rows: Rows) -> Queries:
+        numbers = np.column_stack([_counts(source, rows, rows.columns[at]) for at in order])
+        found = Queries(rows.lines, numbers[:, :2], numbers[:, 2:4], ids_in(source, rows, name))
+        if not is_scenario:
+            return found._replace(costs=np.full(len(numbers), np.nan))
+        shape = tuple(numbers[0, 4:].tolist())
+        is_same = all({*texts_of(rows.columns[at])} == {model[at]} for at in range(1, width - 7))
+        if not is_same or (numbers[:, 4:] != shape).any():
+            raise source.error(f"the map is not {show(model[1])}, as it is above", rows.lines[0])
+        costs = costs_of(
+            source,
+            [text.replace(",", ".") for text in rows.columns[-1]]
+            if isinstance(rows.columns[-1], list)
+            else rows.columns[-1],
+            rows.lines.__getitem__,
+        )
+        return found._replace(costs=costs * 1.0, map_name=" ".join(model[1:-7]), map_shape=shape)
 
-class _Layout:
-    """Which fields hold the start's row and column, the goal's, and the id."""
-
-    def __init__(self, has_ids: bool | None) -> None:
-        self._has_ids = has_ids
-        self._order: list[int] | None = None
-        self._id: int | None = None
-
-    def take_header(self, names: list[str]) -> bool:
-        parted = (re.sub(r"(?i)^([sg])([xy])$|(?=[12]$)", r"\1 \2", name) for name in names)
-        words = [set(name_words(name)) for name in parted]
-        order = [
-            next((at for at, found in enumerate(words) if found & end and found & axis), -1)
-            for end in _ENDS
-            for axis in _AXES
-        ]
-        self._order = list(named_ends(names) or ()) or None if -1 in order else order
-        self._id = id_column(names, self._order) if self._order else None
-        return self._order is not None
-
-    def query(self, number: int, line: str, fields: list[str]) -> Queries:
-        if self._order is None and len(fields) >= 9 and whole_number(fields[1]) is None:
-            width, height, start_x, start_y, goal_x, goal_y = _counts(fields[-7:-1])
-            if not _LENGTH.fullmatch(fields[-1]):
-                raise ValueError(f"the length is {show(fields[-1])}, which is not a number")
-            if re.search(r"\.map [0-9]", name := " ".join(fields[1:-7])):
-                raise ValueError("the row has more than the nine columns of a scenario")
-            cost = float(fields[-1].replace(",", "."))
-            cells = [(start_y, start_x)], [(goal_y, goal_x)]
-            return Queries([number], *cells, None, [cost], name, (height, width))
-        if self._order is not None:
-            words = _WORD.findall(" ".join(fields[at] for at in self._order if at < len(fields)))
-            name = "".join(fields[self._id or 0 :][:1])
-        elif len(words := _WORD.findall(line)) == 5:
-            if self._has_ids is None and None not in map(whole_number, words):
-                raise ValueError(
-                    f"the first of five numbers may be an id, or the last a cost; {ID_FLAGS}"
+    def answers(rows: Rows) -> Iterator[Queries | FormatError]:
+        """Halving sets the faulty rows apart."""
+        try:
+            yield read(rows)
+        except FormatError as error:
+            if not (half := len(rows.lines) // 2):
+                yield error
+            for part in [slice(half), slice(half, None)] * bool(half):
+                yield from answers(
+                    Rows(rows.lines[part], [column[part] for column in rows.columns])
                 )
-            if self._has_ids is None:
-                self._has_ids = whole_number(words[0]) is None
-            self._id = 0 if self._has_ids else None
-            name, words = words[0], words[self._has_ids :][:4]
-        else:
-            name = ""
-        if len(words) != 4:
-            raise ValueError(
-                "a query is two cells, each a row and a column, or a row of a .scen file"
-            )
-        ends = list(_counts(words))
-        ids = None if self._id is None else [name]
-        return Queries([number], [ends[:2]], [ends[2:]], ids, [math.nan])
 
-    def marks(self, query: Queries, fields: list[str]) -> list[str] | None:
-        """The pattern of the rows that are written like this one, if they can be read in bulk."""
-        if query.map_name is None:
-            columns = self._order or range(self._id is not None, len(fields))
-            is_plain = (
-                "".join(fields).isdigit() and len(columns) == 4 and len(fields) > (self._id or 0)
-            )
-            return [INTEGER] * len(fields) if is_plain else None
-        is_plain = all(re.fullmatch(r"[\w./-]+", field, re.ASCII) for field in fields)
-        return [INTEGER, *fields[1:-5], *[INTEGER] * 4, AMOUNT] if is_plain else None
-
-    def from_plain(self, first: Queries, lines: range, rows: NDArray[np.float64]) -> Queries:
-        if first.map_name is None:
-            ends = rows[:, self._order or np.arange(4) + (self._id is not None)]
-            ids = None if self._id is None else list(map(str, rows[:, self._id].tolist()))
-            return Queries(lines, ends[:, :2], ends[:, 2:], ids, np.full(len(rows), math.nan))
-        starts, goals = (rows[:, columns].astype(np.int64) for columns in ([2, 1], [4, 3]))
-        return first._replace(lines=lines, starts=starts, goals=goals, costs=rows[:, 5] * 1.0)
+    begun = False
+    for rows in table.read([*order, *[width - 1] * is_scenario], [*order, name]):
+        if isinstance(rows, Rows):
+            yield from answers(rows)
+            begun = True
+        elif begun or len(re.findall(r"\b[0-9]+\b", " ".join(rows.fields))) > 2:
+            yield source.error(rows.reason, rows.line)
+        elif rows.fields[0].lower()[:7] != "version":
+            source.skip(rows.line, " ".join(rows.fields), "a title")
 
 
-def _counts(fields: list[str]) -> Iterator[int]:
-    for field in fields:
-        if (count := whole_number(field)) is None:
-            raise ValueError(f"{show(field)} is not a whole number from 0 up")
-        yield count
+def _counts(source: Source, rows: Rows, column: Column) -> Any:
+    if isinstance(column, np.ndarray) or (are_integers(column) and "-" not in "".join(column)):
+        return np.asarray(column, np.int64)
+    for text in (text for text in column if whole_number(text) is None):
+        raise source.error(f"{show(text)} is not a whole number from 0 up", rows.lines[0])
+    return list(map(whole_number, column))

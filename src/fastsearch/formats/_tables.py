@@ -1,17 +1,17 @@
-"""Tables whose rows each have two ends: the edges of a graph, or queries on a graph or a grid."""
+"""Tables of edges or queries, a column at a time."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from numpy.typing import NDArray
+import numpy as np
 
 from fastsearch._model.values import show
 from fastsearch.formats._rows import (
     DELIMITERS,
     MAX_COLUMNS,
-    Sample,
     data_rows,
     first_lines,
     is_comment,
@@ -21,24 +21,35 @@ from fastsearch.formats._rows import (
     take_row,
 )
 from fastsearch.formats._source import Source, flag
-from fastsearch.formats._values import AMOUNT, FEWEST, INTEGER, is_number, take_plain_rows
+from fastsearch.formats._values import (
+    AMOUNT,
+    INTEGER,
+    Column,
+    LineOf,
+    are_integers,
+    is_number,
+    scan_rows,
+    texts_of,
+)
+
+FEWEST = 32
+"""Rows that are worth a scan. After a miss, this many are read one by one before the next try."""
 
 _LEAST_REACH = 1 << 14  # bytes
+_MAX_ODD_ROWS = 64
+_MAX_GAPS = 16
 _TAILS = "source|from|src|start|origin|orig|tail|u|parent|fnode|init|departure"
 _HEADS = "target|to|dst|dest|destination|end|goal|head|v|child|tnode|term|arrival"
 _NODE_WORDS = re.compile("node|vertex|(?<=[a-z]{2})id$")
 _NETWORKX_DATA = re.compile(r"\{(?:'weight': ([^,{}]+))?\}\s*$")
 _TUPLE = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]][\s,]*")
-NODES_HEADING = re.compile(
-    r"(?i)\W*+(?:nodes?|vertex|vertices|places|cities|coordinates|positions|heuristics?)\b(?!\W*[0-9])"
-)
 
 
 class Rows(NamedTuple):
-    """Rows that follow one another, by columns. Numbers that were read in bulk are arrays."""
+    """Rows that follow one another."""
 
     lines: Sequence[int]
-    columns: list[Any]
+    columns: list[Column]
 
 
 class OddRow(NamedTuple):
@@ -51,59 +62,25 @@ class OddRow(NamedTuple):
 
 def named_ends(names: list[str]) -> tuple[int, int] | None:
     """The two columns whose names say that they hold the ends, if no others' do."""
-    if len(names) > MAX_COLUMNS:
-        return None
-    words = [[_NODE_WORDS.sub("", word) for word in name_words(name)] for name in names]
-    cores = [[word for word in parts if word not in ("", "id")] for parts in words]
+    words = [name_words(name) for name in names[:MAX_COLUMNS]]
+    cores = [{_NODE_WORDS.sub("", word) for word in parts} - {"", "id"} for parts in words]
     for most in 1, 2:
         tails, heads = (
             [
                 at
                 for at, core in enumerate(cores)
-                if (len(core) <= most and any(re.fullmatch(end, word) for word in core))
-                or re.fullmatch(end, names[at].lower())
+                if (len(core) <= most and core & ends) or names[at].lower() in ends
             ]
-            for end in (_TAILS, _HEADS)
+            for ends in ({*_TAILS.split("|")}, {*_HEADS.split("|")})
         )
         if len(tails) == len(heads) == 1 and tails != heads:
             return tails[0], heads[0]
-    plain = [" ".join(name_words(name)) for name in names]
-    stems = [re.fullmatch(r"(.+?)(?:[12]| [ab])", name) for name in plain]
-    paired = [at for at, stem in enumerate(stems) if stem]
-    is_pair = len(paired) == 2 and len({stem[1] for stem in stems if stem}) == 1
-    return (paired[0], paired[1]) if is_pair and plain[paired[0]] < plain[paired[1]] else None
-
-
-def _fields(row: str, delimiter: str, trim: bool = True) -> list[str]:
-    """A row may be a Python tuple, have an arrow, or end in NetworkX's dictionary."""
-    row = _NETWORKX_DATA.sub(r"\1", row) if "{" in row else row
-    if listed := _TUPLE.fullmatch(row):
-        row = listed[1].replace("'", '"')
-    return split_fields(row if delimiter else re.sub(r"\s--?>?\s|->", " ", row), delimiter, trim)
-
-
-def _delimiter(source: Source, sample: Sample) -> str:
-    """The one that gives the most rows the same number of fields. For spaces it is empty."""
-    marks = [*(mark for mark in DELIMITERS if any(mark in row for _, row in sample)), ""]
-    split = {mark: [_fields(row, mark, trim=False) for _, row in sample] for mark in marks}
-
-    def merit(mark: str) -> tuple[int, bool, bool]:
-        widths = Counter(len(fields) for fields in split[mark] if len(fields) > 1)
-        width, count = (widths.most_common(1) or [(0, 0)])[0]
-        rows = [fields for fields in split[mark] if len(fields) == width]
-        is_named = bool(rows) and bool(mark) and named_ends(rows[0]) is not None
-        is_costed = (
-            width > 2 if mark else width == 3 and not any(row[1][-1:] == "," for row in rows)
-        )
-        return count, is_named, is_costed and any(map(is_number, rows[-1][2:]))
-
-    best = max(marks, key=merit)
-    if not best and merit("")[2]:
-        for mark in marks[:-1]:
-            if merit(mark)[0] == merit("")[0] and len(split[mark][-1]) == 2:
-                reason = f"{show(mark)} or spaces may part the columns"
-                raise source.error(f"{reason}; say which with {flag('delimiter')}", sample[-1][0])
-    return best
+    plain = " ".join(f"<{' '.join(parts)}>" for parts in words)  # such as node1 and node2
+    pair = re.findall(r"<([^<>]+?)([12]| [ab])>", plain)
+    if len(pair) != 2 or pair[0][0] != pair[1][0] or pair[0] >= pair[1]:
+        return None
+    tail, head = (words.index("".join(name).split()) for name in pair)
+    return tail, head
 
 
 class Table:
@@ -122,16 +99,17 @@ class Table:
     ) -> None:
         self.source, self._comments = source, comments
         lines = first_lines(source)
-        sample = data_rows(lines, comments is not False)
-        self.delimiter = _delimiter(source, sample) if delimiter is None else delimiter.strip(" ")
-        rows = [_fields(row, self.delimiter) for _, row in sample]
+        sample = [(at, row) for at, row in data_rows(lines, False) if not self.is_comment(row)]
+        texts = [row for _, row in sample]
+        self.delimiter = self._delimiter(texts) if delimiter is None else delimiter.strip(" ")
+        rows = [self.split(row, self.delimiter) for row in texts]
         widths = Counter(len(fields) for fields in reversed(rows) if len(fields) > 1)
         self.width = (widths.most_common(1) or [(2, 0)])[0][0]
         if self.width > MAX_COLUMNS:
             raise source.error(f"{self.width:,} columns are past the limit of {MAX_COLUMNS:,}")
         self.names: list[str] = []
+        self.gaps: dict[int, str] = {}  # the first comments and empty lines, by the rows above
         self._count = 0
-        self.first_part = 0  # the rows before the first comment or empty line among them
         top = None if header is False else self._header(rows, header, is_header)
         self.has_header = top is not None
         if top is not None:
@@ -139,23 +117,58 @@ class Table:
                 source.skip(source.number + number - 1, title, "a title")
             source.take(sample[top][0] + sample[top][1].count("\n"))
             self.names, rows = rows[top], rows[top + 1 :]
-        elif sample and header is None:
-            remark = next((line for line in lines[: sample[0][0] - 1][::-1] if line.strip()), "")
-            names = _fields(remark.lstrip("#%/ "), self.delimiter) or [""]
-            names = names if len(names) == self.width else remark.lstrip("#%/ ").split()
-            self.names = names if len(names) == self.width and named_ends(names) else []
-        self._repeated = self.names
-        is_indexed = self.names[:1] == [""]
+        elif sample and header is None:  # a comment may name the columns
+            remark = "".join([*filter(str.strip, lines[: sample[0][0] - 1])][-1:]).lstrip("#%/ ")
+            for names in self.split(remark, self.delimiter), remark.split():
+                self.names = names if len(names) == self.width and named_ends(names) else self.names
+        self._repeated, is_indexed = self.names, self.names[:1] == [""]
         if all(map(is_number, self.names[is_indexed:])):
             self.names = []  # numbers say nothing of what the columns are
         self.width = len(self.names) or self.width
         self.rows = [fields for fields in rows if len(fields) > 1]
-        filled = {at for fields in self.rows for at, field in enumerate(fields) if field}
         self.columns = [
             at
             for at in range(is_indexed and not self.names, self.width)
-            if at in filled or any(self.names[at : at + 1]) or not self.rows
+            if self.sample(at) or any(self.names[at : at + 1]) or not self.rows
         ]
+
+    def is_comment(self, row: str) -> bool:
+        return is_comment(row) and self._comments is not False
+
+    def split(self, row: str, delimiter: str, trim: bool = True) -> list[str]:
+        """A row may be a Python tuple, have an arrow, or end in NetworkX's dictionary."""
+        row = _NETWORKX_DATA.sub(r"\1", row) if "{" in row else row
+        if listed := _TUPLE.fullmatch(row):
+            row = listed[1].replace("'", '"')
+        row = row if delimiter else re.sub(r"\s--?>?\s|->", " ", row)
+        return split_fields(row, delimiter, trim)
+
+    def _delimiter(self, texts: list[str]) -> str:
+        """The one that gives the most rows the same number of fields. For spaces it is empty."""
+
+        def merit(mark: str) -> tuple[int, bool, bool, bool]:
+            split = [self.split(row, mark, trim=False) for row in texts]
+            widths = Counter(len(fields) for fields in split if len(fields) > 1)
+            width, count = (widths.most_common(1) or [(0, 0)])[0]
+            rows = [fields for fields in split if len(fields) == width] or [[]]
+            is_costed = mark or (width == 3 and not any(row[1][-1:] == "," for row in rows))
+            is_named = bool(mark and named_ends(rows[0]))
+            return (
+                count,
+                is_named,
+                bool(is_costed) and any(map(is_number, rows[-1][2:])),
+                width == 2,
+            )
+
+        merits = {mark: merit(mark) for mark in DELIMITERS if any(mark in row for row in texts)}
+        spaces = merit("")
+        best = max(merits, key=lambda mark: merits[mark][:3], default="")
+        if not best or merits[best][:3] >= spaces[:3]:
+            return best
+        if merits[best][0] == spaces[0] and merits[best][3]:
+            reason = f"{show(best)} or spaces may part the columns"
+            raise self.source.error(f"{reason}; say which with {flag('delimiter')}")
+        return ""
 
     def _header(
         self,
@@ -182,98 +195,129 @@ class Table:
     def sample(self, column: int) -> list[str]:
         return [fields[column] for fields in self.rows if any(fields[column : column + 1])]
 
-    def read(
-        self, ends: Sequence[int], others: Sequence[int] = (), cost: int | None = None
-    ) -> Iterator[Rows | OddRow]:
-        """The columns `ends`, then `others`, then `cost`. Only `others` may have empty fields."""
-        source, wanted = self.source, [*ends, *others, *[cost] * (cost is not None)]
-        # Between semicolons, a point may mark thousands.
-        number = INTEGER if self.delimiter == ";" else AMOUNT
-        marks = [INTEGER if at in (*ends, *others) else number for at in range(self.width)]
-        is_plain = not self._repeated or not all(map(is_number, self._repeated))
-        regular, reach = self._regular(cost), _LEAST_REACH
+    def read(self, needed: Sequence[int], labels: Sequence[Any]) -> Iterator[Rows | OddRow]:
+        """A row is odd if it is too long, or a `needed` field is empty. `labels` are no amounts."""
+        source, mark, reach = self.source, self.delimiter or " ", _LEAST_REACH
+        marks = [self._mark(at, at in labels) for at in range(self.width)]
+        # Rows that need no more than splitting.
+        field = rf'[^{mark}\s"#%`/{{>-][^{mark}\n"{{>]*+' if self.delimiter else r'\w[^\s"{>]*+'
+        header, row = re.escape(mark.join(self._repeated)), f"[{mark}]".join([field] * self.width)
+        simple = re.compile(rf"(?:(?!{header}\n|sep=)(?=[^\W_]){row}\n)*+")
         while source.has_more():
             first = source.number
-            if is_plain and (taken := take_plain_rows(source, marks, self.delimiter)):
-                table: NDArray[Any] = taken[1]
-                kinds = (table.dtype if at == cost else "int64" for at in wanted)
-                columns = [
-                    table[:, at].astype(kind, copy=False)
-                    for at, kind in zip(wanted, kinds, strict=True)
-                ]
-                self._count += len(table)
-                yield Rows(taken[0], columns)
+            if self._repeated == self.names and (rows := take_plain_rows(source, marks, mark)):
+                self._count += len(rows.lines)
+                yield rows
                 continue
             ahead = source.buffer[source.at : source.at + reach].decode(errors="surrogateescape")
-            text = regular.match(ahead)[0]  # type: ignore[index]
+            text = simple.match(ahead)[0]  # type: ignore[index]
             reach = _LEAST_REACH + 2 * len(text)  # so that looking ahead in vain costs little
-            if text.count("\n") >= FEWEST:
-                source.take_to(source.at + len(text.encode(errors="surrogateescape")))
-                cells = text[:-1].replace("\n", self.delimiter or " ").split(self.delimiter or " ")
-                self._count += source.number - first
-                yield Rows(range(first, source.number), [cells[at :: self.width] for at in wanted])
-            else:
-                yield from self._read_slowly(ends, wanted, cost)
+            if text.count("\n") < FEWEST:
+                yield from self._read_slowly(needed)
+                continue
+            source.take_to(source.at + len(text.encode(errors="surrogateescape")))
+            cells = text[:-1].replace("\n", mark).split(mark)
+            cells = list(map(str.strip, cells)) if re.search(rf"[^\S\n{mark}]", text) else cells
+            self._count += source.number - first
+            yield Rows(
+                range(first, source.number), [cells[at :: self.width] for at in range(self.width)]
+            )
 
-    def _regular(self, cost: int | None) -> re.Pattern[str]:
-        """Rows that need no more than splitting."""
-        mark = re.escape(self.delimiter or " ")
-        field = rf"[^{mark}\s\"#%`/{{>-][^{mark}\n\"{{>]*+" if self.delimiter else r"\w[^\s\"{>]*+"
-        fields = [r"[0-9][0-9.]*+" if at == cost else field for at in range(self.width)]
-        header = re.escape((self.delimiter or " ").join(self._repeated) + "\n")
-        return re.compile(rf"(?:(?!{header}|sep=)(?=[^\W_]){mark.join(fields)}\n)*+")
+    def _mark(self, column: int, is_label: bool) -> str:
+        """For the scanner. Between semicolons, a point may mark thousands."""
+        texts = set(self.sample(column))
+        if len(texts) == 1 and re.fullmatch(r"[a-zA-Z][\w./-]*", text := min(texts), re.ASCII):
+            return text
+        return INTEGER if is_label or self.delimiter == ";" else AMOUNT
 
-    def _read_slowly(
-        self, ends: Sequence[int], wanted: list[Any], cost: int | None
-    ) -> Iterator[Rows | OddRow]:
+    def _read_slowly(self, needed: Sequence[int]) -> Iterator[Rows | OddRow]:
         lines, rows, odd = [], [], None
         for _ in range(FEWEST):
             number, row = take_row(self.source)
-            fields = _fields(row, self.delimiter)
-            if is_empty(row) or self._is_comment(number, row):
-                self.first_part = self.first_part or self._count
+            fields = self.split(row, self.delimiter)
+            if is_empty(row) or self._is_passed_over(number, row, fields):
+                if len(self.gaps) < _MAX_GAPS:
+                    self.gaps[self._count] = row.strip() or self.gaps.get(self._count, "")
+            elif len(fields) > self.width:
+                reason = f"the row has {len(fields)} columns, but the others have {self.width}"
+                odd = OddRow(number, fields, reason)
+            elif empty := [at for at in needed if not any(fields[at : at + 1])]:
+                odd = OddRow(number, fields, f"the value in column {empty[0] + 1} is missing")
             elif fields != self._repeated:
-                padded = fields + [""] * (self.width - len(fields))
-                if reason := self._flaw(padded, ends, cost):
-                    odd = OddRow(number, fields, reason)
-                    break
                 lines.append(number)
-                rows.append(padded)
+                rows.append(fields + [""] * (self.width - len(fields)))
                 self._count += 1
-            if not self.source.has_line():
+            if odd or not self.source.has_line():
                 break
         if rows:
-            yield Rows(lines, [[fields[at] for fields in rows] for at in wanted])
+            yield Rows(lines, list(map(list, zip(*rows, strict=True))))
         if odd:
             yield odd
 
-    def _flaw(self, fields: list[str], ends: Sequence[int], cost: int | None) -> str:
-        if len(fields) > self.width:
-            return f"the row has {len(fields)} columns, but the others have {self.width}"
-        if not all(fields[end] for end in ends):
-            return "the row needs two nodes"
-        if cost is None or is_number(text := fields[cost]):
-            return ""
-        return f"the cost is {show(text)}, which is not a number" if text else "the cost is missing"
-
-    def _is_comment(self, number: int, row: str) -> bool:
-        if not is_comment(row):
-            return False
-        fields = _fields(row, self.delimiter)
+    def _is_passed_over(self, number: int, row: str, fields: list[str]) -> bool:
+        """Whether the row is a comment."""
         is_like_row = len(fields) == self.width
-        if self._comments is False:
-            return not is_like_row
-        if self._comments is None:
-            has_numbers = any(map(is_number, fields)) or self._count or self.names
-            if is_like_row and has_numbers and re.match(r"\s*[#%]\w", row) and fields != self.names:
-                reason = f"{show(row.strip())} may be a comment or a row"
-                if not named_ends([fields[0].lstrip("#%"), *fields[1:]]):
-                    advice = "say which with --comments or --no-comments (comments= in Python)"
-                    raise self.source.error(f"{reason}; {advice}", number)
-            if self._count and NODES_HEADING.match(row):
-                hint = f"; remove it, or give {flag('comments')} if all the rows are edges"
-                raise self.source.unread("a section of nodes after the edges", number, hint)
-        is_commented_out = len(_fields(row.lstrip("#%/ "), self.delimiter)) == self.width
-        if self._count or (is_commented_out and all(map(is_number, fields[2:][-1:] or "x"))):
+        if not is_comment(row) or (self._comments is False and is_like_row):
+            return False
+        has_numbers = any(map(is_number, fields))
+        is_doubtful = is_like_row and (has_numbers or self._count or self.names)
+        if is_doubtful and self._comments is None and re.match(r"\s*[#%]\w", row):
+            names = [fields[0].lstrip("#%"), *fields[1:]]
+            if names != self.names and not named_ends(names):
+                reason = f"{show(row.strip())} may be a comment or a row; say which with"
+                advice = "--comments or --no-comments (comments= in Python)"
+                raise self.source.error(f"{reason} {advice}", number)
+        words = self.split(row.lstrip("#%/ "), self.delimiter)
+        if self._count or (len(words) == self.width > 2 and is_number(words[-1])):
             self.source.skip(number, row, "a comment")
         return True
+
+
+def take_plain_rows(source: Source, fields: Sequence[str], delimiter: str) -> Rows | None:
+    """The coming rows that the scanner can read with these `fields`, unless they are too few."""
+    first = source.number
+    table, end = scan_rows(source.buffer, source.at, fields, delimiter)
+    if len(table) < FEWEST:
+        return None
+    source.take_to(end, len(table))
+    numbers, kinds = iter(table.T), {INTEGER: np.int64, AMOUNT: table.dtype}
+    columns = [
+        next(numbers).astype(kinds[field]) if field in kinds else [field] * len(table)
+        for field in fields
+    ]
+    return Rows(range(first, source.number), columns)
+
+
+class Whole(NamedTuple):
+    """All the rows of a table."""
+
+    columns: list[Column]
+    line_of: LineOf
+    odd: list[OddRow]
+
+
+def whole_table(source: Source, parts: Iterable[Rows | OddRow], width: int) -> Whole:
+    lines: list[Sequence[int]] = []
+    pieces: list[list[Column]] = [[] for _ in range(width)]
+    odd: list[OddRow] = []
+    for part in parts:
+        if isinstance(part, OddRow):
+            odd.append(part)
+            if len(odd) > _MAX_ODD_ROWS:
+                raise source.error(odd[0].reason, odd[0].line)
+            continue
+        lines.append(part.lines)
+        for column, piece in zip(pieces, part.columns[-width:], strict=True):
+            column.append(piece)
+    return Whole(list(map(_joined, pieces)), lambda at: next(islice(chain(*lines), at, None)), odd)
+
+
+def _joined(pieces: list[Column]) -> Column:
+    """The few rows that the scanner leaves must not turn a column of numbers into text."""
+    texts = list(chain.from_iterable(piece for piece in pieces if isinstance(piece, list)))
+    has_floats = any(isinstance(piece, np.ndarray) and piece.dtype == float for piece in pieces)
+    if has_floats and all(re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", text) for text in texts):
+        return np.concatenate([np.array(piece, float) for piece in pieces])
+    if pieces and not has_floats and (not texts or are_integers(texts)):
+        return np.concatenate([np.asarray(piece, np.int64) for piece in pieces])
+    return list(chain.from_iterable(map(texts_of, pieces)))

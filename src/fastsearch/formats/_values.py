@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -20,8 +20,11 @@ with suppress(ImportError):
 # The parts of a pattern, as the scanner numbers them.
 INTEGER, AMOUNT = "\1\2"
 
-FEWEST = 32
-"""Rows that are worth a scan. After a miss, this many are read one by one before the next try."""
+Column = Any
+"""The texts of its fields or, if they are plain numbers, perhaps an array of them."""
+
+LineOf = Callable[[int], int | None]
+"""Gives the line of a field from its index in a column."""
 
 _NUMBER = re.compile(r"(?i)[-+]?(?:[.,]?[0-9][0-9.,]*+(?:e[-+]?[0-9]+)?|inf(?:inity)?)|nan")
 _WHOLE = re.compile(r"(\d{1,18})(?:\.(\d{1,30}))?(?:[eE]\+([01]?[0-9]))?")
@@ -59,62 +62,48 @@ def label_of(text: str) -> int | str:
     return text if number is None else number
 
 
-class Costs:
-    """Gathers costs, in which a spreadsheet may have used decimal commas."""
+def texts_of(column: Column) -> list[str]:
+    return list(map(str, column.tolist())) if isinstance(column, np.ndarray) else list(column)
 
-    def __init__(self, source: Source, delimiter: str = "") -> None:
-        self.parts: list[NDArray[Any]] = []
-        self._source = source
-        self._may_have_commas = delimiter == ";"
-        self._first: dict[str, tuple[str, Any]] = {}  # the first cost with each mark, and its line
-        self._decimal: set[str] = set()  # the marks that cannot be grouping thousands
 
-    def add(self, texts: Sequence[str], lines: Sequence[int | None]) -> None:
-        """Integers stay integers, so that a total that float64 would round is noticed."""
-        joined = "\n".join(texts)
-        for mark in {*".,"} - self._decimal:
-            if mark in joined:
-                marked = [cost for cost in zip(texts, lines, strict=True) if mark in cost[0]]
-                self._first.setdefault(mark, marked[0])
-                is_clear = mark == "." and not self._may_have_commas
-                if is_clear or not all(_GROUPED.fullmatch(text) for text, _ in marked):
-                    self._decimal.add(mark)
-        if "," in joined:
-            texts = [text if "." in text else text.replace(",", ".") for text in texts]
-        if not re.search(r"[^0-9.,eE+\-\n ]", joined):
-            with suppress(ValueError, OverflowError):
-                kind = float if re.search("[.,eE]", joined) else int
-                costs = np.fromiter(map(kind, texts), kind, len(texts))
-                if ((costs >= 0) & (costs < EXACT_INTEGERS + (kind is int))).all():
-                    self.parts.append(costs)
-                    return
-        self.parts.append(np.array(list(map(self._cost, texts, lines)), float))
-
-    def _cost(self, text: str, line: int | None) -> float:
-        text = text.strip()
-        try:
-            if "_" in text or len(text) > 400:
-                raise ValueError
-            value = int(text) if re.fullmatch(r"[-+]?[0-9]+", text) else float(text)
-        except ValueError:
-            found = f"is {show(text)}, which is not a number" if text else "is missing"
-            raise self._source.error(f"the cost {found}", line) from None
-        try:
-            # Only the word means "no edge"; a number that overflows is a mistake.
-            return checked_cost(value if "inf" in text.lower() else min(value, 1e308), "the cost")
-        except ValueError as reason:
-            raise self._source.error(reason, line) from None
-
-    def finish(self) -> NDArray[Any]:
-        """`12,5` is clear, while `1,250` may be a little more than one, or a lot more."""
-        for mark in sorted(self._first.keys() - self._decimal):
-            text, line = self._first[mark]
-            raise self._source.error(
-                f"the mark in the cost {show(text)} may be for decimals or for thousands; "
-                "save the file with commas between columns, and no mark for thousands",
-                line,
+def costs_of(source: Source, column: Column, line_of: LineOf, delimiter: str = "") -> NDArray[Any]:
+    """Integers stay integers, so that a total that float64 would round is noticed."""
+    if isinstance(column, np.ndarray) and ((column >= 0) & (column < EXACT_INTEGERS)).all():
+        return column
+    joined = "\n".join(texts := texts_of(column))
+    # `12,5` is clear, while `1,250` may be a little more than one, or a lot more.
+    for mark in (mark for mark in ",."[: 1 + (delimiter == ";")] if mark in joined):
+        marked = [at for at, text in enumerate(texts) if mark in text]
+        if all(_GROUPED.fullmatch(texts[at]) for at in marked):
+            raise source.error(
+                f"the mark in the cost {show(texts[marked[0]])} may be for decimals or for "
+                "thousands; save the file with commas between columns, and no mark for thousands",
+                line_of(marked[0]),
             )
-        return np.concatenate(self.parts or [np.empty(0, np.int64)])
+    if "," in joined:
+        texts = [text if "." in text else text.replace(",", ".") for text in texts]
+    if not re.search(r"[^0-9.,eE+\-\n ]", joined):
+        with suppress(ValueError, OverflowError):
+            kind = float if re.search("[.,eE]", joined) else int
+            costs = np.fromiter(map(kind, texts), kind, len(texts))
+            if ((costs >= 0) & (costs < EXACT_INTEGERS + (kind is int))).all():
+                return costs
+    cost_of = dict.fromkeys(texts, 0.0)
+    for text in cost_of:
+        try:
+            cost_of[text] = _cost(text.strip())
+        except ValueError as reason:
+            raise source.error(reason, line_of(texts.index(text))) from None
+    return np.fromiter(map(cost_of.__getitem__, texts), float, len(texts))
+
+
+def _cost(text: str) -> float:
+    if not is_number(text) or "," in text or text.count(".") > 1 or len(text) > 400:
+        found = f"{show(text)}, which is not a number" if text else "missing"
+        raise ValueError(f"the cost is {found}")
+    value = int(text) if text.lstrip("+-").isdigit() else float(text)
+    # Only the word means "no edge"; a number that overflows is a mistake.
+    return checked_cost(value if "inf" in text.lower() else min(value, 1e308), "the cost")
 
 
 def scan_rows(
@@ -130,15 +119,3 @@ def scan_rows(
         scanner.scan_numbers(text, start, pattern, table) if scanner else (0, start, False)
     )
     return table[:count].astype(np.float64 if has_floats else np.int64), end
-
-
-def take_plain_rows(
-    source: Source, fields: Sequence[str], delimiter: str
-) -> tuple[range, NDArray[Any]] | None:
-    """The coming plain rows, with the numbers of their lines, unless they are too few."""
-    first = source.number
-    table, end = scan_rows(source.buffer, source.at, fields, delimiter)
-    if len(table) < FEWEST:
-        return None
-    source.take_to(end, len(table))
-    return range(first, source.number), table
