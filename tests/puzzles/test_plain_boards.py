@@ -3,6 +3,7 @@
 from unittest import mock
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,3 +40,13 @@ def test_both_ways_agree(board):
     short = reading(board)
     with mock.patch.object(boards, "_read_plain", return_value=None):
         assert reading(board) == short
+
+
+def test_a_batch_of_one_serves_as_a_board_or_a_goal(fs):
+    start, goal = np.array([[[[1, 0], [3, 2]]], [[[0, 1], [3, 2]]]])
+    assert fs.solve(start, goal).moves == "L"
+    assert fs.solve_batch(start, goal).moves == ["L"]
+    with pytest.raises(ValueError, match="the goal is 2 boards"):
+        fs.solve(start, np.concatenate([goal, goal]))
+    with pytest.raises(TypeError, match="given when it is made"):
+        fs.Puzzle(2).solve(start, goal=goal)

@@ -121,6 +121,8 @@ def checked_options(given: Mapping[str, Any], vocabulary: Vocabulary, batch: boo
     values = {}
     for name, value in given.items():
         if name not in _CHECKS:
+            if name == "goal":
+                raise TypeError("a puzzle's goal is given when it is made: Puzzle(shape, goal)")
             raise TypeError(f"unknown option {show(name)}; the options are {', '.join(_CHECKS)}")
         if value is not None:
             values[name] = _CHECKS[name](name, value, vocabulary)

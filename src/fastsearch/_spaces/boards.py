@@ -62,7 +62,11 @@ def read_board(board: object, what: str = "the board") -> tuple[bytes, Shape | N
     if plain := _read_plain(board):
         return plain
     if not isinstance(board, str | list | tuple) and hasattr(board, "__array__"):
-        board = np.asanyarray(board)
+        board = array = np.asanyarray(board)
+        if array.ndim == 3 and len(array) == 1:  # as `read_boards` gives it
+            return read_board(array[0], what)
+        if array.ndim == 3:
+            raise ValueError(f"{what} is {len(array):,} boards; take one, or use solve_batch")
     rows = _text_rows(board, what) if isinstance(board, str) else _listed_rows(board, what)
     shape = None
     tiles = rows[0]
@@ -157,8 +161,9 @@ def _tile_of_word(word: str, what: str) -> int:
         return _TILE_OF_WORD[word]
     if number := re.fullmatch(r"(-?[0-9]{1,20})(\.0*)?", word):
         return int(number[1])
-    hint = "; to read a file, use read_boards" if re.search(r"\.[a-z]{3,5}$", word) else ""
-    raise ValueError(f"{what} has {show(word)}, which is not a tile{hint}")
+    is_file = re.search(r"\.[a-z]{3,5}$", word)
+    hint = "to read a file, use read_boards" if is_file else "the blank is 0, x, X, _ or a dot"
+    raise ValueError(f"{what} has {show(word)}, which is not a tile; {hint}")
 
 
 def _listed_rows(board: object, what: str) -> list[Sequence[Any]]:
