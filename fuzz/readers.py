@@ -15,9 +15,9 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["fastsearch.formats"]):
-    from fastsearch.formats import _values
+    from fastsearch.formats import _tables, _values
 
-    _values.FEWEST = 2  # so that short inputs are read in bulk too
+    _tables.FEWEST = 2  # so that short inputs are read in bulk too
 
     from fastsearch.formats import _boards, _graphml, _graphs, _grids, _queries  # noqa: F401
     from fastsearch.formats._scenarios import cell_queries
@@ -45,7 +45,7 @@ def boards(data):
 
 def graphs(data):
     ends = {"source": 2, "target": 1, "comments": False}
-    options = pick(data, {}, {}, {"weight": None}, {"header": True}, ends)
+    options = pick(data, {}, {}, {"weight": None}, {"header": True}, {"matrix": True}, ends)
     graph = _graphs.read_graph(io.BytesIO(data), directed=pick(data, True, False, None), **options)
     yield graph.nodes[:999], [part.tolist() for part in graph._adjacency[1:3]]
 

@@ -114,6 +114,11 @@ def test_files_with_one_reading(run, command, answer, notice):
         ("route f A B --undirected", "u,v,direction\nA,B,2\n", "--ignore direction", "1"),
         ("route f 3 2 --directed", "id,to_node,cost\n3,2,5\n", "--source 1 --target 2", "5"),
         ("route f", "#S.*G\n#....\n", "--walls '#'", "3"),
+        ("route matrix.txt 0 3 --undirected", "", "--matrix", "6"),
+        ("route f 0 2", "3\n0,1,5\n0,0,2\n-1,inf,0\n", "--matrix --directed", "3"),
+        ("route f B A --directed", ",A,B\nA,0,2\nB,7,0\n", "--matrix", "7"),
+        ("route f 1 3 --directed", "1 2 -1\n2 3 -1\n", "--unweighted", "2"),
+        ("route f 0,0 0,2", "200,1,201\n0,0,0\n", "--walls 1", "4"),
         ("route wordlike_row.txt f", "1 0 0 1 2\n2 1 0 1 1\n", "--ids", "3 1"),
     ],
 )
@@ -141,6 +146,7 @@ def test_the_advice_leads_to_the_answer(run, command, text, advice, answer):
         ("route f", " - -\n|S G|\n - -\n", "walls between the cells"),
         ("route f", "S.G\n..E\n", "'G' or 'E' may mark the goal"),
         ("route one_dot.lay", "", "a start and no goal"),
+        ("solve f", "ABCDEFG#H\nABCDEF#GH\n", "letters for tiles"),
         ("solve positions_3x3.txt", "", "one number on each line"),
     ],
 )
@@ -194,6 +200,22 @@ def test_a_size_and_a_count(run, top):
 
 def test_the_mark_of_a_comment_as_the_blank(run):
     assert costs(run("solve f --blank '#'", "1 2 3\n4 5 6\n# 7 8\n")[0]) == "2"
+
+
+def test_two_boards_and_a_stray_line_may_be_a_pair(run):
+    assert "--pairs" in run("solve f", f"{START}\n{GOAL}\n7\n")[1]
+
+
+def test_a_pair_past_the_highest_cost_is_not_called_unreachable(run):
+    command = "distances f a --table --directed --max-cost 2"
+    assert costs(run(command, "a b 1\nb c 2\n")[0]) == "0 1 limit"
+
+
+def test_a_search_that_improves_is_not_resumed_under_another_limit(run):
+    command = "solve 867254301 --algorithm anytime --weight 5 -o out.csv --max-expansions"
+    run(f"{command} 500")
+    assert "1 kept" in run(f"{command} 500 --resume")[1]
+    assert "--max-expansions was 500" in run(f"{command} 50000 --resume")[1]
 
 
 def test_lines_of_several_sizes(run):

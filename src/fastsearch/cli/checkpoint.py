@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.options import Options, proves_optimal
 
 _LIMITS = ("timeout", "max_memory", "max_expansions")
@@ -34,7 +35,9 @@ class Checkpoint(NamedTuple):
     def of_run(cls, arguments: argparse.Namespace, options: Options, uniform: bool) -> Self:
         """Every argument counts unless it is known not to. `uniform` is whether steps cost 1."""
         is_exact = proves_optimal(options, admissible=True, uniform=uniform)
-        limits = [*_LIMITS, *["max_cost"] * is_exact]
+        # A search that improves on its first path finds a better one under a higher limit.
+        improves = TRAITS[options.algorithm].keeps_incumbent
+        limits = [] if improves else [*_LIMITS, *["max_cost"] * is_exact]
         settings = {
             f"--{name.replace('_', '-')}": value
             for name, value in vars(arguments).items()

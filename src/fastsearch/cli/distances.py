@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
                 output,
                 style,
                 ["start", "goal", "status", "cost"],
-                _pairs(starts, goals, table, style),
+                _pairs(starts, goals, table, style, arguments.max_cost is not None),
             )
             undecided = np.count_nonzero(np.isnan(table))
             limit = f"a limit left {undecided:,} undecided" if undecided else None
@@ -91,12 +91,17 @@ def _reached(space: Graph | Grid, field: Distances, style: Csv) -> Iterator[Colu
         yield where | {"cost": cost_texts(costs, style), "source": source}
 
 
-def _pairs(starts: list[Any], goals: list[Any], table: Any, style: Csv) -> Iterator[Columns]:
+def _pairs(
+    starts: list[Any], goals: list[Any], table: Any, style: Csv, is_capped: bool
+) -> Iterator[Columns]:
+    """Under `--max-cost`, a pair with no path so cheap may still be joined."""
     origins, ends = (np.array(style.states(states), object) for states in (starts, goals))
     for begin in range(0, table.size, _BLOCK):
         costs = table.ravel()[begin : begin + _BLOCK]
         rows, columns = np.divmod(np.arange(begin, begin + len(costs)), len(goals))
         where = {"start": origins[rows].tolist(), "goal": ends[columns].tolist()}
-        statuses = np.array(style.words(["solved", "unreachable", "limit"]), object)
+        statuses = np.array(
+            style.words(["solved", "limit" if is_capped else "unreachable", "limit"]), object
+        )
         status = statuses[np.isinf(costs) + 2 * np.isnan(costs)].tolist()
         yield where | {"status": status, "cost": cost_texts(costs, style)}

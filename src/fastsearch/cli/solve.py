@@ -76,9 +76,9 @@ def run(arguments: argparse.Namespace) -> int:
                 other_goals += _reachable_instead(puzzle, item.boards)
         _draw(session)
         code = session.finish("goals from the input" if has_own_goals else f"goal {arguments.goal}")
-    count = session.tally.total() + session.records.kept
+    count = session.tally.total() + session.records.kept - session.tally["error"]
     is_one_file = len(inputs) == 1 and not (is_goal_given or has_own_goals or arguments.column)
-    if is_one_file and not code and count % 2 == 0 and (count == 2 or session.tally["unreachable"]):
+    if is_one_file and (count == 2 or (count % 2 == 0 and session.tally["unreachable"])):
         say("if the boards come as a start and then its goal, give --pairs")
     for goal, count in other_goals.items():
         boards = counted(count, "board that cannot", "boards that cannot")

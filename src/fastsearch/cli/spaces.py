@@ -98,6 +98,7 @@ def add_space_options(parser: argparse.ArgumentParser) -> None:
     add("--unweighted", action="store_const", const=None, dest="edge_weight", help="each costs 1")
     add("--source", metavar="NAME|NUMBER", help="the column with each edge's first end")
     add("--target", metavar="NAME|NUMBER", help="the column with its second end")
+    add("--matrix", action="store_true", default=None, help="the file is an adjacency matrix")
     add("--label", metavar="NAME", help="the attribute by which nodes are known")
     add("--ignore", metavar="NAME", action="append", help="a column or attribute to leave out")
     add("--delimiter", metavar="CHARACTER", help="between the columns, or ' ' for any white space")

@@ -144,6 +144,10 @@ def _explain(source: Source, lines: list[str], blocks: Blocks) -> None:
         is_row = len(words) == blocks.shape[1] < 8 and words[1:]  # of a block
         if len("".join(words)) > 5 and not is_row and (advice := blank_advice(words)):
             raise source.error(f"the board has no blank; {advice}", number)
+    if rows and all(
+        re.fullmatch(r"\W*(?:[A-Z0#_-][ ,]?){9,}\W*", row) for _, row in data_rows(lines)
+    ):
+        raise source.unread("boards with letters for tiles", hint="; write their numbers")
     alone = [words[0] for _, words in rows if len(words) == 1]
     if 2 * len(alone) > len(rows) and {*alone} >= {*"0123"}:
         hint = ": they may be the tile in each cell, or the cell of each tile. Write it in rows"

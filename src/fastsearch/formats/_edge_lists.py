@@ -8,6 +8,7 @@ from itertools import chain, count, filterfalse, islice
 import numpy as np
 
 from fastsearch._model.values import show
+from fastsearch.formats._matrices import is_matrix
 from fastsearch.formats._network import (
     AUTO,
     COST_FLAGS,
@@ -19,8 +20,8 @@ from fastsearch.formats._network import (
     is_naming,
     may_be_used,
 )
-from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, SAMPLE_ROWS, find_column, first_lines
-from fastsearch.formats._source import Source
+from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, find_column, first_lines
+from fastsearch.formats._source import Source, flag
 from fastsearch.formats._tables import OddRow, Table, named_ends, whole_table
 from fastsearch.formats._values import Column, LineOf, are_integers, is_number, label_of, texts_of
 
@@ -109,24 +110,19 @@ def _is_header(names: list[str], below: list[list[str]]) -> bool:
     return has_numbers and (not names[0] or nodes.isdisjoint(names[:2]))
 
 
-def _other_layout(table: Table) -> str | None:
-    """What the rows are, if they are plainly no list of edges."""
-    rows, width, firsts = table.rows, table.width, [fields[0] for fields in table.rows]
-    cells = [fields for fields in rows if len(fields) == width]
-    is_square = width > 2 and len(cells) >= min(width, SAMPLE_ROWS - 1) and len(cells) <= width
-    diagonal = " ".join({fields[at] for at, fields in enumerate(cells[:width])})
-    is_hollow = re.fullmatch(r"(?i)0[.0]*|-1?|inf|x|9{3,}", diagonal)
-    is_labelled = len(firsts) > 1 and table.names[1 - width :][: len(firsts)] == firsts
-    if is_labelled or (is_square and (is_hollow or (width > 4 and not table.names))):
-        return "an adjacency matrix"
-    is_ragged = max(map(len, rows)) > 3 and len(rows) - len(cells) > 1 + len(rows) // 8
+def _is_adjacency_list(table: Table) -> bool:
+    rows, firsts = table.rows, [fields[0] for fields in table.rows]
+    is_ragged = (
+        max(map(len, rows)) > 3
+        and sum(len(row) != table.width for row in rows) > 1 + len(rows) // 8
+    )
     has_lists = all(
         re.search(r":$|: |->", first)
         or all(re.fullmatch(r"\(?\w+[,:][0-9.]+\)?,?", at) for at in rest)
         for first, *rest in rows
     )
     is_listed = not table.names and len(set(firsts)) == len(firsts) > 1
-    return "an adjacency list" if is_listed and (is_ragged or has_lists) else None
+    return is_listed and (is_ragged or has_lists)
 
 
 def _end_columns(table: Table, choices: GraphChoices) -> tuple[int, int]:
@@ -139,8 +135,15 @@ def _end_columns(table: Table, choices: GraphChoices) -> tuple[int, int]:
         return tail, head
     if ends := named_ends(names):
         return ends
-    if layout := _other_layout(table):
-        raise source.unread(layout, hint=_IF_EDGES)
+    if is_matrix(table):
+        raise source.error(
+            f"this looks like an adjacency matrix. If its nodes are named, or count from 0, and 0 "
+            f"is no edge, give {flag('matrix')}; if each row is an edge, give {_END_FLAGS}"
+            + f". Give {DIRECTION_FLAGS} too"
+            * (choices.directed is None)
+        )
+    if _is_adjacency_list(table):
+        raise source.unread("an adjacency list", hint=_IF_EDGES)
     if len(columns) < 2:
         raise source.error("there are no rows with two nodes in it")
     if len(columns) == 2 or (len(columns) == 3 and not names):

@@ -11,6 +11,7 @@ from fastsearch import _spaces
 from fastsearch.formats._dimacs import ARC, is_dimacs, read_dimacs
 from fastsearch.formats._edge_lists import read_edge_list
 from fastsearch.formats._graph_libraries import read_gml, read_matrix_market, read_pajek
+from fastsearch.formats._matrices import read_matrix
 from fastsearch.formats._network import AUTO, DIRECTION_FLAGS, GraphChoices, Network
 from fastsearch.formats._rows import data_rows, first_lines
 from fastsearch.formats._source import File, Source, flag, opened
@@ -44,6 +45,7 @@ def read_graph(
     header: bool | None = None,
     delimiter: str | None = None,
     comments: bool | None = None,
+    matrix: bool = False,
     encoding: str | None = None,
     kind: type[AnyGraph] = compiled.Graph,  # type: ignore[assignment]
 ) -> AnyGraph:
@@ -65,6 +67,8 @@ def read_graph(
         header: Whether the first row of a table is a header or a count, and no edge.
         delimiter: The character between the columns, or a space for any white space.
         comments: Whether a row that begins with `#` or `%` is a comment.
+        matrix: Whether the file is an adjacency matrix, in which 0, -1, `-`, `x` or `inf` is no
+            edge. Its nodes are named by its first row, or else count from 0.
         encoding: By default UTF-8, or what a byte-order mark says.
         kind: The class to build, which decides the engine.
 
@@ -78,7 +82,7 @@ def read_graph(
     """
     ignored = [ignore] if isinstance(ignore, str) else ignore
     choices = GraphChoices(
-        directed, weight, source, target, label, ignored, header, delimiter, comments
+        directed, weight, source, target, label, ignored, header, delimiter, comments, matrix
     )
     with opened(file, encoding) as text:
         return graph_of(network_from(text, choices), kind)
@@ -114,7 +118,7 @@ def network_from(source: Source, choices: GraphChoices) -> Network:
 
         network = read_graphml(source, choices)
     elif name is None:
-        network = read_edge_list(source, choices)
+        network = (read_matrix if choices.matrix else read_edge_list)(source, choices)
     elif name in _READERS or name == "DIMACS":
         network = _READERS[name](source, choices) if name in _READERS else read_dimacs(source)
     else:

@@ -306,13 +306,16 @@ def _table_costs(
     others = [cell for cell in counts if value_of[cell] not in wanted]
     numbers = [cell for cell in others if is_number(cell)]
     values = {value_of[cell] for cell in numbers}
-    are_codes = bool(walls) and 0 in values and all(value in range(10) for value in values)
+    zeros = {cell for cell in numbers if value_of[cell] == 0}
+    is_floor = 2 * sum(counts[cell] for cell in zeros) > sum(counts[cell] for cell in others)
+    are_codes = bool(walls and zeros) and (is_floor or all(value in range(10) for value in values))
     are_most = 2 * sum(counts[cell] for cell in numbers) > sum(counts[cell] for cell in others)
     has_marks = len(others) > len(numbers) and (are_codes or len(values) == 1)
     if not numbers or (walls and (has_marks or not are_most)):
         return None
-    if 0 in values and not are_codes:
-        zeros = {cell for cell in numbers if value_of[cell] == 0}
+    if are_codes and len(values) > 1:
+        source.notice("the numbers are read as marks, since 0 is no cost: each open cell costs 1")
+    if zeros and not are_codes:
         advice = "write the cost of each open cell, such as 1" if walls else _ASK_WALLS
         line = next(number for number, cells in rows if not zeros.isdisjoint(cells))
         raise source.error(f"0 may be a wall or open, and is no cost; {advice}", line)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model.values import show
 from fastsearch.formats._rows import find_column, name_words
-from fastsearch.formats._source import Source, flag
+from fastsearch.formats._source import FormatError, Source, flag
 from fastsearch.formats._values import Column, LineOf, costs_of, label_of, texts_of
 
 MAX_NODES = 200_000_000
@@ -53,6 +53,7 @@ class GraphChoices(NamedTuple):
     header: bool | None = None
     delimiter: str | None = None
     comments: bool | None = None
+    matrix: bool | None = None
 
 
 class Network(NamedTuple):
@@ -132,7 +133,11 @@ class Attributes(NamedTuple):
         is_unsaid = self.delimiter and choices.directed is None and way is None
         cost = self._cost(names, others, choices, f". Give {DIRECTION_FLAGS} too" * bool(is_unsaid))
         if cost is not None:
-            costs = costs_of(self.source, self.columns[cost], self.line_of, self.delimiter)
+            try:
+                costs = costs_of(self.source, self.columns[cost], self.line_of, self.delimiter)
+            except FormatError as error:
+                advice = f". If that is no cost, name the costs with {COST_FLAGS}"
+                raise FormatError(f"{error}{advice * (choices.weight == AUTO)}") from None
             network = network._replace(costs=costs, cost_name=cost)
         # Any column of a table could matter. The other formats carry much that is about drawing.
         unused = [
