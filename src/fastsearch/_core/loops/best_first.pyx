@@ -4,12 +4,11 @@
 """
 
 cimport cython
-from libc.math cimport INFINITY, nextafter
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from fastsearch._core.containers.hash_set cimport Slot, first_slot, tag_of
 from fastsearch._core.containers.heap cimport WideKey, rise
-from fastsearch._core.containers.memory cimport Buffer, address, reserve
 from fastsearch._core.containers.open_list cimport (
     OpenList,
     clear,
@@ -24,6 +23,7 @@ from fastsearch._core.domains.domain cimport GRAPH, GRID, PACKED_TILES, Domain, 
 from fastsearch._core.domains.graph cimport GraphDomain
 from fastsearch._core.domains.grid cimport GridDomain
 from fastsearch._core.domains.packed_tiles cimport PackedTiles
+from fastsearch._core.loops.frontier cimport Frontier, attach, is_pruned
 from fastsearch._core.loops.loop cimport AnyDomain, begin_expansion
 from fastsearch._core.loops.tree cimport (
     DEFERRED,
@@ -39,43 +39,7 @@ from fastsearch._core.loops.tree cimport (
 )
 from fastsearch._core.machine cimport prefetch, rarely
 from fastsearch._core.searcher cimport Query, Tally
-from fastsearch._core.monitor cimport (
-    EXHAUSTED,
-    INTERRUPTED,
-    MAX_COST,
-    MAX_EXPANSIONS,
-    MAX_MEMORY,
-    RULED_OUT,
-    SOLVED,
-    halt,
-)
-
-from collections import namedtuple
-
-from fastsearch._core.monitor import Halt
-from fastsearch._model.algorithms import KEEP_INCUMBENT
-from fastsearch._model.options import defers_cheaper
-
-Setting = namedtuple(
-    "Setting",
-    [
-        "g_factor",  # in the priority
-        "h_factor",
-        "takes_cheaper",  # whether a cheaper route to a known state counts
-        "by_depth",  # the depth stands in for h
-    ],
-    defaults=[False] * 2,
-)
-
-SETTINGS = {
-    "greedy": Setting(0, 1),
-    "astar": Setting(1, 1, takes_cheaper=True),
-    "anytime": Setting(1, 1, takes_cheaper=True),
-    "dijkstra": Setting(1, 0, takes_cheaper=True),
-    "branch-and-bound": Setting(1, 0, takes_cheaper=True),
-    "bfs": Setting(0, 1, by_depth=True),
-    "dfs": Setting(0, -1, by_depth=True),
-}
+from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, RULED_OUT
 
 cdef enum:
     TOO_WIDE = 100  # not an ending: a priority did not fit a narrow key
@@ -83,77 +47,18 @@ cdef enum:
     BEYOND_CACHE = 1 << 15  # nodes
 
 
+# The loop is compiled apart for the usual search, which then pays nothing for the others: those
+# that keep an incumbent or a trace, or have no goal. These types only tell the two apart.
+ctypedef char Usual
+ctypedef short Unusual
+
+ctypedef fused Variant:
+    Usual
+    Unusual
+
+
 @cython.final
-cdef class BestFirst(Tree):
-    cdef bint takes_cheaper, is_narrow
-    cdef Order narrow_order
-    cdef uint64_t layer_mask
-
-    # These outlive `run`, which can go on where it paused.
-    cdef OpenList queue
-    cdef bint is_sorted  # see `put_last`
-    cdef size_t passed
-    cdef int64_t open_size
-    cdef uint32_t current  # the node last taken
-    cdef double least_h
-    cdef bint dropped  # whether `max_cost` has hidden anything
-    cdef Buffer pending  # successors that wait for a batched heuristic
-    cdef size_t pending_count
-
-    cdef bint keeps_incumbent, ends_at_goal
-    cdef uint32_t incumbent  # or ABSENT
-    cdef double incumbent_cost
-    cdef double ceiling  # on g: `max_cost`, or just under the incumbent's cost
-
-    cdef size_t start_count  # in a search with no goal; otherwise 0
-    cdef size_t start_bytes  # of a board, or 0 where the starts are indices
-    cdef const void* starts
-
-    def __cinit__(self):
-        self.own(&self.pending)
-
-    def configure(self, options):
-        Tree.configure(self, options)
-        setting = SETTINGS[options.algorithm]
-        self.order.g_factor, self.order.h_factor = setting.g_factor, setting.h_factor
-        self.defers_cheaper = defers_cheaper(options)
-        self.takes_cheaper = setting.takes_cheaper or self.defers_cheaper
-        self.by_depth = setting.by_depth
-        self.keeps_incumbent = options.algorithm in KEEP_INCUMBENT
-        self.ends_at_goal = options.algorithm != "anytime"
-        if not self.order.g_factor or (not self.order.h_factor and options.heuristic == "zero"):
-            self.order.tie_factor = 0  # equal priorities have equal h
-        self.order.h_factor *= self.weight
-        self.order.offset = ABSENT if self.order.h_factor < 0 else 0  # keeps priorities positive
-        self.start_count = 0
-        self.choose_keys()
-
-    cdef int choose_keys(self) except -1:
-        """Where priorities and ties are whole, scale them into the top half of one integer."""
-        cdef double ceiling = self.domain.whole_ceiling
-        denominator = self.weight.as_integer_ratio()[1]
-        self.is_narrow = (
-            (ceiling >= 0 or self.by_depth)
-            and denominator <= 64
-            and self.order.label_ranks == NULL
-            and not (self.traces or self.calls_python)  # these must not run twice
-        )
-        if self.is_narrow:
-            span = 1 << int(ceiling).bit_length() if self.order.tie_factor else 1
-            scale = denominator * span
-            self.layer_mask = <uint64_t>-1
-            if self.domain.kind == PACKED_TILES and self.order.g_factor:
-                self.layer_mask = (min(span, 1 << 32) << 32) - 1
-            self.narrow_order = self.order
-            self.narrow_order.g_factor *= scale
-            self.narrow_order.h_factor = self.order.h_factor * scale + self.order.tie_factor
-        return 0
-
-    cdef inline Node* attach(self, OpenList* queue) noexcept nogil:
-        """Point OPEN at its memory, and return the nodes. Growing moves them all."""
-        queue.heap, queue.later = self.heap.data, <uint64_t*>self.later.data
-        return <Node*>self.nodes.data
-
+cdef class BestFirst(Frontier):
     cdef int search(self, const Query* query, Tally* tally) except -1 nogil:
         cdef uint64_t narrow = 0
         cdef WideKey wide = WideKey(0, 0, 0)
@@ -164,92 +69,6 @@ cdef class BestFirst(Tree):
             self.is_narrow = False
             ending = dispatch(self, query, tally, self.order, wide)
         return self.conclude(ending, tally)
-
-    cdef int halted(self, int ending, Tally* tally) except -1:
-        try:
-            return ending if ending == INTERRUPTED else self.conclude(ending, tally)
-        except Halt:
-            return MAX_MEMORY  # there is none even for the incumbent's path
-
-    cdef int conclude(self, int ending, Tally* tally) except -1 nogil:
-        """Set the lower bound, and fall back on the incumbent."""
-        if ending >= MAX_EXPANSIONS and ending != MAX_COST:
-            if self.takes_cheaper and not self.defers_cheaper and self.current != ABSENT:
-                self.lower_bound = max(self.lower_bound, self.least_f())
-        elif self.keeps_incumbent:
-            self.lower_bound = INFINITY
-        if ending == SOLVED or self.incumbent == ABSENT:
-            return ending
-        tally.cost = 0
-        return self.succeed(self.incumbent, tally)
-
-    cdef double least_f(self) noexcept nogil:
-        """A path not ruled out goes through OPEN, or a node whose successors have not entered."""
-        cdef const Node* nodes = <Node*>self.nodes.data
-        cdef const Node* node = nodes + self.current
-        cdef double least = node.g + node.h
-        cdef size_t number
-        for number in range(self.count):
-            if not nodes[number].parent & SETTLED:
-                least = min(least, nodes[number].g + nodes[number].h)
-        for number in range(self.pending_count):
-            node = nodes + (<Node*>self.pending.data)[number].parent
-            least = min(least, node.g + node.h)
-        return least
-
-    cdef int note_incumbent(self, const Node* goal) except -1 nogil:
-        """For the newest node."""
-        self.incumbent, self.incumbent_cost = self.count - 1, goal.g
-        self.ceiling = nextafter(goal.g, -INFINITY)
-        if self.traces:
-            with gil:
-                self.incumbents.append(self.incumbent)
-        return 0
-
-    cdef inline bint is_pruned(self, const Node* node) noexcept nogil:
-        """Whether an incumbent has made it useless since it entered OPEN."""
-        return node.g + node.h > (self.incumbent_cost if self.ends_at_goal else self.ceiling)
-
-    cdef int postpone(self, const Node* child) except -1 nogil:
-        if self.count + self.pending_count >= self.node_limit:
-            halt(MAX_MEMORY)
-        reserve(&self.pending, (self.pending_count + 1) * sizeof(Node))
-        (<Node*>self.pending.data)[self.pending_count] = child[0]
-        self.pending_count += 1
-        return 0
-
-    def settle(self, starts):
-        """Dijkstra's search from an array of distinct indices or boards, until OPEN is empty."""
-        cdef Query query = Query(NULL, 0, NULL, 0)
-        cdef Tally tally = Tally(0, 0, 0, 0)
-        cdef int ending = SOLVED
-        self.starts, self.start_count = address(starts, starts.itemsize), len(starts)
-        self.start_bytes = starts.shape[1] if starts.ndim == 2 else 0
-        self.monitor.start()
-        try:
-            if not self.start_count:
-                self.clear()
-            elif self.calls_python:
-                ending = self.search(&query, &tally)
-            else:
-                with nogil:
-                    ending = self.search(&query, &tally)
-        except Halt as halt:
-            ending = halt.ending
-        return self.settled(SOLVED if ending in (EXHAUSTED, MAX_COST) else ending)
-
-    cdef int add_start(self, size_t position, Node* root) except -1 nogil:
-        cdef Query query = Query(NULL, 0, NULL, 0)
-        if self.start_bytes:
-            query.board = <uint8_t*>self.starts + position * self.start_bytes
-        else:
-            query.start = (<uint32_t*>self.starts)[position]
-        if position % 1024 == 1023:
-            self.monitor.poll()
-        if self.count == self.room:
-            self.grow()
-        root[0] = Node(0, 0, 0, self.count, 0)
-        return self.domain.add_start(&query, root, position == 0)
 
 
 cdef int dispatch(
@@ -294,18 +113,22 @@ cdef int search(
     loop.open_size = loop.count
     if Key is uint64_t:
         loop.queue.last_of_layer = key | loop.layer_mask
-    while (ending := run(loop, domain, tally, order, key)) == PAUSED:
+        if not (loop.start_count or loop.keeps_incumbent):
+            return run(loop, domain, tally, order, key, <Usual>0)
+    while (ending := run(loop, domain, tally, order, key, <Unusual>0)) == PAUSED:
         if Key is WideKey:
             enter_pending(loop, domain, tally, order, key)
     return ending
 
 
-cdef int run(BestFirst loop, AnyDomain domain, Tally* tally, Order order, Key key) except -1 nogil:
+cdef int run(
+    BestFirst loop, AnyDomain domain, Tally* tally, Order order, Key key, Variant variant
+) except -1 nogil:
     """Go on until the search ends or, with a batched heuristic, `width` nodes have been taken."""
     cdef Node parent, child
     cdef Slot* place = NULL
     cdef OpenList queue = loop.queue
-    cdef Node* nodes = loop.attach(&queue)
+    cdef Node* nodes = attach(loop, &queue)
     cdef Key held = key
     cdef uint32_t number, known, index, count
     cdef int64_t open_size = loop.open_size
@@ -332,15 +155,15 @@ cdef int run(BestFirst loop, AnyDomain domain, Tally* tally, Order order, Key ke
         open_size -= 1
         taken += 1
 
-        if rarely(loop.start_count) or (Key is WideKey and loop.traces):
+        if Variant is Unusual and (loop.start_count or loop.traces):
             loop.note_taken(number)
-        if rarely(loop.incumbent != ABSENT) and loop.is_pruned(&parent):
+        if Variant is Unusual and loop.incumbent != ABSENT and is_pruned(loop, &parent):
             if open_size % 0x4000 == 0x3FFF:
                 loop.monitor.poll()
             continue
         if parent.h < loop.least_h:
             loop.least_h, loop.closest_number = parent.h, number
-        if not loop.start_count and domain.is_goal(&parent):
+        if not (Variant is Unusual and loop.start_count) and domain.is_goal(&parent):
             return loop.succeed(number, tally)
         if limit := begin_expansion(loop, tally):
             return limit
@@ -358,9 +181,9 @@ cdef int run(BestFirst loop, AnyDomain domain, Tally* tally, Order order, Key ke
                 continue
             if rarely(loop.count == loop.room):
                 loop.grow()
-                nodes = loop.attach(&queue)
+                nodes = attach(loop, &queue)
             known = look_up(loop, domain, child.state, &place)
-            if known != ABSENT and not (loop.takes_cheaper and child.g < nodes[known].g):
+            if known != ABSENT and not (child.g < nodes[known].g and loop.takes_cheaper):
                 continue
             child.h = domain.estimate(&parent, &child)
             if rarely(loop.by_depth):
@@ -368,8 +191,12 @@ cdef int run(BestFirst loop, AnyDomain domain, Tally* tally, Order order, Key ke
             child.parent = number
             if Key is WideKey and loop.is_batched:
                 loop.postpone(&child)
+            elif Variant is Unusual and child.g + child.h >= loop.incumbent_cost:
+                continue  # a dead end, or no better than the incumbent
             elif not enter(loop, domain, &child, known, place, &order, &queue, &held, &open_size):
                 return TOO_WIDE
+            elif Variant is Unusual and loop.keeps_incumbent and domain.is_goal(&child):
+                loop.note_incumbent(&child)
         if not (Key is WideKey and loop.is_batched):
             tally.largest_open = max(tally.largest_open, open_size)
 
@@ -393,9 +220,6 @@ cdef inline int enter(
     """Put a node in OPEN, in place of the `known` one for its state. Return 0 if it is too wide."""
     cdef Node* nodes = <Node*>loop.nodes.data
     cdef Key key
-    if Key is WideKey or rarely(loop.keeps_incumbent):
-        if child.g + child.h >= loop.incumbent_cost:
-            return True  # a dead end, or no better than the incumbent
     open_size[0] += 1
     if rarely(known != ABSENT):
         if Key is uint64_t and loop.defers_cheaper:
@@ -413,8 +237,6 @@ cdef inline int enter(
         loop.is_sorted = put_last(queue, loop.passed, key)
     if not (AnyDomain is Domain and loop.is_sorted):
         put(queue, held, key, AnyDomain is PackedTiles)
-    if rarely(loop.keeps_incumbent) and domain.is_goal(child):
-        loop.note_incumbent(child)
     return True
 
 
@@ -430,12 +252,16 @@ cdef int enter_pending(
         loop.domain.ask_many(<Node*>loop.pending.data, loop.pending_count)
     for index in range(loop.pending_count):
         child = (<Node*>loop.pending.data)[index]
+        if child.g + child.h >= loop.incumbent_cost:
+            continue
         if loop.count == loop.room:
             loop.grow()
-            loop.attach(&loop.queue)
+            attach(loop, &loop.queue)
         known = look_up(loop, domain, child.state, &place)
         if known == ABSENT or (loop.takes_cheaper and child.g < (<Node*>loop.nodes.data)[known].g):
             enter(loop, domain, &child, known, place, &order, &loop.queue, &held, &loop.open_size)
+            if loop.keeps_incumbent and domain.is_goal(&child):
+                loop.note_incumbent(&child)
     push(&loop.queue, held)
     loop.pending_count = 0
     tally.largest_open = max(tally.largest_open, loop.open_size)
