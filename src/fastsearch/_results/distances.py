@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fastsearch._model.engine import Arcs, Outcome, Settled
 from fastsearch._model.options import Options
+from fastsearch._model.values import EXACT_INTEGERS, are_whole
 from fastsearch._results import tied_paths
 from fastsearch._results.notation import STATES
 from fastsearch._results.result import Result, Status
@@ -196,9 +197,13 @@ class Distances(Stored):
     def _tight_arcs(self) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
         """In compressed rows: offsets by head, and tails. None leads into a start."""
         costs, count = self._costs, len(self._costs)
+        is_exact = costs.max(initial=0) < EXACT_INTEGERS  # where the steps are whole
         keys = [np.arange(count, dtype=np.int64) << 32 | self._parents]
         for tails, heads, steps in self._lookup.arcs():
-            is_tight = costs[tails] + steps <= costs[heads] * (1 + self._lookup.rounding)
+            most = costs[heads]
+            if self._lookup.rounding and not (is_exact and are_whole(steps)):
+                most += np.minimum(most * self._lookup.rounding, steps / 16)  # never a whole step
+            is_tight = costs[tails] + steps <= most
             keys.append(heads[is_tight].astype(np.int64) << 32 | tails[is_tight])
         ordered = np.sort(np.concatenate(keys))
         heads, tails = ordered >> 32, ordered.astype(np.uint32)
