@@ -22,6 +22,10 @@ def plane(cell):
     return [((x + 1, y), 1, "E"), ((x - 1, y), 1, "W"), ((x, y + 1), 1, "N"), ((x, y - 1), 1, "S")]
 
 
+def bare_cells(cell):
+    return [(cell[0] + 1, cell[1]), (cell[0] - 1, cell[1])] if type(cell) is tuple else []
+
+
 def words(word):
     """The free group on two letters: a tree that grows threefold at each step."""
     return [(word[:-1] if word[-1:] == x.swapcase() else word + x, 1, x) for x in "abAB"]
@@ -124,7 +128,26 @@ def test_ctrl_c_stops_both_ends(fs, ctrl_c):
         fs.Problem(plane, reversible=True).solve((0, 0), (10**9, 0))
 
 
+def test_the_cheaper_of_two_close_parallel_steps_is_taken(fs):
+    edges = ["sa", "sc", "sd", "ab"]
+    steps = [(*edge, 1) for edge in edges] + [("b", "g", 10**10 + 5), ("b", "g", 10**10)]
+
+    def ways(at):
+        return [(step[step[0] == at], step[2], step[2]) for step in steps if at in step]
+
+    assert fs.Problem(ways, reversible=True).solve("s", "g").moves == [1, 1, 10**10]
+
+
+def test_a_hard_row_does_not_grow_the_goals_side_for_one_easy_row(fs):
+    problem = fs.Problem(words, reversible=True)
+    assert problem.solve_batch(["ab" * 6, "a" * 7], "").expanded[1] <= 1
+
+
 def test_mistakes(fs):
+    with pytest.raises(TypeError, match="bare"):
+        fs.Problem(bare_cells, reversible=True).solve((0, 0), (2, 2))
+    with pytest.raises(TypeError, match="bare"):
+        fs.Problem(bare_cells).distances({(0, 0), (2, 2)})
     with pytest.raises(ValueError, match="gives no such step"):
         fs.Problem(lambda number: [(number + 1, 1)], reversible=True).solve(9, 0)
     with pytest.raises(ValueError, match="not both"):

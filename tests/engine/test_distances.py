@@ -4,7 +4,6 @@ import itertools
 import math
 import pickle
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
 import numpy as np
@@ -176,11 +175,12 @@ def test_no_start_reaches_nothing(task):
     assert (field.count_paths(start), field.source(start)) == (0, None)
 
 
-def test_many_threads_share_a_space(task):
-    space, start, far = task
-    with ThreadPoolExecutor(4) as threads:
-        found = set(threads.map(lambda _: space.distances(start)[far], range(8)))
-    assert found == {space.distances(start)[far]} < {21, 198, 9999}
+@pytest.mark.parametrize(("neighbors", "cell"), [(4, 1.0), (4, 0.75), (8, 1.0)])
+def test_a_detour_is_no_tie_behind_a_very_costly_wall(fs, neighbors, cell):
+    costs = np.full((9, 9), cell)
+    costs[:, 1] = 1e11
+    field = fs.Grid(costs, neighbors).distances((0, 0))
+    assert list(field.all_paths((0, 8))) == [[(0, column) for column in range(9)]]
 
 
 def test_a_start_in_a_wall_reaches_nothing(fs):
@@ -226,6 +226,10 @@ def test_bad_input_is_named(fs):
         graph.distances(1, -1)
     with pytest.raises(ValueError, match="cannot hold integer totals"):
         graph.distances(0)
+    with pytest.raises(ValueError, match="cannot hold integer totals"):
+        fs.Problem(lambda n: [(n + 1, 2**52 + 1)] * (n < 3)).distances(0)
+    with pytest.raises(TypeError, match="a set"):
+        fs.Problem(lambda n: []).distances([0, 1])
     with pytest.raises(ValueError, match="predecessors"):
         fs.Problem(lambda n: []).distances(0, reverse=True)
     with pytest.raises(TypeError, match="bare"):

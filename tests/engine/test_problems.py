@@ -1,6 +1,7 @@
 """The user's own problem: what its successors and goals may be, and what is proved of it."""
 
 import math
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -176,3 +177,14 @@ def test_max_memory_holds_for_large_nested_states(fs, sides, row_type, options):
     tracemalloc.stop()
     assert result.reason.startswith("max_memory")
     assert limit / 4 < peak < 2 * limit
+
+
+@pytest.mark.parametrize("form", [list, iter])
+@pytest.mark.parametrize("algorithm", ["auto", "bfs"])
+def test_numbers_with_equal_hashes_are_told_apart_and_equal_ones_are_not(fs, form, algorithm):
+    modulus = sys.hash_info.modulus
+    for one, other in (0, modulus), (-2, -1), (3, 2**70 * modulus + 3), (modulus - 1, -modulus):
+        steps = {5: [(one, 1)], one: [(5.0, 1), (other, 1)], other: [(7, 1)], 7: []}
+        problem = fs.Problem(lambda state, steps=steps: form(steps[state]))
+        assert problem.solve(5, other, algorithm=algorithm).path == [5, one, other]
+        assert problem.solve(5, 7.0, algorithm=algorithm).expanded == 3

@@ -26,7 +26,7 @@ def test_a_problem_is_settled_nearest_first(seed):
     solver = ProblemSolver(
         lambda node: [(to, at["weight"]) for to, at in graph[node].items()], None
     )
-    ending, states, costs, parents = solver.distances(
+    (ending, states, costs, parents), _ = solver.distances(
         starts, False, OPTIONS._replace(max_cost=limit)
     )
     assert ending == Ending.SOLVED

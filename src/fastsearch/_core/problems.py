@@ -48,18 +48,20 @@ class ProblemSolver(engine.ProblemSolver):
         return outcome, met
 
     @contextmanager
-    def both_ends(self, shares: bool, batch_options: Options) -> Iterator[engine.BothEnds]:
+    def both_ends(self, batch_options: Options) -> Iterator[engine.BothEnds]:
         searcher: Any = _BOTH_ENDS.borrow(batch_options)
         forward, backward = searcher.domains
         aimed_at = None
 
-        def search(start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
+        def search(
+            start: Hashable, goal: Goal, later: int, options: Options
+        ) -> tuple[Outcome, Met]:
             nonlocal aimed_at
             is_new = aimed_at is not goal.states and aimed_at != goal.states
             if is_new:
                 aimed_at = goal.states
-                searcher.aim(self._predecessors, aimed_at, shares, batch_options)
-            searcher.pose(self._successors, start, options)
+                searcher.aim(self._predecessors, aimed_at, batch_options)
+            searcher.pose(self._successors, start, later, options)
             try:
                 outcome = with_progress(searcher, options, searcher.solve, 0)
             except Exception as error:
@@ -67,17 +69,19 @@ class ProblemSolver(engine.ProblemSolver):
                 if isinstance(error, TypeError):
                     refuse_unhashable(backward.produced, "a predecessor")
                 raise
-            if outcome.ending == Ending.MAX_MEMORY:
+            if outcome.ending == Ending.MAX_MEMORY or not later:
                 aimed_at = None
-                if not is_new:  # earlier searches may have filled the memory
-                    return search(start, goal, options)
+            if outcome.ending == Ending.MAX_MEMORY and not is_new:
+                return search(start, goal, later, options)  # earlier ones may have filled it
             integers = forward.integer_costs and backward.integer_costs
             return outcome, (integers, False, forward.produced)
 
         yield search
         _BOTH_ENDS.give_back(searcher)
 
-    def distances(self, starts: Sequence[Hashable], reverse: bool, options: Options) -> Settled:
+    def distances(
+        self, starts: Sequence[Hashable], reverse: bool, options: Options
+    ) -> tuple[Settled, bool]:
         neighbors = self._predecessors if reverse else self._successors
         pool = _POOLS[LOOPS["dijkstra"]]
         searcher: Any = pool.borrow(as_dijkstra(options))
@@ -88,8 +92,9 @@ class ProblemSolver(engine.ProblemSolver):
         except Exception as error:
             _explain(error, starts[0], searcher.domain.produced)
             raise
+        integers = searcher.domain.integer_costs
         pool.give_back(searcher)
-        return settled
+        return settled, integers
 
 
 def _explain(error: Exception, start: Hashable, last_successor: object) -> None:

@@ -239,20 +239,26 @@ class RouteSolver(Protocol):
 
 
 class BothEnds(Protocol):
-    def __call__(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
+    def __call__(
+        self, start: Hashable, goal: Goal, later: int, options: Options
+    ) -> tuple[Outcome, Met]:
         """The steps are two lists, which part at the state where the sides met.
 
         The first has (state, move) pairs up to it, and the second (state, cost) pairs after it.
+        `later` is how many of the searches that follow have this goal, and so share its side.
         """
 
 
 class ProblemSolver(Protocol):
     def solve(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]: ...
 
-    def both_ends(self, shares: bool, options: Options, /) -> AbstractContextManager[BothEnds]:
-        """For one search or, if it `shares` the goal's side, for the rows of a batch."""
+    def both_ends(self, options: Options, /) -> AbstractContextManager[BothEnds]:
+        """For one search, or for the rows of a batch."""
 
-    def distances(self, starts: list[Hashable], reverse: bool, options: Options) -> Settled: ...
+    def distances(
+        self, starts: list[Hashable], reverse: bool, options: Options
+    ) -> tuple[Settled, bool]:
+        """And whether every cost that it met was an integer."""
 
 
 class Engine(Protocol):

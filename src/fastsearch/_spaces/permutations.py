@@ -148,12 +148,13 @@ class Permutations(Space[RowSolver]):
         rows = self._labels.rows(states)
         return BatchResult(self._run_batch(rows, plan), self._notation, plan, proved, rows)
 
-    def apply(self, state: State, moves: str | Iterable[str]) -> tuple[Any, ...]:
+    def apply(self, state: State, moves: str | Iterable[str | int]) -> tuple[Any, ...]:
         """Make some moves.
 
         Args:
             state: A label for each place.
-            moves: Their names, in a list or in a string with spaces between.
+            moves: Their names, in a list or in a string with spaces between; or their codes, as in
+                `move_codes`.
 
         Returns:
             The state after them, as a tuple.
@@ -165,10 +166,11 @@ class Permutations(Space[RowSolver]):
         if isinstance(moves, str):
             moves = [moves] if moves in code_of else moves.split()
         start, names = self._labels.row(state), in_order(moves, "moves", "names")
+        known: dict[Any, int] = code_of | {code: code for code in code_of.values()}
         for number, name in enumerate(names, 1):
-            if not isinstance(name, str) or name not in code_of:
+            if not (isinstance(name, str | np.integer) or type(name) is int) or name not in known:
                 raise ValueError(f"move {number} is {show(name)}, not one of {show(list(code_of))}")
-        return tuple(self._notation.path(start, map(code_of.get, names))[-1])
+        return tuple(self._notation.path(start, map(known.get, names))[-1])
 
     def random(self, count: int, *, seed: int | None = None, steps: int = 100) -> NDArray[Any]:
         """Scramble the goal by random walks. A walk may undo its own moves.

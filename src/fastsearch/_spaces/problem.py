@@ -37,7 +37,13 @@ from fastsearch._results.notation import PAIRS
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import keeps_finished_rows
 from fastsearch._spaces.lookups import HashedLookup
-from fastsearch._spaces.space import Space, new_token, refuse_inexact_total, refuse_several_goals
+from fastsearch._spaces.space import (
+    Space,
+    new_token,
+    refuse_inexact_distances,
+    refuse_inexact_total,
+    refuse_several_goals,
+)
 from fastsearch._spaces.steps import retraced
 
 _COLLECTIONS = list, range, Iterator, ValuesView  # even those that hash stand for their items
@@ -126,8 +132,8 @@ class Problem(Space[ProblemSolver]):
         plan = self._plan(options, batch=False)
         refuse_unhashable(start, "the start")
         checked = checked_goal(goal, "the goal", [type(start)])
-        with self._both_ends(False, plan) as both_ends:
-            outcome, proved = self._search(both_ends, start, checked, plan)
+        with self._both_ends(plan) as both_ends:
+            outcome, proved = self._search(both_ends, start, checked, 0, plan)
         return Result(outcome, start, PAIRS, plan, proved)
 
     @lists_options
@@ -172,17 +178,30 @@ class Problem(Space[ProblemSolver]):
         steps = self._predecessors if reverse else self._successors
         if steps is None:
             raise ValueError("reverse=True needs a Problem with predecessors, or reversible=True")
+        if isinstance(start, list):
+            raise TypeError(
+                f"the start is {show(start)}; for the nearest of several pass a set, "
+                "and for one state a hashable value such as a tuple"
+            )
         starts = list(start) if isinstance(start, set) else [start]
         for state in starts:
             refuse_unhashable(state, "the start")
-        settled = self._solver.distances(starts, reverse, options)
-        if len(starts) == 1 < len(settled.states) and may_be_bare(starts[0], settled.states[-1]):
+        settled, integers = self._solver.distances(starts, reverse, options)
+        if integers:
+            refuse_inexact_distances(settled)
+        if len(starts) < len(settled.states) and may_be_bare(starts[0], settled.states[-1]):
             refuse_bare_states(steps, starts[0], lambda state: False)
         return settled, HashedLookup(steps, settled.states)
 
     def _solve_here(self, queries: list[tuple[Hashable, Any]], options: Options) -> Outcomes:
-        with self._both_ends(len(queries) > 1, options) as both_ends:
-            return solve_each(partial(self._search_row, both_ends), queries, object, options)
+        later = [0] * len(queries)  # how many of the rows that follow have the same goal
+        for row in reversed(range(len(queries) - 1 if options.method else 0)):
+            goal, following = queries[row][1], queries[row + 1][1]
+            if goal and following and (goal is following or goal.states == following.states):
+                later[row] = later[row + 1] + 1
+        tasks = [(*query, count) for query, count in zip(queries, later, strict=True)]
+        with self._both_ends(options) as both_ends:
+            return solve_each(partial(self._search_row, both_ends), tasks, object, options)
 
     def _search_row(self, *task: Any) -> Outcome:
         outcome, proved = self._search(*task)
@@ -200,11 +219,16 @@ class Problem(Space[ProblemSolver]):
                 options = options._replace(method=_BOTH_ENDS)
         return options
 
-    def _both_ends(self, shares: bool, options: Options) -> AbstractContextManager[BothEnds | None]:
-        return self._solver.both_ends(shares, options) if options.method else nullcontext()
+    def _both_ends(self, options: Options) -> AbstractContextManager[BothEnds | None]:
+        return self._solver.both_ends(options) if options.method else nullcontext()
 
     def _search(
-        self, both_ends: BothEnds | None, start: Hashable, goal: Goal | None, options: Options
+        self,
+        both_ends: BothEnds | None,
+        start: Hashable,
+        goal: Goal | None,
+        later: int,
+        options: Options,
     ) -> tuple[Outcome, bool]:
         """The outcome, and whether its path is proved to be a shortest one."""
         if goal is None:
@@ -212,7 +236,7 @@ class Problem(Space[ProblemSolver]):
         if both_ends is None or goal.states is None:
             outcome, (integers, uniform, last) = self._solver.solve(start, goal, options)
         else:
-            outcome, (integers, uniform, last) = self._meet(both_ends, start, goal, options)
+            outcome, (integers, uniform, last) = self._meet(both_ends, start, goal, later, options)
         if integers and not outcome.ending:
             refuse_inexact_total(outcome.cost, len(outcome.steps) - 1)
         if outcome.ending in _RAN_OUT and may_be_bare(start, last):
@@ -222,15 +246,21 @@ class Problem(Space[ProblemSolver]):
         return outcome, proves_optimal(options, options.heuristic == "zero", uniform)
 
     def _meet(
-        self, both_ends: BothEnds, start: Hashable, goal: Goal, options: Options
+        self, both_ends: BothEnds, start: Hashable, goal: Goal, later: int, options: Options
     ) -> tuple[Outcome, Met]:
-        outcome, met = both_ends(start, goal, options._replace(max_cost=options.max_cost * _SLACK))
+        loose = options._replace(max_cost=options.max_cost * _SLACK)
+        outcome, met = both_ends(start, goal, later, loose)
         if outcome.ending:
             return outcome, met
         (steps, rest), cost = outcome.steps, outcome.cost
-        for state, step, move in retraced(self._successors, steps[-1][0], rest):
-            steps.append((state, move))
-            cost += step
+        try:
+            for state, step, move in retraced(self._successors, steps[-1][0], rest):
+                steps.append((state, move))
+                cost += step
+        except Exception:
+            if may_be_bare(start, met[2]):  # the sides may have met at half a state
+                refuse_bare_states(self._successors, start, goal.test)
+            raise
         if cost > options.max_cost:  # another path as short may add up to one bit less
             return self._solver.solve(start, goal, options)
         return outcome._replace(cost=cost, steps=steps), met

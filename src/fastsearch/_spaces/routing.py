@@ -48,7 +48,12 @@ from fastsearch._spaces.distance_table import (
 )
 from fastsearch._spaces.lookups import NumberedLookup
 from fastsearch._spaces.numbering import Numbering
-from fastsearch._spaces.space import Space, refuse_inexact_total, refuse_several_goals
+from fastsearch._spaces.space import (
+    Space,
+    refuse_inexact_distances,
+    refuse_inexact_total,
+    refuse_several_goals,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -252,10 +257,8 @@ class RoutingSpace(Space[RouteSolver]):
             settled = self._solver.distances(starts, reverse, options)
         else:
             settled = Settled(Ending.SOLVED, starts, np.empty(0), starts)
-        if self._integer_costs and len(settled.costs) and settled.costs[-1] >= EXACT_INTEGERS:
-            far = settled.parents[settled.costs >= EXACT_INTEGERS]
-            steps = 1 + (settled.parents[far] != far).any()
-            refuse_inexact_total(settled.costs[-1], steps, "the farthest path")
+        if self._integer_costs:
+            refuse_inexact_distances(settled)
         rounding = 0.0 if self._integer_costs else self._rounding
         return settled, NumberedLookup(self, self._numbering, settled.states, reverse, rounding)
 
@@ -308,7 +311,7 @@ class RoutingSpace(Space[RouteSolver]):
         except (TypeError, ValueError) as error:
             if not self._numbering.are_several(goal):
                 raise
-            raise type(error)(f"{error}; for the nearest of several goals, pass a set") from None
+            raise type(error)(f"{error}; for the nearest of several, pass a set") from None
         return [index] if self._is_open(index) else []
 
     def _routes(self, starts: Any, goals: Any) -> Routes:

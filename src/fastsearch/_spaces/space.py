@@ -105,6 +105,14 @@ def refuse_inexact_total(cost: float, steps: int, what: str = "the path") -> Non
         )
 
 
+def refuse_inexact_distances(settled: Settled) -> None:
+    """For steps whose costs are integers."""
+    if len(settled.costs) and settled.costs[-1] >= EXACT_INTEGERS:
+        far = settled.parents[settled.costs >= EXACT_INTEGERS]
+        steps = 1 + (settled.parents[far] != far).any()
+        refuse_inexact_total(settled.costs[-1], steps, "the farthest path")
+
+
 def refuse_several_goals() -> None:
     raise ValueError(
         "a function or mapping as the heuristic describes one goal, but this batch has several"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator
+from operator import itemgetter
 from typing import Any
 
 from fastsearch._model.engine import Successors
@@ -34,14 +35,13 @@ def retraced(
     Only it knows the names of the moves in that direction, and whether they exist at all.
     """
     for wanted, cost in steps:
-        for step in _named_steps(successors, state):
-            if math.isclose(step[1], cost) and step[0] == wanted:
-                break
-        else:
+        named = _named_steps(successors, state)
+        matches = [step for step in named if math.isclose(step[1], cost) and step[0] == wanted]
+        if not matches:
             raise ValueError(
                 f"the search from the goal found a step from {show(state)} to {show(wanted)} that "
                 f"costs {cost:.15g}, but successors({show(state)}) gives no such step; "
                 "predecessors must mirror successors, and so must a problem that is reversible"
             )
-        yield step
+        yield (step := min(matches, key=itemgetter(1)))
         state = step[0]

@@ -1,7 +1,9 @@
 """Dijkstra's search from both ends of a problem (Nicholson, 1966; Pohl, 1971).
 
 Whenever a side finds a cheaper route to a state that the other has reached, the two make a path.
-The best such path is a shortest one once the two sides' least g add up to its cost.
+The best such path is a shortest one once the two sides' least g add up to its cost. Until then, a
+successor matters only if it could beat that path by way of the other side's OPEN: any way through
+its CLOSED was met from there.
 """
 
 import heapq
@@ -37,23 +39,23 @@ class Side:
 
 
 class BothEnds:
-    """If it `shares`, the goal's side serves one search after another."""
+    """The goal's side serves one search after another, while any are to come."""
 
-    def __init__(
-        self, successors: Successors, predecessors: Successors, shares: bool, options: Options
-    ) -> None:
-        self._successors, self._predecessors, self._shares = successors, predecessors, shares
+    def __init__(self, successors: Successors, predecessors: Successors, options: Options) -> None:
+        self._successors, self._predecessors = successors, predecessors
         # Under a limit of its own, a search does no work for the sake of later ones.
         self._invests = options.timeout == math.inf and options.max_expansions == NO_LIMIT
         self._goal: Goal | None = None
 
-    def __call__(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
+    def __call__(
+        self, start: Hashable, goal: Goal, later: int, options: Options
+    ) -> tuple[Outcome, Met]:
         is_new = self._goal is None or self._goal.states != goal.states
         if is_new:
             self._backward = Side(self._predecessors, goal.states or (), options)
             self._goal, self._credit = goal, 0
         forward, backward = Side(self._successors, [start], options), self._backward
-        self._forward, self._best = forward, math.inf
+        self._forward, self._best, self._later = forward, math.inf, later
         try:
             # No route is dropped for its cost, as a later search may need it.
             search = Search(forward.domain, options._replace(max_cost=math.inf))
@@ -62,10 +64,10 @@ class BothEnds:
             note_bare_states(error, start, forward.domain.produced)
             raise
         self._credit += forward.expanded * self._invests
-        if outcome.ending == Ending.MAX_MEMORY:
+        if outcome.ending == Ending.MAX_MEMORY or not later:
             self._goal = None
-            if not is_new:
-                return self(start, goal, options)
+        if outcome.ending == Ending.MAX_MEMORY and not is_new:
+            return self(start, goal, later, options)  # earlier ones may have filled it
         if outcome.ending == Ending.SOLVED:
             nodes = self._meeting[1].path()[::-1]
             rest = [(node.parent.state, node.step) for node in nodes if node.parent]
@@ -83,7 +85,9 @@ class BothEnds:
             search.bound = bound
             # A turn is a whole layer of equal g, since only its end raises the bound.
             if side.least_g() != turn_g or side.heap[0][1] >= turn_end:
-                side = forward if forward.entered + self._credit <= backward.entered else backward
+                # The goal's side matches the work of earlier searches, if later ones may repay it.
+                credit = min(self._credit, self._later * forward.entered)
+                side = forward if forward.entered + credit <= backward.entered else backward
                 turn_g, turn_end = side.least_g(), side.entered
             self._expand(search, side, backward if side is forward else forward)
             search.note_open(len(forward.heap) + len(backward.heap))
@@ -95,9 +99,11 @@ class BothEnds:
         """The node stays in OPEN meanwhile, so that a limit leaves the side fit for use."""
         search.follow(side.domain)
         beyond = other.least_g()
-        keeps_all = self._shares and side is self._backward
+        keeps_all = self._later and side is self._backward
+        cutoff = math.inf if keeps_all else self._best - beyond
         for child in search.expand(side.heap[0][2]):
-            if child.state in side.reached and child.g >= side.reached[child.state].g:
+            known = side.reached.get(child.state)
+            if child.g >= cutoff or (known is not None and child.g >= known.g):
                 continue
             if self._meet(side, child) or keeps_all or child.g + beyond < self._best:
                 search.note_entry(child, (), held=side.entered + other.entered + 1)

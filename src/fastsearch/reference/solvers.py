@@ -184,8 +184,8 @@ class ProblemSolver(engine.ProblemSolver):
     def __init__(self, successors: Successors, predecessors: Any) -> None:
         self._successors, self._predecessors = successors, predecessors
 
-    def both_ends(self, shares: bool, options: Options) -> nullcontext[BothEnds]:
-        return nullcontext(BothEnds(self._successors, self._predecessors, shares, options))
+    def both_ends(self, options: Options) -> nullcontext[BothEnds]:
+        return nullcontext(BothEnds(self._successors, self._predecessors, options))
 
     def solve(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
         domain = Callbacks(self._successors, start, goal.test, options)
@@ -196,9 +196,11 @@ class ProblemSolver(engine.ProblemSolver):
             raise
         return outcome, (domain.integer_costs, len(domain.costs) <= 1, domain.produced)
 
-    def distances(self, starts: list[Hashable], reverse: bool, options: Options) -> Settled:
-        steps = self._predecessors if reverse else self._successors
-        return distances(Callbacks(steps, None, bool, options), starts, False, options)
+    def distances(
+        self, starts: list[Hashable], reverse: bool, options: Options
+    ) -> tuple[Settled, bool]:
+        domain = Callbacks(self._predecessors if reverse else self._successors, None, bool, options)
+        return distances(domain, starts, False, options), domain.integer_costs
 
 
 SOLVERS: dict[str, Callable[..., Any]] = {

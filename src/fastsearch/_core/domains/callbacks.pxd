@@ -9,6 +9,7 @@ from fastsearch._core.domains.domain cimport Domain, Node
 
 cdef enum:
     MOST_LISTED = 32
+    BEYOND_CACHE = 1 << 13  # states
 
 
 cdef struct Known:
@@ -16,19 +17,27 @@ cdef struct Known:
     Py_hash_t hash
 
 
+cdef struct Listed:
+    Known known
+    PyObject* cost
+    PyObject* move
+
+
 @cython.final
 cdef class Callbacks(Domain):
     cdef object successors, starts, goal_test
     cdef object goal  # if it is one state, which is then quicker to compare than to test
+    cdef Py_hash_t goal_hash  # if it is an integer; otherwise -1
     cdef object iterator  # of the node being expanded
-    cdef tuple listed  # in its place, a few successors whose states are already hashed
-    cdef Known ahead[MOST_LISTED]
-    cdef Py_ssize_t position
+    cdef Listed listed[MOST_LISTED]  # in its place, a few successors that are already hashed
+    cdef Py_ssize_t position, listed_count  # the count is -1 where the iterator serves
+    cdef double cutoff  # a successor with this g or more is not looked up: its state is ABSENT
     cdef list waiting  # the iterators of its ancestors, when deepening
     cdef list states, shown
     cdef HashSet table
     cdef Buffer known  # by index
     cdef uint32_t count  # of the states
+    cdef bint hashes_tell  # every state met is an integer that is its own hash
 
     # By note.
     cdef Buffer costs
@@ -38,8 +47,10 @@ cdef class Callbacks(Domain):
     cdef bint is_plain  # the last note has no move and no variant
 
     # The last successor.
-    cdef readonly object produced
-    cdef object move, cost
+    cdef PyObject* state
+    cdef PyObject* move
+    cdef object holder  # of those two, and of all that is listed
+    cdef object cost
     cdef double last_step
 
     cdef uint32_t unpolled
@@ -49,6 +60,6 @@ cdef class Callbacks(Domain):
     cdef bint traces, has_variants
     cdef readonly bint integer_costs, uniform_costs
 
-    cdef uint32_t index_of(self, Known state) except? 0xFFFFFFFFU
+    cdef uint32_t index_of(self, Callbacks other, size_t index) except? 0xFFFFFFFFU
     cdef void expect(self, Callbacks other) noexcept
     cdef int forget_last(self) except -1

@@ -39,9 +39,13 @@ from fastsearch._runtime.sizing import first_sample, sample
 
 cdef extern from "Python.h":
     PyObject* PyIter_Next(object iterator)
-    PyObject* PyTuple_GetItem(object items, Py_ssize_t index)
+    PyObject* PyTuple_GetItem(PyObject* items, Py_ssize_t index)
     Py_hash_t PyObject_Hash(PyObject* state)
-    Py_ssize_t Py_SIZE(object items)
+    Py_ssize_t Py_SIZE(PyObject* items)
+    bint PyLong_CheckExact(PyObject* value)
+    bint PyTuple_CheckExact(PyObject* value)
+    long long PyLong_AsLongLongAndOverflow(PyObject* value, int* overflow)
+    const Py_ssize_t PY_SSIZE_T_MAX
 
 # The loops are compiled without the GIL, but a search that calls Python keeps it throughout. To ask
 # for it at each step would cost more than the step, so the hot methods are called as these types.
@@ -62,6 +66,12 @@ cdef class Callbacks(Domain):
         self.own(&self.costs)
         self.calls_python = True
         self.state_bytes = BYTES_PER_ITEM + 80  # its place in the lists too; the state is weighed
+        self.state = self.move = <PyObject*>None
+
+    @property
+    def produced(self):
+        """The last successor."""
+        return <object>self.state
 
     def pose(self, successors, starts, goal):
         """Set the next search. A query's start is a position in `starts`."""
@@ -70,13 +80,16 @@ cdef class Callbacks(Domain):
             self.goal_test = goal.test
             if goal.states is not None and len(goal.states) == 1:
                 self.goal = goal.states[0]
+                self.goal_hash = hash(self.goal) if type(self.goal) is int else -1
         self.shown, self.weight, self.also_held = [], 0, 0
         self.integer_costs = self.uniform_costs = True
-        self.cost, self.last_step, self.produced = NOTHING, INFINITY, None
+        self.cost, self.last_step, self.cutoff = NOTHING, INFINITY, INFINITY
+        self.state = self.move = <PyObject*>None
 
     cdef int finish(self) except -1:
         self.successors = self.starts = self.goal_test = self.goal = self.iterator = None
-        self.produced = self.move = self.cost = self.listed = None
+        self.state = self.move = <PyObject*>None
+        self.holder = self.cost = None
         self.waiting = self.states = self.shown = self.moves = self.variants = None
         return Domain.finish(self)
 
@@ -94,8 +107,10 @@ cdef class Callbacks(Domain):
             empty_set(&self.table, self.count)
             self.states, self.waiting, self.moves, self.variants = [], [], [], []
             self.count = self.note_count = self.has_variants = 0
+            self.hashes_tell = True
             add_note(self, 0, None, NOTHING)
-        root.state = intern(self, self.starts[query.start], NULL)
+        start = self.starts[query.start]
+        root.state = intern(self, <PyObject*>start, NULL)
         root.h = self.ask(root) if self.has_custom else 0
         return 1
 
@@ -112,16 +127,18 @@ cdef class Callbacks(Domain):
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil:
         return (<Estimate><void*>keep_successor)(self, parent, child)
 
-    cdef uint32_t index_of(self, Known state) except? 0xFFFFFFFFU:
-        """Of a state that another domain has hashed, or ABSENT."""
+    cdef uint32_t index_of(self, Callbacks other, size_t index) except? 0xFFFFFFFFU:
+        """Of the state that has this index in another domain, or ABSENT."""
+        cdef Known state = (<Known*>other.known.data)[index]
+        self.hashes_tell &= other.hashes_tell
         cdef Probe probe = probe_for(&self.table, tag_of(state.hash))
         return probe.number if find(self, state, &probe) else ABSENT
 
     cdef void expect(self, Callbacks other) noexcept:
         """Prefetch for `index_of` the successors that another domain is about to produce."""
         cdef Py_ssize_t at
-        for at in range(0 if other.listed is None else Py_SIZE(other.listed)):
-            prefetch(first_slot(&self.table, tag_of(other.ahead[at].hash)))
+        for at in range(other.listed_count):
+            prefetch(first_slot(&self.table, tag_of(other.listed[at].known.hash)))
 
     cdef int forget_last(self) except -1:
         """Forget the newest state."""
@@ -144,7 +161,8 @@ cdef class Callbacks(Domain):
         state, move = self.describe(child), self.moves[child.note]
         cdef double step = self.step_cost(parent, child)
         self.forget_after(parent)
-        child.state, child.note = intern(self, state, parent), add_note(self, step, move, NOTHING)
+        child.state = intern(self, <PyObject*>state, parent)
+        child.note = add_note(self, step, move, NOTHING)
         return 0
 
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
@@ -166,6 +184,9 @@ cdef class Callbacks(Domain):
 
 cdef int test_goal(Callbacks self, const Node* node) except -1:
     if self.goal is not NOTHING:
+        if self.hashes_tell and self.goal_hash != -1:
+            if (<Known*>self.known.data)[node.state].hash != self.goal_hash:
+                return False
         return PyObject_RichCompareBool(self.goal, self.describe(node), Py_EQ)
     return <bint>call(self.goal_test, self.describe(node))
 
@@ -178,9 +199,9 @@ cdef int call_successors(Callbacks self, const Node* node) except -1:
     if self.keeps_only_path:
         self.waiting.append(self.iterator)
         self.also_held += self.traces
-    self.listed, self.position = None, 0
+    self.listed_count = -1
     if type(items) is list or type(items) is tuple:
-        if self.keeps_only_path or Py_SIZE(items) > MOST_LISTED or not look_ahead(self, items):
+        if self.keeps_only_path or self.cutoff < INFINITY or not look_ahead(self, items):
             self.iterator = iter(items)
     elif type(items) is GeneratorType:
         self.iterator = items
@@ -194,57 +215,73 @@ cdef int look_ahead(Callbacks self, items) except -1:
 
     Each look-up is a chain of cache misses. Stage by stage, the chains overlap.
     """
-    listed = tuple(items)
-    cdef Py_ssize_t at, count = Py_SIZE(listed)
+    holder = tuple(items)  # a callback might change the list
+    cdef Py_ssize_t at, count = Py_SIZE(<PyObject*>holder)
     cdef PyObject* item
+    cdef Known* known
     cdef const Slot* slot
+    if not 0 < count <= MOST_LISTED:
+        return False
     for at in range(count):
-        item = PyTuple_GetItem(listed, at)
-        if type(<object>item) is not tuple or not 2 <= Py_SIZE(<object>item) <= 3:
+        item = PyTuple_GetItem(<PyObject*>holder, at)
+        if not is_step(item):
             return False
-        self.ahead[at].state = PyTuple_GetItem(<object>item, 0)
-        prefetch(self.ahead[at].state)
+        unpack(item, self.listed + at)
+        prefetch(self.listed[at].known.state)
     for at in range(count):
-        self.ahead[at].hash = PyObject_Hash(self.ahead[at].state)
-        if rarely(self.ahead[at].hash == -1):
+        known = &self.listed[at].known
+        known.hash = hash_of(self, known.state)
+        if rarely(known.hash == -1):
             if not PyErr_ExceptionMatches(TypeError):
                 return -1
             PyErr_Clear()  # it is raised again, and explained, if the search comes to it
             return False
-        prefetch(first_slot(&self.table, tag_of(self.ahead[at].hash)))
-    for at in range(count):
-        slot = first_slot(&self.table, tag_of(self.ahead[at].hash))
+        prefetch(first_slot(&self.table, tag_of(known.hash)))
+    for at in range(count if self.count > BEYOND_CACHE else 0):
+        slot = first_slot(&self.table, tag_of(self.listed[at].known.hash))
         if number_in(&self.table, slot) < self.count:
             prefetch(<Known*>self.known.data + number_in(&self.table, slot))
-    self.listed = listed
+    self.state, self.move = self.listed[0].known.state, self.listed[0].move
+    self.holder, self.listed_count, self.position = holder, count, 0
     return True
 
 
+cdef inline bint is_step(PyObject* item) noexcept:
+    return PyTuple_CheckExact(item) and 2 <= Py_SIZE(item) <= 3
+
+
+cdef inline void unpack(PyObject* item, Listed* step) noexcept:
+    step.known.state, step.cost = PyTuple_GetItem(item, 0), PyTuple_GetItem(item, 1)
+    step.move = PyTuple_GetItem(item, 2) if Py_SIZE(item) == 3 else <PyObject*>None
+
+
 cdef int next_successor(Callbacks self, const Node* parent, Node* child) except -1:
-    cdef PyObject* item
-    if self.listed is None:
-        return next_of_iterator(self, parent, child)
-    while self.position < Py_SIZE(self.listed):
-        item = PyTuple_GetItem(self.listed, self.position)
+    cdef const Listed* step
+    while self.position < self.listed_count:
+        step = self.listed + self.position
         self.position += 1
-        if take_step(self, <object>item, parent, child):
-            child.state = intern_hashed(self, self.ahead[self.position - 1], parent)
+        if take_step(self, step, parent, child):
+            child.state = intern_hashed(self, step.known, parent)
             return 1
-    return 0
+    return next_of_iterator(self, parent, child) if self.listed_count < 0 else 0
 
 
 cdef int next_of_iterator(Callbacks self, const Node* parent, Node* child) except -1:
     cdef PyObject* taken
+    cdef Listed step
     while (taken := PyIter_Next(self.iterator)) != NULL:
         item = <object>taken
         Py_DECREF(item)
         self.unpolled += 1
         if rarely(self.unpolled % 64 == 0):  # one state may have successors without end
             self.monitor.poll()
-        if rarely(type(item) is not tuple or not 2 <= Py_SIZE(item) <= 3):
+        if rarely(not is_step(taken)):
             item = checked_successor(item, self.describe(parent))
-        if take_step(self, item, parent, child):
-            child.state = intern(self, self.produced, parent)
+        unpack(<PyObject*>item, &step)
+        if take_step(self, &step, parent, child):
+            self.holder, child.state = item, ABSENT
+            if child.g < self.cutoff:
+                child.state = intern(self, self.state, parent)
             return 1
     if PyErr_Occurred() != NULL:
         return -1
@@ -252,27 +289,25 @@ cdef int next_of_iterator(Callbacks self, const Node* parent, Node* child) excep
     return 0
 
 
-cdef inline int take_step(Callbacks self, item, const Node* parent, Node* child) except -1:
-    """From a tuple of two or three. Return whether the step can be taken."""
+cdef inline int take_step(
+    Callbacks self, const Listed* step, const Node* parent, Node* child
+) except -1:
+    """Return whether the step can be taken."""
     # Costs are mostly the same small integer, which then needs no checking.
-    if PyTuple_GetItem(item, 1) != <PyObject*>self.cost and not take_cost(self, item, parent):
+    if step.cost != <PyObject*>self.cost and not take_cost(self, step, parent):
         return False
-    self.produced = <object>PyTuple_GetItem(item, 0)
-    if Py_SIZE(item) == 3:
-        self.move = <object>PyTuple_GetItem(item, 2)
-    elif self.move is not None:
-        self.move = None
+    self.state, self.move = step.known.state, step.move
     child.g = parent.g + self.last_step
     return True
 
 
-cdef int take_cost(Callbacks self, item, const Node* parent) except -1:
+cdef int take_cost(Callbacks self, const Listed* listed, const Node* parent) except -1:
     """Return whether the step can be taken, which it cannot if it costs inf."""
-    cost = <object>PyTuple_GetItem(item, 1)
+    cost = <object>listed.cost
     cdef double step = checked_float(cost)
     self.cost = cost if step >= 0 else NOTHING  # an array might change
     if step < 0:
-        step = checked_step(cost, self.describe(parent), item[0])
+        step = checked_step(cost, self.describe(parent), <object>listed.known.state)
         if step == INFINITY:
             return False
     if self.integer_costs and type(cost) is not int:
@@ -285,18 +320,19 @@ cdef int take_cost(Callbacks self, item, const Node* parent) except -1:
 cdef double keep_successor(Callbacks self, const Node* parent, Node* child) except -1:
     """Give the last successor its note, and return its h."""
     cdef size_t last = self.note_count - 1
-    if rarely(<PyObject*>self.produced != (<Known*>self.known.data)[child.state].state):
+    cdef bint is_plain = self.is_plain and self.move == <PyObject*>None
+    if rarely(self.state != (<Known*>self.known.data)[child.state].state):
         # Equal states may still differ, as in a record of the action that led to them.
-        make_room(self, self.produced, parent)
-        child.note = add_note(self, self.last_step, self.move, self.produced)
+        make_room(self, self.state, parent)
+        child.note = add_note(self, self.last_step, <object>self.move, <object>self.state)
         self.has_variants = True
         self.also_held += 1
-    elif self.move is None and self.is_plain and (<double*>self.costs.data)[last] == self.last_step:
+    elif is_plain and (<double*>self.costs.data)[last] == self.last_step:
         child.note = last
     else:
-        child.note = add_note(self, self.last_step, self.move, NOTHING)
+        child.note = add_note(self, self.last_step, <object>self.move, NOTHING)
     if self.has_custom and not self.postpones:
-        return self.custom.estimate(self.produced)
+        return self.custom.estimate(<object>self.state)
     return 0
 
 
@@ -312,33 +348,49 @@ cdef Py_ssize_t add_note(Callbacks self, double step, move, variant) except -1:
     return self.note_count - 1
 
 
-cdef inline int make_room(Callbacks self, state, const Node* parent) except -1:
+cdef inline int make_room(Callbacks self, PyObject* state, const Node* parent) except -1:
     """Halt unless `max_memory` allows one more state like this one."""
     cdef size_t held = self.count + self.also_held
     if rarely(held >= self.next_sample):
-        weighed = state if self.move is None else (state, self.move)
-        self.weight, self.next_sample = sample(
-            weighed, self.describe(parent), held, self.weight, self.max_memory
-        )
+        weigh(self, <object>state, <object>self.move, self.describe(parent), held)
     if (<double>self.state_limit - held) * self.max_memory <= self.weight * held * self.state_limit:
         halt(MAX_MEMORY)
     return 0
+
+
+cdef int weigh(Callbacks self, state, move, parent, size_t held) except -1:
+    weighed = state if move is None else (state, move)
+    self.weight, self.next_sample = sample(weighed, parent, held, self.weight, self.max_memory)
+    return 0
+
+
+cdef inline Py_hash_t hash_of(Callbacks self, PyObject* state) noexcept:
+    """-1 if it has raised an error."""
+    cdef long long value
+    cdef int overflow
+    if self.hashes_tell and PyLong_CheckExact(state):
+        value = PyLong_AsLongLongAndOverflow(state, &overflow)
+        if value != -1 and -(PY_SSIZE_T_MAX >> 2) < value < PY_SSIZE_T_MAX >> 2:
+            return <Py_hash_t>value
+    self.hashes_tell = False
+    return PyObject_Hash(state)
 
 
 cdef inline int find(Callbacks self, Known state, Probe* probe) except -1:
     cdef Known known
     while next_candidate(&self.table, probe):
         known = (<Known*>self.known.data)[probe.number]
-        if known.state == state.state or (
-            known.hash == state.hash
-            and PyObject_RichCompareBool(<object>known.state, <object>state.state, Py_EQ)
+        if known.hash == state.hash and (
+            self.hashes_tell
+            or PyObject_RichCompareBool(<object>known.state, <object>state.state, Py_EQ)
         ):
             return True
     return False
 
 
-cdef inline Py_ssize_t intern(Callbacks self, state, const Node* parent) except -1:
-    return intern_hashed(self, Known(<PyObject*>state, hash(state)), parent)
+cdef inline Py_ssize_t intern(Callbacks self, PyObject* state, const Node* parent) except -1:
+    cdef Known known = Known(state, hash_of(self, state))
+    return -1 if known.hash == -1 else intern_hashed(self, known, parent)
 
 
 cdef inline Py_ssize_t intern_hashed(Callbacks self, Known known, const Node* parent) except -1:
@@ -349,7 +401,7 @@ cdef inline Py_ssize_t intern_hashed(Callbacks self, Known known, const Node* pa
     if find(self, known, &probe):
         return probe.number
     if parent != NULL:
-        make_room(self, <object>known.state, parent)
+        make_room(self, known.state, parent)
     reserve(&self.known, (self.count + <size_t>1) * sizeof(Known))
     self.states.append(<object>known.state)
     (<Known*>self.known.data)[self.count] = known

@@ -8,7 +8,7 @@ from fastsearch._core.containers.hash_set cimport Slot
 from fastsearch._core.containers.heap cimport PairKey, exchange, rise, sortable, unsortable
 from fastsearch._core.containers.stamped_array cimport ABSENT, number_at
 from fastsearch._core.containers.steps cimport Steps
-from fastsearch._core.domains.callbacks cimport Callbacks, Known
+from fastsearch._core.domains.callbacks cimport Callbacks
 from fastsearch._core.domains.domain cimport Node
 from fastsearch._core.loops.loop cimport begin_expansion
 from fastsearch._core.loops.tree cimport Tree, look_up, remember
@@ -78,25 +78,27 @@ cdef class Side(Tree):
 
 @cython.final
 cdef class BothEnds(Searcher):
-    """After one `aim`, the goal's side serves each search that is posed, if it `shares`."""
+    """After one `aim`, the goal's side serves each search that is posed, while any are to come."""
 
     cdef Side forward, backward
-    cdef bint shares, invests, is_planted
+    cdef bint invests, is_planted
     cdef int64_t credit  # what earlier searches have expanded, which the goal's side may match
+    cdef int64_t later  # how many searches for this goal are to come
     cdef double best
 
     def __init__(self):
         self.forward, self.backward = Side(self.monitor), Side(self.monitor)
         self.calls_python = True
 
-    def aim(self, predecessors, goals, bint shares, options):
+    def aim(self, predecessors, goals, options):
         self.backward.configure(options._replace(max_memory=options.max_memory // 2))
         self.backward.callbacks.pose(predecessors, goals, None)
-        self.shares, self.credit, self.is_planted = shares, 0, False
+        self.credit, self.is_planted = 0, False
         # Under a limit of its own, a search does no work for the sake of later ones.
         self.invests = options.timeout == INFINITY and options.max_expansions == NO_LIMIT
 
-    def pose(self, successors, start, options):
+    def pose(self, successors, start, later, options):
+        self.later = later
         self.forward.configure(options._replace(max_memory=options.max_memory // 2))
         self.forward.callbacks.pose(successors, (start,), None)
         self.configure(options)
@@ -117,6 +119,7 @@ cdef class BothEnds(Searcher):
         cdef Side forward = self.forward, backward = self.backward, side = forward
         cdef double bound, turn_g = 0
         cdef uint32_t turn_end = 0
+        cdef int64_t credit
         self.credit += forward.expanded if self.is_planted and self.invests else 0
         tally[0], self.lower_bound, self.best = Tally(0, 0, 1, 1), 0, INFINITY
         forward.next_check = forward.expanded = 0
@@ -132,7 +135,8 @@ cdef class BothEnds(Searcher):
             self.lower_bound = bound
             # A turn is a whole layer of equal g, since only its end raises the bound.
             if side.least_g() != turn_g or side.first() >= turn_end:
-                side = forward if forward.count + self.credit <= backward.count else backward
+                credit = min(self.credit, self.later * forward.count)  # no more than they may save
+                side = forward if forward.count + credit <= backward.count else backward
                 turn_g, turn_end = side.least_g(), side.count
             if limit := begin_expansion(forward, tally):
                 return limit
@@ -151,12 +155,13 @@ cdef class BothEnds(Searcher):
         cdef uint32_t number = side.first(), state_count = callbacks.count
         cdef Node child, parent = (<Node*>side.nodes.data)[number]
         cdef double beyond = other.least_g()
-        cdef bint keeps_all = self.shares and side is self.backward
+        cdef bint keeps_all = self.later and side is self.backward
+        callbacks.cutoff = INFINITY if keeps_all else self.best - beyond
         callbacks.open(&parent)
         other.callbacks.expect(callbacks)
         while callbacks.produce(&parent, 0, &child):
             tally.generated += 1
-            if child.g >= side.g_of(side.node_for(child.state)):
+            if child.state == ABSENT or child.g >= side.g_of(side.node_for(child.state)):
                 continue
             if self.meet(side, other, &child, side.count) or keeps_all or (
                 child.g + beyond < self.best
@@ -172,9 +177,7 @@ cdef class BothEnds(Searcher):
 
     cdef int meet(self, Side side, Side other, const Node* node, uint32_t number) except -1:
         """Whether the node, which will get this number, makes a better path with `other`."""
-        cdef uint32_t twin = other.node_for(
-            other.callbacks.index_of((<Known*>side.callbacks.known.data)[node.state])
-        )
+        cdef uint32_t twin = other.node_for(other.callbacks.index_of(side.callbacks, node.state))
         if node.g + other.g_of(twin) >= self.best:
             return False
         self.best, side.meeting, other.meeting = node.g + other.g_of(twin), number, twin
