@@ -1,7 +1,10 @@
 import gc
 import os
 import signal
+import sys
 import threading
+import time
+import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -48,7 +51,13 @@ def ctrl_c():
 
     @contextmanager
     def interrupted(seconds):
-        timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
+        def interrupt():
+            while entering in dict(traceback.walk_stack(sys._current_frames()[thread])):
+                time.sleep(0.001)  # on a busy machine, the block may not have begun
+            signal.raise_signal(signal.SIGINT)
+
+        entering, thread = sys._getframe(1), threading.get_ident()
+        timer = threading.Timer(seconds, interrupt)
         try:
             with pytest.raises(KeyboardInterrupt):  # noqa: PT012
                 timer.start()

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from permutation_puzzles import flips
 
 import fastsearch
 from fastsearch._core import problems
@@ -131,7 +132,12 @@ def long_operations():
     yield lambda: fs.solve(hard[0])
     yield lambda: fs.solve_batch(fs.Puzzle((5, 5)).random(9, seed=1))
     yield lambda: fs.Problem(line).solve(0, None)
+    yield lambda: fs.Problem(line, reversible=True).solve_batch([0, 1], 10**12)
     yield lambda: fs.reference.solve(HARDEST)
+    yield lambda: fs.solve(hard[0], algorithm="anytime")
+    yield lambda: fs.solve(HARDEST, heuristic=fs.batched(lambda rows: rows[:, 0] * 0), width=9999)
+    yield lambda: fs.Puzzle(4).distances(HARDEST)
+    yield lambda: fs.Permutations(flips(14), range(14)).distances(range(14))
     yield lambda: lattice(30).solve(0, 899, algorithm="dfid")
     yield lambda: lattice(200).solve_batch([0] * 10**5, 39_999, algorithm="dijkstra", paths=False)
     yield lambda: field(30).solve((0, 0), (29, 29), algorithm="dfid")
@@ -328,7 +334,7 @@ def test_importing_loads_nothing_heavier_than_numpy():
 
 def test_the_reference_engine_imports_nothing_compiled():
     package = Path(fastsearch.__file__).parent
-    for path in *package.glob("reference/*.py"), *package.glob("spaces/*.py"):
+    for path in *package.glob("reference/*.py"), *package.glob("_spaces/*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 assert "_core" not in ast.unparse(node)

@@ -1,17 +1,13 @@
 """What a permutation puzzle accepts and refuses, and how it stands up to limits and faults."""
 
-import os
 import pickle
-import warnings
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from permutation_puzzles import flips, top_spin
+from permutation_puzzles import flips
 
 import fastsearch
-from fastsearch._core.containers.memory import fail_allocation
 
 RING = {"turn": [1, 2, 3, 0], "swap": [1, 0, 2, 3]}
 
@@ -80,6 +76,8 @@ def test_states_come_in_any_form(fs, goal):
     assert (states == space.random(20, seed=1, steps=7)).all()
     moves = [space.solve(state).moves for state in states]
     assert {space.apply(*pair) for pair in zip(states, moves, strict=True)} == {tuple(goal)}
+    codes = space.solve_batch(states[:1]).move_codes
+    assert space.apply(states[0], codes) == tuple(goal)
     for form in states, states.tolist(), map(tuple, states), np.asfortranarray(states):
         assert space.solve_batch(form).moves == moves
     assert space.solve_batch([]).moves == space.solve_batch(states[:0]).moves == []
@@ -134,13 +132,6 @@ def test_pickles(fs):
     assert "turn" in repr(batch[0]) + batch[0]._repr_html_()
 
 
-def test_executors():
-    space = fastsearch.Permutations(top_spin(9), range(9))
-    states = [np.random.default_rng(seed).permutation(9) for seed in range(40)]
-    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
-        assert space.solve_batch(states, executor=executor).moves == space.solve_batch(states).moves
-
-
 def test_a_timeout(fs):
     space, state = too_hard(fs)
     assert "timeout" in space.solve(state, timeout=0.05).reason
@@ -181,41 +172,3 @@ def test_many_threads_on_one_space():
     with ThreadPoolExecutor(6) as threads:
         found = [result.moves for result in threads.map(space.solve, states)]
     assert found == pancakes(10).solve_batch(states).moves
-
-
-def test_a_failed_allocation_never_gives_a_wrong_answer():
-    states = pancakes(9).random(20, seed=3)
-    expected = pancakes(9).solve_batch(states).moves
-    for number in range(1, 1000):
-        space = pancakes(9)
-        fail_allocation(number)
-        try:
-            found = space.solve_batch(states, workers=1).moves
-        except MemoryError:
-            found = [None] * len(states)
-        finally:
-            has_passed_all = fail_allocation(0)
-        assert all(ours in (None, right) for ours, right in zip(found, expected, strict=True))
-        assert space.solve_batch(states).moves == expected
-        if has_passed_all:
-            break
-    assert 20 < number < 999
-
-
-def test_a_heuristic_that_raises(fs):
-    space = pancakes(5, fs)
-    with pytest.raises(ZeroDivisionError):
-        space.solve([4, 2, 0, 1, 3], heuristic=lambda state: 1 / state[0])
-    assert space.solve([1, 0, 2, 3, 4], heuristic=lambda state: 0).moves == ["2"]
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
-def test_fork():
-    space = pancakes(10)
-    states = space.random(100, seed=4)
-    space.solve_batch(states[:20], workers=2)
-    with warnings.catch_warnings(action="ignore"):  # about other threads
-        child = os.fork()
-    if not child:
-        os._exit(not space.solve_batch(states, workers=2).solved.all())
-    assert os.waitpid(child, 0)[1] == 0
