@@ -29,7 +29,7 @@ benchmark: build $(VENV)/.dev $(VENV)/.peers
 
 # The tests, on a separate build with AddressSanitizer and UBSan. It needs gcc on Linux.
 sanitize: SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-sanitize: $(VENV)/.dev
+sanitize: $(VENV)/.installed $(VENV)/.dev
 	FASTSEARCH_CFLAGS="-O1 -g1 -fno-wrapv $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 		$(BIN)/python setup.py --quiet build --build-base build/sanitize --build-lib build/sanitize/lib
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
@@ -47,14 +47,16 @@ wheel: $(VENV)/.packaging
 build: $(VENV)/.installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
 
-$(VENV)/.installed: pyproject.toml
+$(VENV)/.created: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --upgrade "pip>=25.1"
-	$(BIN)/python -m pip install --quiet --group build
+	touch $@
+
+$(VENV)/.installed: $(VENV)/.build
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.peers $(VENV)/.packaging: $(VENV)/.%: $(VENV)/.installed
+$(addprefix $(VENV)/.,build dev peers packaging): $(VENV)/.%: $(VENV)/.created
 	$(BIN)/python -m pip install --quiet --group $*
 	touch $@
 
