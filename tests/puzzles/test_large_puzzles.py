@@ -331,6 +331,14 @@ def test_limits(workers):
     assert compiled.solve(hard, timeout=0.05, workers=workers).reason.startswith("timeout")
 
 
+def test_a_small_batch_is_charged_only_the_time_that_it_took(monkeypatch):
+    monkeypatch.setattr(large, "worker_count", lambda _: 2)
+    monkeypatch.setattr(large, "_EXPANSIONS_ALONE", 1)
+    policy_for.cache_clear()  # with tables, the first attempt would be enough
+    batch = compiled.Puzzle(4, "blank-first").solve_batch([KORF_2] * 2, timeout=40)
+    assert batch.cost.tolist() == [55, 55]
+
+
 def test_threads_share_one_puzzle_while_it_earns_tables():
     policy_for.cache_clear()
     puzzle = compiled.Puzzle((4, 3), "spiral")

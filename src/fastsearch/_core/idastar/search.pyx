@@ -148,7 +148,7 @@ cdef class IdaStar(Searcher):
         cdef int ending = self.deepen(query.board, tally)
         if self.team is not None:
             self.team.end_at(self.ticket)
-        if ending == STOPPED and tally.generated:
+        if ending in (STOPPED, MAX_EXPANSIONS) and tally.generated:  # it will be run again
             tally.cost = self.monitor.spent()  # so that it does not get that time again
         self.report_work(tally)
         return ending
