@@ -26,7 +26,7 @@ cdef enum:
     FINALISTS = 10  # candidates that get a second, larger trial
     # Expansions. A smaller trial says too little, and a larger one no more than the last did.
     SMALLEST_TRIAL = 5
-    LARGEST_TRIAL = 100_000
+    LARGEST_TRIAL = 10_000
 
 
 @cython.final

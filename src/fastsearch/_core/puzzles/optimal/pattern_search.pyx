@@ -11,7 +11,7 @@ from fastsearch._core.containers.steps cimport extend
 from fastsearch._core.domains.layout cimport Tiles
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.puzzles.optimal.automaton cimport move_between
-from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, PatternNode
+from fastsearch._core.puzzles.patterns.expander cimport MOST_PARENTS, PatternNode, parent_number
 from fastsearch._core.puzzles.optimal.tile_search cimport SHARED_DEPTH
 from fastsearch._core.monitor cimport EXHAUSTED, SOLVED
 
@@ -86,7 +86,7 @@ cdef class PatternSearch(TileSearch):
         cdef uint8_t* moves = <uint8_t*>extend(&self.steps, length)
         cdef int depth
         for depth in range(length - 1, -1, -1):
-            parent = levels[depth].bundle + child.parent * self.expander.stride
+            parent = levels[depth].bundle + parent_number(child) * self.expander.stride
             moves[depth] = move_between(
                 self.layout.columns, parent.situation & 0xFF, child.situation & 0xFF
             )

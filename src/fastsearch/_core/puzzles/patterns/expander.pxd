@@ -14,10 +14,9 @@ cdef enum:
 
 
 cdef struct PatternNode:
-    # A place for each group follows it.
-    uint8_t homes[MOST_CELLS]  # by cell; the blank's is left over from the last tile there
+    # 32 bytes, followed by a place for each group.
+    uint8_t homes[MOST_CELLS]  # by cell; the blank's holds `parent_number` instead
     uint8_t slack[MOST_VIEWS]  # how many more times each view's distance may rise
-    uint8_t parent  # among those that were expanded together
     uint32_t situation
 
 
@@ -40,3 +39,8 @@ cdef class Expander:
 
 cdef inline Place* places_of(const PatternNode* entry) noexcept nogil:
     return <Place*>(entry + 1)
+
+
+cdef inline size_t parent_number(const PatternNode* entry) noexcept nogil:
+    """Among the nodes that were expanded together."""
+    return entry.homes[entry.situation & 0xFF]

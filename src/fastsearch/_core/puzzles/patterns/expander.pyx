@@ -151,7 +151,7 @@ cdef inline void make_child(
     for part in range(expander.stride):
         child[part] = parent[part]
     child.homes[parent.situation & 0xFF] = home
-    child.parent, child.situation = move.number, move.situation
+    child.homes[move.situation & 0xFF], child.situation = move.number, move.situation
     for view in range(expander.patterns.views):
         number = expander.patterns.group_of[view][home].number
         rose = change[view * MOST_MOVES].place.distance > places_of(parent)[number].distance
