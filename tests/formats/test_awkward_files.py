@@ -147,6 +147,7 @@ def test_the_advice_leads_to_the_answer(run, command, text, advice, answer):
         ("route f", "S.G\n..E\n", "'G' or 'E' may mark the goal"),
         ("route one_dot.lay", "", "a start and no goal"),
         ("solve f", "ABCDEFG#H\nABCDEF#GH\n", "letters for tiles"),
+        ("solve f", "Start  Goal\n2 1 3  2 5 1\n7 0 6  0 7 3\n8 5 4  8 4 6\n", "side by side"),
         ("solve positions_3x3.txt", "", "one number on each line"),
     ],
 )
@@ -216,6 +217,10 @@ def test_a_search_that_improves_is_not_resumed_under_another_limit(run):
     run(f"{command} 500")
     assert "1 kept" in run(f"{command} 500 --resume")[1]
     assert "--max-expansions was 500" in run(f"{command} 50000 --resume")[1]
+
+
+def test_a_goal_after_many_starts_is_mentioned(run):
+    assert "line 101: a goal so far down" in run("solve f", f"{START}\n" * 100 + f"Goal: {GOAL}")[1]
 
 
 def test_lines_of_several_sizes(run):

@@ -148,6 +148,11 @@ def _explain(source: Source, lines: list[str], blocks: Blocks) -> None:
         re.fullmatch(r"\W*(?:[A-Z0#_-][ ,]?){9,}\W*", row) for _, row in data_rows(lines)
     ):
         raise source.unread("boards with letters for tiles", hint="; write their numbers")
+    halves = [
+        " ".join(words[: len(words) // 2]) for _, words in blocks.rows[: blocks.shape[1] // 2]
+    ]
+    if len(halves) > 2 and possible_board("/".join(halves)):
+        raise source.unread("two boards side by side", hint="; write the goal under the start")
     alone = [words[0] for _, words in rows if len(words) == 1]
     if 2 * len(alone) > len(rows) and {*alone} >= {*"0123"}:
         hint = ": they may be the tile in each cell, or the cell of each tile. Write it in rows"
@@ -171,7 +176,9 @@ def _toward(source: Source, start: Item, goal: Item | None) -> Item:
         return start._replace(goal=goal.tiles)
     record = Record(" ".join(map(str, start.tiles)), start.ids[0] if start.ids else None, "")
     place = source.place(*(lines[0] for lines in start.lines))
-    fault = record.fault(place, "the board has no goal of its shape")
+    fault = record.fault(
+        place, "no goal of its shape follows the board; give a goal in another file with --goal"
+    )
     return fault._replace(message=goal.message) if isinstance(goal, Fault) else fault
 
 
@@ -184,10 +191,11 @@ def _in_pairs(source: Source, items: Iterable[Item | None]) -> Iterator[Item]:
 
 def _by_titles(layout: Layout, wanted: str | None) -> Iterator[Item]:
     """A board that is titled as a goal serves the starts before it, or those after it."""
-    boards, roles, layout.role = [], "", "start"  # a board with a role is not read in bulk
-    for board in filter(None, layout.read()):
-        boards.append(board)
-        roles, layout.role = roles + "SG"[layout.role == "goal"], "start"
+    titled = [(board, layout.role) for board in layout.read(has_goals=True) if board]
+    boards, roles = (
+        [board for board, _ in titled],
+        "".join("SG"[role == "goal"] for _, role in titled),
+    )
     if "G" not in roles or "S" not in roles:
         yield from boards
         return

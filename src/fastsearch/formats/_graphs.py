@@ -12,7 +12,7 @@ from fastsearch.formats._dimacs import ARC, is_dimacs, read_dimacs
 from fastsearch.formats._edge_lists import read_edge_list
 from fastsearch.formats._graph_libraries import read_gml, read_matrix_market, read_pajek
 from fastsearch.formats._matrices import read_matrix
-from fastsearch.formats._network import AUTO, DIRECTION_FLAGS, GraphChoices, Network
+from fastsearch.formats._network import AUTO, DIRECTION_FLAGS, GraphChoices, Network, check_size
 from fastsearch.formats._rows import data_rows, first_lines
 from fastsearch.formats._source import File, Source, flag, opened
 
@@ -129,6 +129,7 @@ def network_from(source: Source, choices: GraphChoices) -> Network:
         costs = None if choices.weight is None else network.costs
         directed = network.directed if choices.directed is None else choices.directed
         network = network._replace(costs=costs, directed=directed)
+    check_size(source, len(network.labels or ()), len(network.tails))
     if network.directed is None:
         reason = "the file does not say whether an edge leads one way or both"
         raise source.error(f"{reason}; give {DIRECTION_FLAGS}")

@@ -75,8 +75,8 @@ class Layout:
 
         return WORD.sub(marks, text)
 
-    def read(self) -> Iterator[Item | None]:
-        """None says that the next line may be long in coming."""
+    def read(self, has_goals: bool = False) -> Iterator[Item | None]:
+        """None says that the next line may be long in coming. Goals are read one by one."""
         source, scanner = self.source, None
         misses = streak = 0
         while source.has_more():
@@ -91,13 +91,16 @@ class Layout:
                 if isinstance(item, Run):
                     misses += 1
                     # Where no two records are alike, ever fewer of them are tried as a model.
-                    if _values.scanner and misses.bit_count() == 1 and not self.role:
+                    if _values.scanner and misses.bit_count() == 1 and not has_goals:
                         candidate = _Scanner(self, item)
                         scanner = candidate if candidate.reads_model() else scanner
                     ids = item.ids and plain_ids(source, item.ids, line)
                     item = item._replace(ids=ids, lines=[range(source.number - 1, source.number)])
                 if item is not None:
+                    if self.role == "goal" and not has_goals:
+                        source.notice("a goal so far down is read as a start; give --goal", line)
                     yield item
+                    self.role = None
             if not source.has_line():
                 yield None
 

@@ -69,6 +69,9 @@ def read_scenarios(
 
 
 class _CellTable(Table):
+    def is_enough(self, row: str) -> bool:
+        return re.fullmatch(r"(?:[0-9]+[ ,\t]+){3}[0-9]+", row) is not None
+
     def is_comment(self, row: str) -> bool:
         return super().is_comment(row) or row.lstrip(' "').lower().startswith("version")
 

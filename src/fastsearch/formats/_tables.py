@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastsearch._model.values import show
+from fastsearch.formats._network import check_size
 from fastsearch.formats._rows import (
     DELIMITERS,
     MAX_COLUMNS,
@@ -98,7 +99,7 @@ class Table:
         comments: bool | None = None,
     ) -> None:
         self.source, self._comments = source, comments
-        lines = first_lines(source)
+        lines = first_lines(source, self.is_enough)
         sample = [(at, row) for at, row in data_rows(lines, False) if not self.is_comment(row)]
         texts = [row for _, row in sample]
         self.delimiter = self._delimiter(texts) if delimiter is None else delimiter.strip(" ")
@@ -131,6 +132,10 @@ class Table:
             for at in range(is_indexed and not self.names, self.width)
             if self.sample(at) or any(self.names[at : at + 1]) or not self.rows
         ]
+
+    def is_enough(self, row: str) -> bool:
+        """Whether a first row settles the table, so that it can be answered before more arrive."""
+        return False
 
     def is_comment(self, row: str) -> bool:
         return is_comment(row) and self._comments is not False
@@ -200,8 +205,11 @@ class Table:
         source, mark, reach = self.source, self.delimiter or " ", _LEAST_REACH
         marks = [self._mark(at, at in labels) for at in range(self.width)]
         # Rows that need no more than splitting.
-        field = rf'[^{mark}\s"#%`/{{>-][^{mark}\n"{{>]*+' if self.delimiter else r'\w[^\s"{>]*+'
-        header, row = re.escape(mark.join(self._repeated)), f"[{mark}]".join([field] * self.width)
+        escaped = re.escape(mark)
+        field = (
+            rf'[^{escaped}\s"#%`/{{>-][^{escaped}\n"{{>]*+' if self.delimiter else r'\w[^\s"{>]*+'
+        )
+        header, row = re.escape(mark.join(self._repeated)), escaped.join([field] * self.width)
         simple = re.compile(rf"(?:(?!{header}\n|sep=)(?=[^\W_]){row}\n)*+")
         while source.has_more():
             first = source.number
@@ -217,7 +225,7 @@ class Table:
                 continue
             source.take_to(source.at + len(text.encode(errors="surrogateescape")))
             cells = text[:-1].replace("\n", mark).split(mark)
-            cells = list(map(str.strip, cells)) if re.search(rf"[^\S\n{mark}]", text) else cells
+            cells = list(map(str.strip, cells)) if re.search(rf"[^\S\n{escaped}]", text) else cells
             self._count += source.number - first
             yield Rows(
                 range(first, source.number), [cells[at :: self.width] for at in range(self.width)]
@@ -300,6 +308,7 @@ def whole_table(source: Source, parts: Iterable[Rows | OddRow], width: int) -> W
     lines: list[Sequence[int]] = []
     pieces: list[list[Column]] = [[] for _ in range(width)]
     odd: list[OddRow] = []
+    count = 0
     for part in parts:
         if isinstance(part, OddRow):
             odd.append(part)
@@ -307,6 +316,7 @@ def whole_table(source: Source, parts: Iterable[Rows | OddRow], width: int) -> W
                 raise source.error(odd[0].reason, odd[0].line)
             continue
         lines.append(part.lines)
+        check_size(source, 0, count := count + len(part.lines))
         for column, piece in zip(pieces, part.columns[-width:], strict=True):
             column.append(piece)
     return Whole(list(map(_joined, pieces)), lambda at: next(islice(chain(*lines), at, None)), odd)
