@@ -422,3 +422,30 @@ def test_resuming_after_a_long_path(run):
     for flag in "--overwrite", "--resume":
         assert run("route", "maze.txt", "-o", "out.csv", flag).code == 0
     assert Path("out.csv").read_text().count("solved,20001,") == 1
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_the_order_of_moves_and_the_counts(run, count):
+    expected = reference.solve("125340678", "blank-first", algorithm="bfs", order="UDLR")
+    words = "--goal", "blank-first", "--algorithm", "bfs", "--order", "UDLR", "--counts"
+    done = run("solve", *words, stdin="125340678\n" * count)
+    assert done.column("expanded") == [str(expected.expanded)] * count
+    assert done.column("generated") == [str(expected.generated)] * count
+    assert run("compare", EASY, "--order", "UDLR").code == 0
+
+
+def test_a_step_may_cost_the_mean_of_its_cells(run):
+    done = run("route", "-", "0,0", "0,2", "--step", "mean", stdin="1,9,3\n")
+    assert done.column("cost") == ["11"]
+
+
+def test_distances_between_the_nodes_in_a_file(run, capsys):
+    Path("roads.txt").write_text("a b 1\nb c 2\n")
+    Path("sites.txt").write_text("a\nc\n")
+    words = "distances", "roads.txt", "sites.txt", "--undirected", "--table"
+    assert run(*words, "--to", "sites.txt").column("cost") == ["0", "3", "3", "0"]
+    Path("sites.txt").write_text("a\nz\n")
+    assert "sites.txt, line 2: the start is 'z'" in run(*words).err
+    with pytest.raises(SystemExit):
+        run(*words, "--weight", "km")
+    assert "use --edge-weight" in capsys.readouterr().err

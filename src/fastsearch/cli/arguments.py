@@ -72,10 +72,12 @@ def add_search_options(parser: argparse.ArgumentParser, comparing: bool = False)
         add("--heuristic", metavar="NAME", help=heuristics)
         add("--trace", action="store_true", help="print the first and last steps of the search")
         add("--full-trace", action="store_true", help="print every step, with its whole lists")
+        add("--counts", action="store_true", default=None, help="add expanded and generated")
         add("--paths", action=argparse.BooleanOptionalAction, help="--no-paths gives costs alone")
     add("--weight", type=weight, help="f = g + weight * h, for astar and idastar")
     add("--width", type=count, help="how many nodes of each layer a beam keeps")
     add("--ties", metavar="RULE", help="low-h (default), fifo, lifo, or on graphs label")
+    add("--order", metavar="MOVES", help="in which a puzzle's moves are tried; by default ULRD")
     add_limit_options(add)
 
 

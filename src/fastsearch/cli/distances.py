@@ -1,6 +1,7 @@
 """`fastsearch distances`."""
 
 import argparse
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,11 +14,12 @@ from fastsearch.cli.arguments import (
     add_limit_options,
     add_output_options,
     add_text_options,
+    open_input,
     search_options,
 )
 from fastsearch.cli.console import BAD_RECORDS, say
 from fastsearch.cli.output import Output, refuse_loss
-from fastsearch.cli.spaces import add_space_options, read_space
+from fastsearch.cli.spaces import LoadedSpace, add_space_options, read_space
 from fastsearch.cli.styles import STYLES, Columns, Csv
 from fastsearch.cli.work import cost_texts
 
@@ -27,7 +29,8 @@ _BLOCK = 1 << 16  # records at a time
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a map, a maze or a graph")
-    add("starts", nargs="*", metavar="START", help="nodes, or cells as ROW,COLUMN")
+    add("starts", nargs="*", metavar="START", help="nodes, cells as ROW,COLUMN, or a file of them")
+    add("--weight", type=_no_weight, help=argparse.SUPPRESS)
     add("--reverse", action="store_true", help="the costs to the nearest start, not from it")
     add("--table", action="store_true", help="a record for each start and goal")
     add("--to", nargs="+", metavar="GOAL", help="the goals of --table; by default all")
@@ -42,16 +45,17 @@ def run(arguments: argparse.Namespace) -> int:
         raise ValueError("--to names the goals of a table; add --table")
     if arguments.reverse and arguments.table:
         raise ValueError("--reverse does not apply to --table; swap the starts with those of --to")
-    refuse_loss(arguments, [arguments.file])
-    loaded = read_space(arguments.file, arguments.starts, arguments)
+    refuse_loss(arguments, [arguments.file, *arguments.starts[:1], *(arguments.to or ())[:1]])
+    typed = [text for text in arguments.starts if not os.path.isfile(text)]  # noqa: PTH113
+    loaded = read_space(arguments.file, typed, arguments)
     space, options = loaded.space, search_options(arguments)
-    starts = [loaded.state(text, "the start") for text in arguments.starts] or loaded.starts
+    starts = _states(loaded, arguments.starts, "the start", arguments.encoding) or loaded.starts
     if not starts:
         raise ValueError("give at least one START after the file")
     with Output(arguments) as output:
         style = STYLES[output.format]()
         if arguments.table:
-            goals = arguments.to and [loaded.state(text, "the goal") for text in arguments.to]
+            goals = _states(loaded, arguments.to or [], "the goal", arguments.encoding)
             goals = goals or inspection.states_at(space, inspection.open_states(space))
             table = space.distance_table(starts, goals, **options)
             _write(
@@ -71,6 +75,26 @@ def run(arguments: argparse.Namespace) -> int:
             summary = f"{len(field):,} {'cells' if isinstance(space, Grid) else 'nodes'} reached"
     say(f"{summary} on {loaded.reading}" + (f"; {limit}" if limit else ""))
     return BAD_RECORDS if limit else 0
+
+
+def _no_weight(text: str) -> None:
+    raise argparse.ArgumentTypeError("to name the column with a graph's costs, use --edge-weight")
+
+
+def _states(loaded: LoadedSpace, words: list[str], what: str, encoding: str | None) -> list[Any]:
+    """One word may name a file with a state on each line, unless it is a node."""
+    is_file = len(words) == 1 and os.path.isfile(words[0])  # noqa: PTH113, which takes long names
+    if not is_file or (isinstance(loaded.space, Graph) and loaded.parsed(words[0]) in loaded.space):
+        return [loaded.state(text, what) for text in words]
+    with open_input(words[0], encoding) as source:
+        states = [
+            loaded.state(line.strip().strip('"'), f"{source.place(number)}: {what}")
+            for number, line in source.lines()
+            if line.strip()
+        ]
+        if not states:
+            raise source.error("there is nothing in it")
+    return states
 
 
 def _write(output: Output, style: Csv, fields: list[str], blocks: Iterator[Columns]) -> None:

@@ -24,7 +24,7 @@ from fastsearch.cli.console import BAD_RECORDS, counted, say
 from fastsearch.cli.records import Records
 from fastsearch.cli.slow_queries import naming_slow
 from fastsearch.cli.styles import Columns, Table
-from fastsearch.cli.work import STATUSES, UNFINISHED, Answers, Rows, Work
+from fastsearch.cli.work import COUNTS, STATUSES, UNFINISHED, Answers, Rows, Work
 
 _CHUNK_SECONDS = 0.25
 _LARGEST_CHUNK = 1 << 14
@@ -75,7 +75,8 @@ class Session:
         checkpoint = Checkpoint.of_run(self._arguments, self.checked(space), self._steps == "moves")
         if file is not None:
             checkpoint.settings["the map or graph"] = file
-        fields = [*keys, "status", "cost", self._steps, "optimal", *["id"] * has_ids]
+        counts = COUNTS if self._arguments.counts else ()
+        fields = [*keys, "status", "cost", self._steps, "optimal", *counts, *["id"] * has_ids]
         self.records.begin(fields, checkpoint)
 
     def fail(self, message: str, keys: Columns, name: str | None = None) -> None:
@@ -128,7 +129,8 @@ class Session:
         if work.paths and steps:
             [steps] = work.paths(steps, [0, len(steps)])
         status, optimal = np.array([result.status]), np.array([bool(result.optimal)])
-        return Answers(status, np.array([result.cost]), optimal, [steps])
+        counts = np.array([[result.expanded], [result.generated]])
+        return Answers(status, np.array([result.cost]), optimal, [steps], *counts)
 
     def _solve_many(self, work: Work, begin: int, end: int, threads: int) -> None:
         """A slow search must not hold back the answers before it, nor take them along at Ctrl-C.
@@ -175,7 +177,8 @@ class Session:
         steps: list[Any] | None = batch.moves
         if work.paths and batch.offsets is not None:
             steps = work.paths(batch.states, batch.offsets.tolist())
-        return Answers(status, batch.cost, batch.optimal, steps or [None] * len(batch))
+        counts = batch.expanded, batch.generated
+        return Answers(status, batch.cost, batch.optimal, steps or [None] * len(batch), *counts)
 
     def _write(self, work: Work, begin: int, answers: Answers) -> None:
         count, status = len(answers.steps), answers.status
@@ -185,6 +188,8 @@ class Session:
         with self._putting_off_ctrl_c():
             columns = {field: values[rows] for field, values in work.keys.items()}
             columns |= answers.columns(self.style, self._steps)
+            for field in COUNTS if self._arguments.counts else ():
+                columns[field] = list(map(str, getattr(answers, field).tolist()))
             if "id" in self.records.fields:
                 columns["id"] = self.style.texts(work.ids[rows] if work.ids else [""] * count)
             if work.old_lines is None:

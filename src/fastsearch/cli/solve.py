@@ -78,6 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
         code = session.finish("goals from the input" if has_own_goals else f"goal {arguments.goal}")
     count = session.tally.total() + session.records.kept - session.tally["error"]
     is_one_file = len(inputs) == 1 and not (is_goal_given or has_own_goals or arguments.column)
+    is_one_file = is_one_file and not (code and "id" in session.records.fields)
     if is_one_file and (count == 2 or (count % 2 == 0 and session.tally["unreachable"])):
         say("if the boards come as a start and then its goal, give --pairs")
     for goal, count in other_goals.items():

@@ -106,6 +106,7 @@ def add_space_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("a grid").add_argument
     add("--neighbors", type=int, choices=[4, 8], help="by default 8 on a Moving AI map, else 4")
     add("--corners", choices=["avoid", "cut", "squeeze"], help="how a diagonal may pass a wall")
+    add("--step", choices=["enter", "mean"], help="it costs the cell entered, or the mean of two")
     add("--walls", metavar="CHARACTERS", help="the characters, or one number, that are walls")
 
 
@@ -115,16 +116,17 @@ def read_space(file: str, typed: Sequence[str], arguments: argparse.Namespace) -
     given |= {"weight": arguments.edge_weight, "ignore": arguments.ignore or (), "header": None}
     choices = GraphChoices(**given)
     says_graph = choices != GraphChoices()
-    says_grid = arguments.neighbors or arguments.corners or arguments.walls
+    says_grid = arguments.neighbors or arguments.corners or arguments.step or arguments.walls
     if says_graph and says_grid:
-        raise ValueError("--neighbors, --corners and --walls are for grids, and not for graphs")
+        raise ValueError("--neighbors, --corners, --step and --walls are for grids, and not graphs")
     with open_input(file, arguments.encoding) as source:
         source.keeps_checksum = True
         if not says_graph and _holds_grid(source, typed, says_grid):
             plan = plan_from(source, arguments.walls, arguments.header)
-            grid = Grid(
-                plan.costs, arguments.neighbors or plan.neighbors, arguments.corners or "avoid"
-            )
+            rules = {
+                name: rule for name in ("corners", "step") if (rule := getattr(arguments, name))
+            }
+            grid = Grid(plan.costs, arguments.neighbors or plan.neighbors, **rules)
             return LoadedSpace(grid, repr(grid), source.checksum, plan)
         network = network_from(source, choices._replace(header=arguments.header))
         graph = graph_of(network, Graph)

@@ -151,7 +151,7 @@ class Table(Csv):
         self._has_header = True
         self.make_room({field: columns[field] for field in order[:-1]})
         widths = [self._widths.get(field, 0) for field in order]
-        to_right = [field == "cost" for field in order]
+        to_right = [field in ("cost", "expanded", "generated") for field in order]
         rows = zip(*(columns[field] for field in order), strict=True)
         return "".join(aligned(row, widths, to_right) + "\n" for row in rows)
 

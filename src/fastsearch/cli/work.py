@@ -12,6 +12,7 @@ from fastsearch.cli.styles import Columns, Csv
 
 STATUSES = [*(status.name.lower() for status in Status), "interrupted"]
 UNFINISHED = STATUSES.index("interrupted")
+COUNTS = "expanded", "generated"
 
 Rows = slice | list[int]
 
@@ -51,11 +52,15 @@ class Answers(NamedTuple):
     cost: NDArray[np.float64]
     optimal: NDArray[np.bool_]
     steps: list[Any]
+    expanded: NDArray[np.int64]
+    generated: NDArray[np.int64]
 
     @classmethod
     def unfinished(cls, count: int) -> "Answers":
         status, cost = np.full(count, UNFINISHED), np.full(count, np.nan)
-        return cls(status, cost, np.zeros(count, np.bool_), [None] * count)
+        return cls(
+            status, cost, np.zeros(count, np.bool_), [None] * count, *np.zeros((2, count), np.int64)
+        )
 
     def part(self, begin: int, end: int) -> "Answers":
         return Answers._make(column[begin:end] for column in self)

@@ -43,8 +43,10 @@ def count_places(rows: list[list[str]], choices: Choices) -> Counter[Place]:
     votes: Counter[Place] = Counter()
     least, named = min(4, math.prod(choices.shape or (2, 2))), 0
     for row in rows:
-        fields = [with_blank(field, choices.blank) for field in row[:MAX_COLUMNS]]
-        boards = ((at, possible_board(field, least)) for at, field in enumerate(fields))
+        fields = row[:MAX_COLUMNS]
+        fields = [with_blank(field, choices.blank) for field in fields] if choices.blank else fields
+        long = (pair for pair in enumerate(fields) if len(pair[1]) >= least)
+        boards = ((at, possible_board(field, least)) for at, field in long)
         votes.update(Place(at, at + 1, len(board[0])) for at, board in boards if board)
         tiles = [tile_of(field) if field or choices.blank != "" else 0 for field in fields]
         votes.update(set(_spans(tiles, choices, choices.column is not None or named >= len(row))))
@@ -58,13 +60,14 @@ def _spans(tiles: list[int | None], choices: Choices, is_free: bool) -> Iterator
     """The boards that have a column for each cell."""
     for run in re.finditer("1+", "".join("01"[tile is not None] for tile in tiles)):
         begin, end = run.span()
-        sizes = {*(side * side for side in range(2, 17)), max(end - begin, 4)}
+        squares = (side * side for side in range(2, min(math.isqrt(end - begin), 16) + 1))
+        sizes = {*squares, max(end - begin, 4)}
         for cells in {math.prod(choices.shape)} if choices.shape else sizes:
             extra = end - begin - cells
             # Two boards in a row are found too, so that neither is taken for the only one.
             few = extra <= 1 if cells < 9 else extra % cells <= _MOST_EXTRA and extra < 2 * cells
             for margin in range(min(extra, _MOST_EXTRA) + 1) if is_free or few else ():
-                for start in begin + margin, end - margin - cells:
+                for start in {begin + margin, end - margin - cells}:
                     if cells <= MAX_CELLS and {*tiles[start : start + cells]} == {*range(cells)}:
                         yield Place(start, start + cells, cells)
 

@@ -101,28 +101,32 @@ def stream_boards(source: Source, choices: Choices) -> Iterator[Item]:
 
 
 def _read_text(source: Source, choices: Choices) -> Iterable[Item | None]:
-    """As lines or as blocks, whichever explains more of the first rows."""
     labelled = list(map(split_role, first_lines(source, _is_beyond_doubt)))
     lines, has_goal = [line for _, line in labelled], any(role == "goal" for role, _ in labelled)
     wanted = split_role(str(choices.column))[0] if has_goal else None
     choices = choices._replace(column=None if wanted else choices.column)
-    table, blocks = Lines(source, choices, lines), Blocks(source, choices, lines)
+    layout = _layout(source, choices, lines)
+    if isinstance(layout, Lines):
+        layout.settle()
+    return _by_titles(layout, wanted) if has_goal else layout.read()
+
+
+def _layout(source: Source, choices: Choices, lines: list[str]) -> Layout:
+    """Lines or blocks, whichever explains more of the first rows."""
+    table = Lines(source, choices, lines)
+    if 2 * table.explained > len(lines) > 2:
+        return table
+    blocks = Blocks(source, choices, lines)
     if choices.blank is None and table.explained <= 1 and not blocks.explained:
         gapped = source, choices._replace(blank=""), lines
         if (other := Lines(*gapped)).has_gaps():
-            table = other
-        elif (block := Blocks(*gapped)).explained and min(block.shape) > 2:
-            blocks = block
-    is_lost = not table.explained and not blocks.explained
-    if is_lost:
-        _explain(source, lines, blocks)
-    is_blocks = blocks.explained > table.explained or (
-        is_lost and blocks.rows and blocks.shape[1] < 8
-    )
-    if not is_blocks:
-        table.settle()
-    layout = blocks if is_blocks else table
-    return _by_titles(layout, wanted) if has_goal else layout.read()
+            return other
+        if (block := Blocks(*gapped)).explained and min(block.shape) > 2:
+            return block
+    if table.explained or blocks.explained:
+        return blocks if blocks.explained > table.explained else table
+    _explain(source, lines, blocks)
+    return blocks if blocks.rows and blocks.shape[1] < 8 else table  # to name the faults
 
 
 def _is_beyond_doubt(line: str) -> bool:

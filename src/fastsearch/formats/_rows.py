@@ -71,7 +71,8 @@ def first_lines(source: Source, is_enough: Callable[[str], bool] | None = None) 
         characters += len(line) if is_row else len(line) // 64
         if rows >= SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
             break
-        is_alone = is_row and rows == 1 and len(lines) == source.buffer.count(b"\n")
+        is_first = is_row and rows == 1 and len(source.buffer) < _SAMPLE_CHARACTERS
+        is_alone = is_first and len(lines) == source.buffer.count(b"\n")
         if is_alone and is_enough is not None and is_enough(line):
             break  # whoever writes to the pipe may be waiting for the answer
     return lines

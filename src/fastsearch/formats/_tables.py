@@ -182,7 +182,11 @@ class Table:
         is_header: Callable[[list[str], list[list[str]]], bool],
     ) -> int | None:
         for top, names in enumerate(rows[:8]):
-            if len(names) >= self.width and (ends := named_ends(names)):
+            if (
+                len(names) >= self.width
+                and not all(map(is_number, names))
+                and (ends := named_ends(names))
+            ):
                 # Nodes may be named start and goal too, but then other rows have them.
                 others = {field for fields in rows if fields != names for field in fields}
                 is_used = any(names[end] in others for end in ends) or any(map(is_number, names))
@@ -290,7 +294,7 @@ def take_plain_rows(source: Source, fields: Sequence[str], delimiter: str) -> Ro
     source.take_to(end, len(table))
     numbers, kinds = iter(table.T), {INTEGER: np.int64, AMOUNT: table.dtype}
     columns = [
-        next(numbers).astype(kinds[field]) if field in kinds else [field] * len(table)
+        next(numbers).astype(kinds[field], copy=False) if field in kinds else [field] * len(table)
         for field in fields
     ]
     return Rows(range(first, source.number), columns)
