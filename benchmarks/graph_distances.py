@@ -193,8 +193,9 @@ def _table_cost(nodes, starts):
 
 
 def scaling():
+    """The better of two runs, as a virtual machine is slow to give memory that it has not used."""
     for nodes, starts in (30_000, 200), (300_000, 200), (30_000, 2000):
-        seconds, grown, answer = in_new_process(_table_cost, nodes, starts)
+        seconds, grown, answer = min(in_new_process(_table_cost, nodes, starts) for _ in range(2))
         detail = f", {megabytes(grown)} for a table of {megabytes(answer)}"
         report_alone(f"{starts:,} to all on generated roads of {nodes:,}", seconds, detail=detail)
 

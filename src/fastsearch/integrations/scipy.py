@@ -199,7 +199,7 @@ def _search(
         _searcher(arcs, options).fill_nearest(table, starts, *trees)
     elif not is_small or _searcher(arcs, options).fill_rows(table, query, *trees):
         # Also after a lack of memory, which this raises.
-        _fill(arcs, [table, *trees], query, options)
+        _fill(arcs, bool(directed), [table, *trees], query, options)
     distances = table.reshape(shape)
     return (distances, *[tree.reshape(shape) for tree in trees]) if trees else distances
 
@@ -210,10 +210,12 @@ def _searcher(arcs: ArcRows, options: Options) -> OneToAll:
     return searcher
 
 
-def _fill(arcs: ArcRows, tables: list[NDArray[Any]], query: TableQuery, options: Options) -> None:
+def _fill(
+    arcs: ArcRows, directed: bool, tables: list[NDArray[Any]], query: TableQuery, options: Options
+) -> None:
     is_large = len(query.roots) >= LEAST_TABLE_ROOTS
     if is_large and len(tables) == 1 and arcs.costs.max(initial=0) <= LARGEST_COST:
-        solver = GraphSolver(Adjacency(*_checked(arcs)[:3], None, directed=True, whole=False), None)
+        solver = GraphSolver(Adjacency(*_checked(arcs)[:3], None, directed, whole=False), None)
         fill_to_the_bit(solver, solver.fill_table, False, tables[0], query, options)
     else:
         fill_on_threads(Pool(partial(OneToAll, arcs)), tables, query, options, len(arcs.offsets))

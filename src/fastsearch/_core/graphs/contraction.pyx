@@ -151,7 +151,7 @@ cdef class Contraction(Owner):
     cdef float simulate(self, uint32_t node, float allowed) except -1 nogil:
         """A node's quotient, or infinity if it must stay. Up to `allowed`, finds its shortcuts."""
         cdef size_t entries = self.overlay.list_of(node, BACKWARD).count, sampled = 0
-        cdef float quotient
+        cdef float quotient, scale
         self.overlay.work += VISIT_WORK
         if max(entries, self.overlay.list_of(node, FORWARD).count) > LONGEST_LIST:
             return INFINITY
@@ -159,7 +159,10 @@ cdef class Contraction(Owner):
         if entries >= ENTRIES_PER_SAMPLE:  # most such nodes are turned down, and a sample shows it
             sampled = 1 + entries // ENTRIES_PER_SAMPLE
             self.witnesses.find_shortcuts(node, 0, sampled)
-            quotient = self.quotient_of(node, <float>entries / sampled)
+            scale = <float>entries / sampled
+            if self.overlay.is_symmetric:  # each entry is paired only with those after it
+                scale *= <float>(entries - 1) / (2 * entries - sampled - 1)
+            quotient = self.quotient_of(node, scale)
             if quotient > allowed:
                 return quotient
         self.witnesses.find_shortcuts(node, sampled, entries)

@@ -26,6 +26,7 @@ cdef struct ArcList:
 @cython.final
 cdef class Overlay(Owner):
     cdef Rows graph
+    cdef bint is_symmetric  # each arc has a mirror image of the same cost
     cdef Monitor monitor
     cdef Buffer lists  # two for each node: out, then in
     cdef Buffer arcs

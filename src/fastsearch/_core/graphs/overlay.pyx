@@ -18,7 +18,7 @@ cdef class Overlay(Owner):
     def __init__(self, adjacency, Monitor monitor not None):
         self.own(&self.lists)
         self.own(&self.arcs)
-        self.graph = rows_of(adjacency)
+        self.graph, self.is_symmetric = rows_of(adjacency), not adjacency.directed
         self.monitor = monitor
 
     cdef int fill(self, const uint32_t* numbers) except -1 nogil:

@@ -20,6 +20,7 @@ from fastsearch._core.graphs.stepping cimport (
     node_of,
     nodes_of,
 )
+from fastsearch._core.machine cimport prefetch
 from fastsearch._core.monitor cimport MAX_MEMORY, Monitor
 
 import numpy as np
@@ -164,6 +165,8 @@ cdef class Sweeper(SteppingSearcher):
         cdef size_t block, column, lane
         for block in range(0, columns.count, 256):  # whose lanes stay in the cache
             poll_at(self.monitor, block)
+            for column in range(block + 256, min(block + 512, columns.count)):
+                prefetch(lanes + LANES * <size_t>columns.items[column])
             for lane in range(count):
                 for column in range(block, min(block + 256, columns.count)):
                     distance = lanes[LANES * <size_t>columns.items[column] + lane]

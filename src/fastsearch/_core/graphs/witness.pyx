@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY
 
-from fastsearch._core.containers.heap cimport exchange, rise, sortable
+from fastsearch._core.containers.heap cimport PairKey, exchange, precedes, rise, sortable
 from fastsearch._core.containers.memory cimport reserve, resize
 from fastsearch._core.graphs.overlay cimport ArcList
 from fastsearch._core.graphs.rows cimport BACKWARD, FORWARD, poll_at
@@ -26,29 +26,41 @@ cdef class Witnesses(Owner):
             (<Mark*>self.marks.data)[node] = Mark(INFINITY, -1)
 
     cdef int find_shortcuts(self, uint32_t node, size_t first, size_t end) except -1 nogil:
-        """Add to `shortcuts` those that begin with some of the arcs into a node that is no hub."""
+        """Add to `shortcuts` those that begin with some of the arcs into a node that is no hub.
+
+        In a symmetric graph, one search decides both a shortcut and its mirror image.
+        """
         cdef const ArcList* inward = self.overlay.list_of(node, BACKWARD)
         cdef const ArcList* outward = self.overlay.list_of(node, FORWARD)
         cdef const Arc* exits = self.overlay.arcs_in(outward)
         cdef Mark* marks = <Mark*>self.marks.data
-        cdef size_t row, column, count = outward.count
+        cdef const Arc* entries = self.overlay.arcs_in(inward)
+        cdef size_t row, column, skipped = 0, count = outward.count
+        cdef bint is_needed, is_symmetric = self.overlay.is_symmetric
         cdef size_t effort = min(EFFORT_PER_PAIR * count * inward.count, <size_t>MOST_EFFORT)
         cdef Arc entry
         reserve(&self.shortcuts, inward.count * count * sizeof(Shortcut))
         cdef Shortcut* shortcuts = <Shortcut*>self.shortcuts.data
+        if is_symmetric and first == 0:  # an arc and its mirror image then have one place
+            sort_dearest_first(self.overlay.arcs_in(inward), count)
+            sort_dearest_first(self.overlay.arcs_in(outward), count)
         for column in range(count):
             self.last_steps[column] = cheapest_way_in(self.overlay, exits[column].head, node)
         marks[node].g = -1  # which no search can improve on
         for row in range(first, end):
-            entry = self.overlay.arcs_in(inward)[row]
-            for column in range(count):
+            entry, skipped = entries[row], row + 1 if is_symmetric else 0
+            for column in range(skipped, count):
                 marks[exits[column].head].wanted = entry.cost + exits[column].cost
             marks[entry.head].wanted = -1
             self.search(entry.head, exits, count, effort)
-            for column in range(count):
-                shortcuts[self.shortcut_count] = Shortcut(entry, exits[column])
-                self.shortcut_count += marks[exits[column].head].wanted >= 0
+            for column in range(skipped, count):
+                is_needed = marks[exits[column].head].wanted >= 0
                 marks[exits[column].head].wanted = -1
+                shortcuts[self.shortcut_count] = Shortcut(entry, exits[column])
+                self.shortcut_count += is_needed
+                if is_symmetric:
+                    shortcuts[self.shortcut_count] = Shortcut(entries[column], exits[row])
+                    self.shortcut_count += is_needed
             self.overlay.work += count
         marks[node].g = INFINITY
         return 0
@@ -104,6 +116,22 @@ cdef class Witnesses(Owner):
         for index in range(touched):
             marks[self.touched[index]].g = INFINITY
         self.overlay.work += work + 2 * touched
+
+
+cdef inline void sort_dearest_first(Arc* arcs, size_t count) noexcept nogil:
+    """By insertion. A search need then reach only the ends of arcs cheaper than its own."""
+    cdef size_t index, place
+    cdef Arc arc
+    for index in range(1, count):
+        arc, place = arcs[index], index
+        while place and precedes(order_of(arcs[place - 1]), order_of(arc)):
+            arcs[place] = arcs[place - 1]
+            place -= 1
+        arcs[place] = arc
+
+
+cdef inline PairKey order_of(Arc arc) noexcept nogil:
+    return PairKey(sortable(arc.cost + 0.0), arc.head)
 
 
 cdef inline uint64_t key_of(double g, uint32_t node) noexcept nogil:
