@@ -1,12 +1,15 @@
-"""Building graphs and grids, and asking them for routes."""
+"""Building graphs and grids, and asking them for routes and distances."""
+
+from copy import copy
+from functools import partial
 
 import networkx as nx
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csgraph, triu
 
 import fastsearch as fs
 from benchmarks.sweep.common import GENERATOR, field, lattice, single_calls
-from fastsearch.integrations.scipy import dijkstra
+from fastsearch.integrations.scipy import dijkstra, shortest_path
 
 
 def many_queries(name, space, ends):
@@ -40,6 +43,59 @@ def tables(name, space, starts, goals):
         lambda: space.solve_batch(starts[rows], goals[columns], paths=False, workers=1),
         lambda: space.distance_table(starts, goals, workers=1),
     )
+
+
+def fields(name, space, starts):
+    """Against the rows of a table, which need no order and no paths."""
+    ends = [tuple(end.tolist()) if end.ndim else int(end) for end in starts[:10]]
+    for kind, options in ("to all", {}), ("within 9", {"max_cost": 9}):
+        yield (
+            f"{name}, distances {kind}",
+            lambda options=options: [space.distances(end, **options).cost for end in ends],
+            lambda options=options: space.distance_table(ends, workers=1, **options),
+        )
+    yield (
+        f"{name}, distances in reverse",
+        lambda: space.distances(ends[0], reverse=True).cost,
+        lambda: space.distances(ends[0]).cost,
+    )
+    yield (
+        f"{name}, distances from the nearest of 10",
+        lambda: space.distances(set(ends)).cost,
+        lambda: space.distances(ends[0]).cost,
+    )
+    yield (
+        f"{name}, a table of one row",
+        lambda: space.distance_table(ends[0]),
+        lambda: space.distances(ends[0]).cost,
+    )
+
+
+def scipy_calls(name, matrix, starts):
+    """The floor is SciPy itself, so every ratio should be below 1."""
+    one, upper = {"indices": starts[0]}, triu(matrix, format="csr")
+    calls = {
+        "one source": (matrix, one),
+        "predecessors": (matrix, one | {"return_predecessors": True}),
+        "unweighted": (matrix, one | {"unweighted": True}),
+        "a small limit": (matrix, one | {"limit": 99}),
+        "a small limit, unweighted": (matrix, one | {"limit": 3, "unweighted": True}),
+        "a small limit, undirected": (upper, one | {"limit": 99, "directed": False}),
+        "a small limit, 50 sources": (matrix, {"indices": starts, "limit": 99}),
+        "a small limit, 200 sources": (matrix, {"indices": np.tile(starts, 4), "limit": 99}),
+        "a small limit, by columns": (matrix.tocsc(), one | {"limit": 99}),
+        "undirected": (upper, one | {"directed": False}),
+        "the nearest of 50": (matrix, {"indices": starts, "min_only": True}),
+    }
+    if matrix.shape[0] < 2000:
+        calls["dense"] = matrix.toarray(), one
+        yield (
+            f"{name}, SciPy's all pairs",
+            *(partial(run, matrix) for run in (shortest_path, csgraph.shortest_path)),
+        )
+    for kind, (graph, options) in calls.items():
+        runs = (partial(run, graph, **options) for run in (dijkstra, csgraph.dijkstra))
+        yield f"{name}, SciPy's dijkstra, {kind}", *runs
 
 
 def graphs(side):
@@ -80,12 +136,37 @@ def graphs(side):
     matrix = coo_array(both).tocsr()
     yield f"Graph of {size}, SciPy", lambda: fs.Graph.from_scipy(matrix), coo_array(both).tocsr
     yield from tables(f"graph of {size}", graph, starts, goals)
+    yield from fields(f"graph of {size}", graph, starts)
+    yield from scipy_calls(f"graph of {size}", matrix.astype(float), starts)
     yield (
         f"graph of {size}, SciPy's dijkstra",
         lambda: dijkstra(matrix, indices=starts),
         lambda: graph.distance_table(starts),
     )
     yield from many_queries(f"graph of {size}", graph, GENERATOR.integers(side**2, size=(2, 2000)))
+
+
+def cost_rasters(name, costs, starts, goals):
+    mean, enter = (fs.Grid(costs, 8, step=step) for step in ("mean", "enter"))
+    yield from fields(f"{name} of mean costs", mean, starts)
+    jobs = {
+        "routes": lambda grid: list(map(grid.solve, starts, goals)),
+        "a table": lambda grid: grid.distance_table(starts, goals, workers=1),
+        "preparing": lambda grid: grid.prepared(),
+    }
+    for kind, job in jobs.items():
+        yield (
+            f"{name} of mean costs, {kind}",
+            lambda job=job: job(copy(mean)),
+            lambda job=job: job(copy(enter)),
+        )
+    for count in 1, 50:
+        cells = GENERATOR.integers(len(costs), size=(count, 2))
+        yield (
+            f"{name}, an edit of {count}",
+            lambda cells=cells: enter.with_costs(cells, 5),
+            lambda: fs.Grid(costs, 8),
+        )
 
 
 def grids(side):
@@ -103,6 +184,8 @@ def grids(side):
     yield from single_calls(name, grid, starts, goals)
     yield from single_calls(f"{name} astar", grid, starts, goals, algorithm="astar")
     yield from tables(name, grid, starts, goals)
+    yield from fields(name, grid, starts)
+    yield from cost_rasters(name, costs, starts[:10], goals[:10])
     batch = grid.solve_batch(starts, goals)
     yield (
         f"{name}, paths as lists",
@@ -113,6 +196,6 @@ def grids(side):
 
 
 def cases():
-    for side in 30, 300:
+    for side in 32, 300:
         yield from graphs(side)
         yield from grids(side)

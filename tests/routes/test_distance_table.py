@@ -284,3 +284,16 @@ def test_bad_input(fs, arguments, error, message):
 def test_progress(fs, capsys):
     town(5).graph(fs).distance_table(range(25), progress=True)
     assert "/25" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kind", [np.array, list])
+@pytest.mark.parametrize("repeats", [1, 5])
+def test_a_mask_is_not_read_as_the_nodes_0_and_1(fs, kind, repeats):
+    mask = kind([False, True, True] * repeats)
+    graph = fs.Graph.from_edges([(0, 1, 2), (1, 2, 3)], directed=True)
+    for ends in (mask, 2), (0, mask):
+        for method in graph.distance_table, graph.solve_batch:
+            with pytest.raises(TypeError, match="flatnonzero"):
+                method(*ends)
+    flags = fs.Graph.from_edges([(False, True, 2)], directed=True)
+    assert flags.distance_table(mask, True).ravel().tolist() == [2, 0, 0] * repeats

@@ -125,7 +125,7 @@ def test_integer_totals_stay_checked(fs):
         ([(0, 0), (1, 1)], [2, 3, 4], "one for each of the 2 cells"),
         ([(0, 0)], np.ma.masked_all(1), "masked"),
         ((2, 0), 1, "outside"),
-        (np.eye(2, dtype=bool), 1, "two integers"),
+        (np.eye(2, dtype=bool), 1, "argwhere"),
     ],
 )
 def test_bad_edits_are_refused(fs, cells, costs, message):

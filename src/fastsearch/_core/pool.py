@@ -13,7 +13,7 @@ from fastsearch._core.searcher import Batch, Searcher
 from fastsearch._core.threads import popped, run_on_threads, worker_count
 from fastsearch._model.algorithms import TRAITS
 from fastsearch._model.engine import Boards, Ending, Outcome, Outcomes, Routes, Settled, States
-from fastsearch._model.options import Options
+from fastsearch._model.options import Options, as_dijkstra
 from fastsearch._runtime.interrupts import holding_interrupt
 from fastsearch._runtime.progress import Progress
 
@@ -169,10 +169,6 @@ class Pool:
         searcher.finish()
         if searcher.held_bytes <= self._idle_bytes:
             self._idle.append(searcher)
-
-
-def as_dijkstra(options: Options) -> Options:
-    return options._replace(algorithm="dijkstra", heuristic="zero")
 
 
 def with_progress(

@@ -11,10 +11,10 @@ from fastsearch._core.domains.callbacks import Callbacks
 from fastsearch._core.loops.both_ends import BothEnds
 from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.loops.loop import Loop
-from fastsearch._core.pool import Pool, as_dijkstra, with_progress
+from fastsearch._core.pool import Pool, with_progress
 from fastsearch._model import engine
 from fastsearch._model.engine import Ending, Goal, Met, Outcome, Settled, Successors
-from fastsearch._model.options import Options
+from fastsearch._model.options import Options, as_dijkstra
 from fastsearch._model.values import note_bare_states, refuse_unhashable
 
 

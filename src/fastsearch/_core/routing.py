@@ -11,13 +11,13 @@ from fastsearch._core.domains.domain import Domain
 from fastsearch._core.domains.graph import GraphDomain
 from fastsearch._core.domains.listing import list_arcs, list_estimates
 from fastsearch._core.loops.choice import LOOPS
-from fastsearch._core.pool import Pool, as_dijkstra
+from fastsearch._core.pool import Pool
 from fastsearch._core.sharing import SolveGroups, in_groups
 from fastsearch._core.table_rows import fill_on_threads
 from fastsearch._model import engine, ragged
 from fastsearch._model.distance_table import Table, TableQuery
 from fastsearch._model.engine import Adjacency, Arcs, Outcome, Outcomes, Routes, Settled, States
-from fastsearch._model.options import Options
+from fastsearch._model.options import Options, as_dijkstra
 from fastsearch._runtime.locks import cached_property
 
 

@@ -157,6 +157,12 @@ def takes_many(algorithm: str, heuristic: object) -> bool:
     return algorithm in _TAKE_MANY and isinstance(heuristic, batched | BatchedHeuristic)
 
 
+def as_dijkstra(options: Options) -> Options:
+    if options.algorithm == "dijkstra" and options.heuristic == "zero":
+        return options
+    return options._replace(algorithm="dijkstra", heuristic="zero")
+
+
 def _check_applies(name: str, values: Mapping[str, Any], algorithm: str, asked: str) -> None:
     """For an option that the algorithm does not usually take."""
     if name == "heuristic" and algorithm == "branch-and-bound":

@@ -2,8 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -17,7 +16,6 @@ from fastsearch._model.engine import (
     Outcome,
     Outcomes,
     Routes,
-    RouteSolver,
     Settled,
     States,
 )
@@ -28,17 +26,17 @@ from fastsearch._model.options import (
     Limits,
     Options,
     SolveOptions,
+    as_dijkstra,
     checked_options,
     proves_optimal,
 )
 from fastsearch._model.outcomes import filled_in, gather
-from fastsearch._model.values import EXACT_INTEGERS, checked_estimate, show
+from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
 from fastsearch._results.batch import BatchResult
 from fastsearch._results.distances import Lookup
 from fastsearch._results.result import Result
 from fastsearch._runtime.interrupts import holding_interrupt, keeps_finished_rows
 from fastsearch._runtime.locks import cached_property
-from fastsearch._spaces.arrays import as_array, refuse_masked
 from fastsearch._spaces.distance_table import (
     blocks,
     empty_table,
@@ -46,13 +44,14 @@ from fastsearch._spaces.distance_table import (
     fill_to_the_bit,
     searches_from_goals,
 )
+from fastsearch._spaces.indexed import IndexedSpace
 from fastsearch._spaces.lookups import NumberedLookup
 from fastsearch._spaces.numbering import Numbering
 from fastsearch._spaces.space import (
-    Space,
     refuse_inexact_distances,
     refuse_inexact_total,
     refuse_several_goals,
+    refuse_unknown,
 )
 
 if TYPE_CHECKING:
@@ -63,10 +62,9 @@ class TableOptions(Limits, total=False):
     executor: "Executor | None"
 
 
-class RoutingSpace(Space[RouteSolver]):
+class RoutingSpace(IndexedSpace):
     """A space whose states are numbered. A subclass says how, and which heuristics are safe."""
 
-    _numbering: Numbering
     _integer_costs = False
     _uniform = False  # every step costs the same
     _prepared: Any = None
@@ -80,10 +78,6 @@ class RoutingSpace(Space[RouteSolver]):
     def _is_admissible(self, heuristic: str) -> bool:
         """Whether the raw distance of this name is known never to overestimate."""
         return False
-
-    def _is_open(self, indices: Any) -> Any:
-        """For an index, or an array or slice of them, whether a path may start or end there."""
-        return True
 
     def prepared(self, *, workers: int | None = None, progress: bool | None = None) -> Self:
         """Do the precomputation now, for fast queries one at a time.
@@ -198,11 +192,9 @@ class RoutingSpace(Space[RouteSolver]):
         array([[ 0.,  2.,  5.],
                [inf,  0.,  3.]])
         """
-        if unknown := options.keys() - TableOptions.__annotations__:
-            known = ", ".join(["max_cost", *TableOptions.__annotations__])
-            raise TypeError(f"distance_table has no option {show(min(unknown))}; it takes {known}")
-        plan = checked_options({"max_cost": max_cost, **options}, self._vocabulary, batch=True)
-        plan = plan._replace(algorithm="dijkstra")
+        refuse_unknown(options, "distance_table", "max_cost", TableOptions)
+        given = {"algorithm": "dijkstra", "max_cost": max_cost, **options}
+        plan = checked_options(given, self._vocabulary, batch=True)
         origins = self._listed(starts, "start")
         targets = None if goals is None else self._listed(goals, "goal")
         table = empty_table(
@@ -246,11 +238,6 @@ class RoutingSpace(Space[RouteSolver]):
                 outcome = self._solver.solve(starts[rows].item(row), [goal], self._default_plan[0])
                 self._check_total(outcome, f"the path for entry ({rows.start + row}, {column})")
 
-    def _listed(self, states: Any, what: str) -> States:
-        if self._numbering.is_one(states):
-            return np.array([self._numbering.index(states, f"the {what}")], np.uint32)
-        return self._numbering.indices(_in_order(states, f"{what}s"), what)
-
     def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
         starts = np.array(self._goal_indices(start, "the start"), np.uint32)
         if len(starts):
@@ -275,7 +262,7 @@ class RoutingSpace(Space[RouteSolver]):
         if outcome.ending or outcome.cost <= options.max_cost:
             return outcome
         if options.algorithm == "auto":
-            return self._solve_within(start, goals, _as_dijkstra(options))._replace(closest=None)
+            return self._solve_within(start, goals, as_dijkstra(options))._replace(closest=None)
         return outcome._replace(ending=Ending.MAX_COST)
 
     def _solve_batch_within(self, routes: Routes, options: Options) -> Outcomes:
@@ -287,7 +274,7 @@ class RoutingSpace(Space[RouteSolver]):
         if not len(rows):
             return outcomes
         if options.algorithm == "auto":
-            later = self._solve_batch_within(routes.at(rows), _as_dijkstra(options))
+            later = self._solve_batch_within(routes.at(rows), as_dijkstra(options))
         else:
             later = gather([Outcome(Ending.MAX_COST)] * len(rows), np.uint32, options.paths)
         return filled_in(outcomes, rows, later)
@@ -301,58 +288,6 @@ class RoutingSpace(Space[RouteSolver]):
     def _check_total(self, outcome: Outcome, what: str = "the path") -> None:
         if outcome.cost >= EXACT_INTEGERS and self._integer_costs and not outcome.ending:
             refuse_inexact_total(outcome.cost, len(outcome.steps) - 1, what)
-
-    def _goal_indices(self, goal: Any, what: str) -> list[int]:
-        if isinstance(goal, set):
-            indices = np.unique(self._numbering.indices(list(goal), f"{what}'s member"))
-            return indices[np.broadcast_to(self._is_open(indices), indices.shape)].tolist()  # type: ignore[no-any-return]
-        try:
-            index = self._numbering.index(goal, what)
-        except (TypeError, ValueError) as error:
-            if not self._numbering.are_several(goal):
-                raise
-            raise type(error)(f"{error}; for the nearest of several, pass a set") from None
-        return [index] if self._is_open(index) else []
-
-    def _routes(self, starts: Any, goals: Any) -> Routes:
-        numbering = self._numbering
-        one_start, one_goal = (
-            numbering.is_one(starts),
-            isinstance(goals, set) or numbering.is_one(goals),
-        )
-        if one_start:
-            origins = np.array([numbering.index(starts, "the start")], np.uint32)
-        else:
-            origins = numbering.indices(_in_order(starts, "starts"), "start")
-        targets, spans = self._goal_spans([goals] if one_goal else _in_order(goals, "goals"))
-        if one_goal:
-            spans = spans.repeat(len(origins), axis=0)
-        elif one_start:
-            origins = origins.repeat(len(spans))
-        elif len(origins) != len(spans):
-            raise ValueError(f"there are {len(origins)} starts, but {len(spans)} goals")
-        if (is_open := self._is_open(origins)) is not True and np.count_nonzero(~is_open):
-            spans[~is_open] = 0
-        return Routes(origins, targets, spans)
-
-    def _goal_spans(self, goals: Any) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-        plain = isinstance(goals, np.ndarray) and goals.dtype != object
-        if plain or not any(issubclass(kind, set) for kind in set(map(type, goals))):
-            with suppress(TypeError, ValueError):  # the loop below explains a bad goal
-                targets = self._numbering.indices(goals, "goal")
-                spans = np.empty((len(targets), 2), np.int64)
-                spans[:, 0] = rows = np.arange(len(targets))
-                spans[:, 1] = rows + self._is_open(targets)
-                return targets, spans
-        goals = list(goals)  # keeps each alive, so that no two share an identity
-        flat: list[int] = []
-        span_of: dict[int, tuple[int, int]] = {}  # by identity, so a shared set is stored once
-        for row, goal in enumerate(goals):
-            if id(goal) not in span_of:
-                begin = len(flat)
-                flat += self._goal_indices(goal, f"goal {row}")
-                span_of[id(goal)] = begin, len(flat)
-        return np.array(flat, np.uint32), np.array([span_of[id(goal)] for goal in goals], np.int64)
 
     @cached_property
     def _default_plan(self) -> tuple[Options, bool]:
@@ -395,17 +330,3 @@ def _packed(numbering: Numbering, indices: Any) -> Any:
     """A batched heuristic's argument: a list of labels, or an array of coordinates."""
     indices = np.asarray(indices)
     return numbering.states(indices) if len(numbering.shape) > 1 else numbering.path(None, indices)
-
-
-def _as_dijkstra(options: Options) -> Options:
-    return options._replace(algorithm="dijkstra", heuristic="zero")
-
-
-def _in_order(states: Any, what: str) -> Sequence[Any] | NDArray[Any]:
-    if isinstance(states, set | frozenset):
-        raise TypeError(f"{what} must be in an order, which a {type(states).__name__} is not")
-    if hasattr(states, "__array__"):
-        return as_array(states, what)
-    listed = states if isinstance(states, list | tuple) else list(states)
-    refuse_masked(listed, what)
-    return listed

@@ -1,6 +1,7 @@
 """What all spaces share."""
 
 import os
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar, Unpack
 
 from fastsearch._model.engine import Engine, Outcomes, Settled
@@ -54,9 +55,7 @@ class Space(Stored, Generic[Solver]):
         >>> len(field), field["0 3/2 1"], field.count_paths("0 3/2 1")
         (12, 6.0, 2)
         """
-        if unknown := options.keys() - Limits.__annotations__:
-            known = ", ".join(["max_cost", "reverse", *Limits.__annotations__])
-            raise TypeError(f"distances has no option {show(min(unknown))}; it takes {known}")
+        refuse_unknown(options, "distances", "max_cost, reverse", Limits)
         given = {"algorithm": "dijkstra", "max_cost": max_cost, **options}
         plan = checked_options(given, self._vocabulary, batch=False)
         reverse = checked_flag("reverse", reverse)
@@ -94,6 +93,13 @@ class Space(Stored, Generic[Solver]):
 
 def new_token() -> str:
     return os.urandom(16).hex()
+
+
+def refuse_unknown(options: Mapping[str, Any], method: str, named: str, others: type) -> None:
+    """For a method that takes the arguments `named`, and the keys of the `TypedDict` `others`."""
+    if options and (unknown := options.keys() - others.__annotations__):
+        known = ", ".join([named, *others.__annotations__])
+        raise TypeError(f"{method} has no option {show(min(unknown))}; it takes {known}")
 
 
 def refuse_inexact_total(cost: float, steps: int, what: str = "the path") -> None:
