@@ -110,6 +110,8 @@ def isochrones():
         rounds=7,
         finish=lambda fields: [field.cost for field in fields],
     )
+    [(filling, _)] = race_calls(lambda: np.full((200, matrix.shape[0]), np.inf), rounds=7)
+    report_alone("only filling SciPy's form of that answer with `inf`", filling)
 
 
 def nearest_source():

@@ -204,3 +204,13 @@ def test_scipys_own_tests_pass(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", source.name]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("predecessors", [False, True])
+def test_short_searches_come_before_long_ones(predecessors):
+    """The first rows are filled on the calling thread, and the rest by another method."""
+    tails = np.arange(9, 1499)
+    costs = np.random.default_rng(0).random(len(tails))
+    matrix = sparse.csr_array((costs, (tails, tails + 1)), shape=(1500, 1500))
+    arguments = matrix, True, [0, 1490, 3, *range(5, 200)], predecessors
+    np.testing.assert_allclose(ours.dijkstra(*arguments), csgraph.dijkstra(*arguments), rtol=1e-12)

@@ -1,8 +1,8 @@
 """`dijkstra` and `shortest_path` of `scipy.sparse.csgraph`, but faster. Only the import changes.
 
 Distances agree with SciPy's to a relative 1e-12. Predecessors give a shortest path, though among
-equal ones not always SciPy's. Many sources use every core. What is not made faster here, such as
-negative weights or another `method`, goes to SciPy, and so does any input that it would refuse.
+equal ones not always SciPy's. Many long searches use every core. What is not made faster here, such
+as negative weights or another `method`, goes to SciPy, and so does any input that it would refuse.
 """
 
 import math
@@ -17,7 +17,7 @@ from scipy.sparse import issparse
 from fastsearch._core.graphs.hierarchy import ArcRows
 from fastsearch._core.graphs.method import LEAST_TABLE_ROOTS
 from fastsearch._core.graphs.one_to_all import OneToAll
-from fastsearch._core.graphs.passes import reverse_arcs
+from fastsearch._core.graphs.passes import narrowed, reverse_arcs
 from fastsearch._core.graphs.solver import GraphSolver
 from fastsearch._core.graphs.stepping import DAMAGED
 from fastsearch._core.monitor import Monitor
@@ -34,6 +34,7 @@ __all__ = ["dijkstra", "shortest_path"]
 
 _NO_NODE = -9999
 _WORTH_THREADS = 400_000  # nodes and arcs, over all the searches
+_SHORT_SEARCH = 4000  # nodes
 _DENSE_ZERO = 1e-8  # SciPy reads an entry of a dense matrix as zero up to this
 
 
@@ -149,14 +150,14 @@ def _arcs_of(graph: Any, directed: bool) -> ArcRows | None:
 def _unsigned(indices: NDArray[Any]) -> States:
     if indices.dtype == np.int32 and indices.flags.c_contiguous and indices.flags.aligned:
         return indices.view(np.uint32)
-    if np.bitwise_or.reduce(indices) >> 31:
+    if (copy := narrowed(np.require(indices, np.int64, ["C", "A"]))) is None:
         raise ValueError(DAMAGED)
-    return indices.astype(np.uint32)
+    return copy
 
 
 def _checked(arcs: ArcRows) -> ArcRows:
     """A copy that cannot change, for all but `OneToAll`, which checks as it goes."""
-    offsets, heads = arcs.offsets.copy(), arcs.heads.copy()
+    offsets, heads = (part if part.flags.owndata else part.copy() for part in arcs[:2])
     has_ends = offsets[0] == 0 and offsets[-1] == len(heads)
     is_in_order = has_ends and (offsets[1:] >= offsets[:-1]).all()
     if not is_in_order or heads.max(initial=0) >= len(offsets) - 1:
@@ -193,13 +194,10 @@ def _search(
     table = empty_table(1 if min_only else len(starts), nodes)
     extras = (1 + bool(min_only)) if return_predecessors else 0
     trees = [np.full(table.shape, _NO_NODE, np.int32) for _ in range(extras)]
-    query = TableQuery(starts, None, reverse=False)
-    is_small = table.size + len(table) * len(arcs.heads) < _WORTH_THREADS
     if len(table) == 1:
         _searcher(arcs, options).fill_nearest(table, starts, *trees)
-    elif not is_small or _searcher(arcs, options).fill_rows(table, query, *trees):
-        # Also after a lack of memory, which this raises.
-        _fill(arcs, bool(directed), [table, *trees], query, options)
+    else:
+        _fill(arcs, bool(directed), [table, *trees], starts, options)
     distances = table.reshape(shape)
     return (distances, *[tree.reshape(shape) for tree in trees]) if trees else distances
 
@@ -211,8 +209,16 @@ def _searcher(arcs: ArcRows, options: Options) -> OneToAll:
 
 
 def _fill(
-    arcs: ArcRows, directed: bool, tables: list[NDArray[Any]], query: TableQuery, options: Options
+    arcs: ArcRows, directed: bool, tables: list[NDArray[Any]], starts: States, options: Options
 ) -> None:
+    """On this thread while the searches are short, since they would repay no other method."""
+    query, nodes = TableQuery(starts, None, reverse=False), len(arcs.offsets) - 1
+    is_small = len(starts) * (nodes + len(arcs.heads)) < _WORTH_THREADS
+    short = options if is_small else options._replace(max_expansions=min(nodes // 4, _SHORT_SEARCH))
+    done = _searcher(arcs, short).fill_first_rows(tables[0], query, *tables[1:])
+    if done == len(starts):
+        return
+    tables, query = [table[done:] for table in tables], query.part(done, len(starts))
     is_large = len(query.roots) >= LEAST_TABLE_ROOTS
     if is_large and len(tables) == 1 and arcs.costs.max(initial=0) <= LARGEST_COST:
         solver = GraphSolver(Adjacency(*_checked(arcs)[:3], None, directed, whole=False), None)

@@ -15,6 +15,9 @@ class OneToAll(Searcher):
     def fill_rows(
         self, rows: Table, query: TableQuery, parents: NDArray[np.int32] | None = None
     ) -> bool: ...
+    def fill_first_rows(
+        self, rows: Table, query: TableQuery, parents: NDArray[np.int32] | None = None
+    ) -> int: ...
     def fill_nearest(
         self,
         row: NDArray[np.float64],

@@ -27,6 +27,8 @@ import numpy as np
 from fastsearch._core.monitor import Halt
 from fastsearch._model.engine import Settled
 
+cdef size_t POLL_ENTRIES = 1 << 18  # of a table, whose searches may each be too short to poll
+
 
 @cython.final
 cdef class OneToAll(SteppingSearcher):
@@ -126,28 +128,43 @@ cdef class OneToAll(SteppingSearcher):
 
         `parents` is as in `fill_nearest`, with a row for each root. It needs all nodes as leaves.
         """
-        cdef int32_t* parent = <int32_t*>address(parents, 4)
-        cdef double* first = <double*>address(rows, 8)
-        cdef Nodes roots = nodes_of(query.roots), leaves = nodes_of(query.leaves)
-        cdef size_t done = 0, columns = rows.shape[1]
-        cdef double* row = first
+        cdef size_t done = 0, count = len(rows)
         is_short = False
-        while done < roots.count:
+        while done < count:
             try:
-                with nogil:
-                    while done < roots.count:
-                        row = first + done * columns
-                        done += 1
-                        if leaves.items == NULL:
-                            self.run(row, Nodes(roots.items + done - 1, 1), leaves)
-                            self.write_parents(NULL if parent == NULL else parent + (row - first))
-                        else:
-                            self.run(NULL, Nodes(roots.items + done - 1, 1), leaves)
-                            self.write_row(row, leaves.items, columns)
+                self.fill_from(&done, count, rows, query, parents)
             except Halt as halt:
                 is_short |= halt.ending == MAX_MEMORY
-                self.write_row(row, leaves.items, columns)
+                row = <double*>address(rows[done], 8)
+                self.write_row(row, nodes_of(query.leaves).items, rows.shape[1])
+                done += 1
         return is_short
+
+    def fill_first_rows(self, rows, query, parents=None):
+        """As `fill_rows`, until a search meets a limit. Return how many came before that."""
+        cdef size_t done = 0, count = len(rows), step = 1 + POLL_ENTRIES // rows.shape[1]
+        with suppress(Halt):
+            while done < count:
+                self.monitor.poll()
+                self.fill_from(&done, min(done + step, count), rows, query, parents)
+        return done
+
+    cdef int fill_from(self, size_t* done, size_t end, rows, query, parents) except -1:
+        cdef int32_t* parent = <int32_t*>address(parents, 4)
+        cdef double* table = <double*>address(rows, 8)
+        cdef Nodes roots = nodes_of(query.roots), leaves = nodes_of(query.leaves)
+        cdef size_t begin, columns = rows.shape[1]
+        with nogil:
+            while done[0] < end:
+                begin = done[0] * columns
+                if leaves.items == NULL:
+                    self.run(table + begin, Nodes(roots.items + done[0], 1), leaves)
+                    self.write_parents(NULL if parent == NULL else parent + begin)
+                else:
+                    self.run(NULL, Nodes(roots.items + done[0], 1), leaves)
+                    self.write_row(table + begin, leaves.items, columns)
+                done[0] += 1
+        return 0
 
     cdef void write_row(self, double* row, const uint32_t* leaves, size_t columns) noexcept nogil:
         cdef size_t column

@@ -5,6 +5,7 @@ from fastsearch._core.graphs.hierarchy import ArcRows, Components
 from fastsearch._core.monitor import Monitor
 from fastsearch._model.engine import Adjacency
 
+def narrowed(indices: NDArray[np.int64]) -> NDArray[np.uint32] | None: ...
 def reverse_arcs(
     adjacency: Adjacency | ArcRows, monitor: Monitor, keep: bool = False
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]: ...

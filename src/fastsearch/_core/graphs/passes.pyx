@@ -1,6 +1,6 @@
 """Single passes over a graph or a batch, which NumPy cannot make or would make slowly."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from fastsearch._core.containers.memory cimport address
@@ -12,6 +12,20 @@ import numpy as np
 
 cdef enum:
     PATCH_NODES = 1024
+
+
+def narrowed(indices):
+    """An int64 array as uint32, or None if an item is negative or needs more than 31 bits."""
+    cdef size_t index, count = len(indices)
+    array = np.empty(count, np.uint32)
+    cdef const uint64_t* wide = <uint64_t*>address(indices, 8)
+    cdef uint32_t* narrow = <uint32_t*>address(array, 4)
+    cdef uint64_t bits = 0
+    with nogil:
+        for index in range(count):
+            narrow[index] = wide[index]
+            bits |= wide[index]
+    return None if bits >> 31 else array
 
 
 def reverse_arcs(adjacency, Monitor monitor not None, bint keep=False):
