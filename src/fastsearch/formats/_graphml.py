@@ -9,7 +9,15 @@ import numpy as np
 
 from fastsearch._model.values import show
 from fastsearch._spaces.positions import LARGEST_COORDINATE
-from fastsearch.formats._network import Attributes, Facts, GraphChoices, Network, described_network
+from fastsearch.formats._network import (
+    AUTO,
+    Attributes,
+    Facts,
+    GraphChoices,
+    Network,
+    described_network,
+    may_be_used,
+)
 from fastsearch.formats._source import MAX_LINE, FormatError, Source
 
 MAX_NESTING = 64
@@ -21,9 +29,9 @@ _DIRECTIONS |= {"undirected": False, "false": False, "0": False}
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.parser = parser = expat.ParserCreate(namespace_separator=" ")
+    def __init__(self, source: Source, choices: GraphChoices) -> None:
+        self.source, self._choices = source, choices
+        self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.EntityDeclHandler = parser.AttlistDeclHandler = self._refuse_declaration
@@ -35,6 +43,8 @@ class _Reader:
         self.facts: dict[str, Facts] = defaultdict(lambda: defaultdict(dict))  # by the tag
         self.foreign: set[str] = set()  # attributes of <edge> that GraphML does not have
         self._names: dict[str, str] = {}  # by key
+        self._edge_keys: set[str] = set()
+        self.costs: set[str] = set()  # those of them that are plainly for the costs
         # Each open element: its tag, the tag and index of its owner, and its graph's direction.
         self._open: list[tuple[str, str, int, bool | None]] = [("", "", 0, None)]
         self._text: list[str] = []
@@ -44,7 +54,7 @@ class _Reader:
         raise ValueError("GraphML has no use for entities of its own, and they are not read")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        tag, name = name.rpartition(" ")[2], ""
+        tag, name = name if name == "data" else name.rpartition(":")[2], ""
         parent, owner, index, directed = self._open[-1]
         if tag == "data" and parent == owner:
             name = self._names.get(attributes["key"], attributes["key"])
@@ -67,6 +77,7 @@ class _Reader:
             )
             self._names[attributes["id"]] = key
             owner = key if attributes.get("for", "all") in ("edge", "all") else ""
+            self._edge_keys.add(owner)
         elif tag == "default" and parent == "key":
             owner, name = "key", owner
         elif tag == "hyperedge":
@@ -74,6 +85,8 @@ class _Reader:
         elif tag == "graph":
             if parent == "graphml" and self.index_of:
                 raise ValueError("there is a second graph, and a file must have one")
+            if parent == "graphml" and not self.index_of:
+                self._drop_unused_keys()
             directed = _DIRECTIONS.get(attributes.get("edgedefault", "").lower(), directed)
             self.directed = directed if parent == "graphml" else self.directed
         self._open.append((tag, owner, index, directed))
@@ -82,6 +95,22 @@ class _Reader:
             self.parser.CharacterDataHandler = self._text.append
         if len(self._open) > MAX_NESTING + 1:
             raise ValueError(f"the elements are nested past the limit of {MAX_NESTING} levels")
+
+    def _drop_unused_keys(self) -> None:
+        """Once the costs are known to be there, most of a file need not be kept."""
+        choices, names = self._choices, self._names
+        wanted = {
+            "x",
+            "y",
+            "label",
+            "name",
+            *(name.lower() for name in [choices.label or "", *choices.ignore]),
+        }
+        named = {"weight", "length"} if choices.weight == AUTO else {choices.weight}
+        self.costs = {name for name in self._edge_keys if name in named}
+        if choices.weight is None or self.costs:
+            for key, name in names.items():
+                names[key] = name if name.lower() in wanted or may_be_used(name, choices) else ""
 
     def _node(self, name: str) -> int:
         return self.index_of.setdefault(name, len(self.index_of))
@@ -96,7 +125,7 @@ class _Reader:
 
 
 def read_graphml(source: Source, choices: GraphChoices) -> Network:
-    reader, fed = _Reader(source), 0
+    reader, fed = _Reader(source, choices), 0
     try:
         for piece in source.pieces:
             reader.parser.Parse(piece if fed else piece.lstrip(b" \t\r\n"))
@@ -130,6 +159,8 @@ def read_graphml(source: Source, choices: GraphChoices) -> Network:
         texts, default = of_edges[name], defaults[name].get(0, "")
         if default or any(texts.values()):
             columns[name] = [texts.get(edge, default) for edge in range(len(reader.lines))]
+    if reader.costs and reader.lines and not reader.costs & columns.keys():
+        columns[min(reader.costs)] = [""] * len(reader.lines)  # declared, and so missing
     two_way = None if None in reader.ways else ~np.array(reader.ways, bool)
     attributes = Attributes(source, columns, reader.lines.__getitem__, two_way=two_way)
     return attributes.added_to(network._replace(directed=reader.directed), choices)
