@@ -119,6 +119,7 @@ def test_files_with_one_reading(run, command, answer, notice):
         ("route f B A --directed", ",A,B\nA,0,2\nB,7,0\n", "--matrix", "7"),
         ("route f 1 3 --directed", "1 2 -1\n2 3 -1\n", "--unweighted", "2"),
         ("route f 0,0 0,2", "200,1,201\n0,0,0\n", "--walls 1", "4"),
+        ("route f", "1,9,1\n1,1,1\n", "0,0 0,2 --neighbors 4", "4"),
         ("route wordlike_row.txt f", "1 0 0 1 2\n2 1 0 1 1\n", "--ids", "3 1"),
     ],
 )

@@ -16,6 +16,8 @@ from fastsearch._spaces.boards import checked_shape
 from fastsearch.cli.console import say
 from fastsearch.formats._source import Source, opened
 
+EDGE_WEIGHT_HINT = "to name the column with a graph's costs, use --edge-weight"
+
 
 def count(text: str) -> int:
     """`1000000`, `1_000_000` or `1e6`."""
@@ -33,8 +35,7 @@ def weight(text: str) -> float:
         return float(text)
     except ValueError:
         raise argparse.ArgumentTypeError(
-            f"{show(text)} is not a number to multiply the heuristic by; "
-            "to name the column with a graph's costs, use --edge-weight"
+            f"{show(text)} is not a number to multiply the heuristic by; {EDGE_WEIGHT_HINT}"
         ) from None
 
 

@@ -55,6 +55,12 @@ def settle_goal(arguments: argparse.Namespace) -> bool:
     return goal is not None
 
 
+def given_shape(arguments: argparse.Namespace) -> Shape | None:
+    """From `--shape`, or from a goal that is written in rows."""
+    is_open = arguments.shape is None and not is_goal_name(arguments.goal)
+    return read_board(arguments.goal, "the goal")[1] if is_open else arguments.shape
+
+
 def only_board(name: str, items: Iterator[Item], taker: str) -> Run:
     runs: list[Run] = []
     for item in items:
@@ -73,9 +79,7 @@ def puzzle_for(shape: Shape, goal: str | bytes) -> Puzzle:
 
 def items_of(name: str, arguments: argparse.Namespace, overrides_goals: bool) -> Iterator[Item]:
     """From one board, file or stream. `overrides_goals` drops the goals that a file gives."""
-    shape = arguments.shape
-    if shape is None and not is_goal_name(arguments.goal):
-        shape = read_board(arguments.goal, "the goal")[1]
+    shape = given_shape(arguments)
     if is_typed_board(name):
         if arguments.pairs:
             raise ValueError("--pairs is for files; give the goal of a typed board with --goal")

@@ -11,6 +11,7 @@ from fastsearch._compiled import Graph, Grid
 from fastsearch._results.distances import Distances, part_of
 from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import (
+    EDGE_WEIGHT_HINT,
     add_limit_options,
     add_output_options,
     add_text_options,
@@ -78,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _no_weight(text: str) -> None:
-    raise argparse.ArgumentTypeError("to name the column with a graph's costs, use --edge-weight")
+    raise argparse.ArgumentTypeError(EDGE_WEIGHT_HINT)
 
 
 def _states(loaded: LoadedSpace, words: list[str], what: str, encoding: str | None) -> list[Any]:

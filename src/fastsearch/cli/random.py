@@ -7,7 +7,7 @@ from fastsearch._spaces.boards import read_board, square_shape
 from fastsearch._spaces.goals import is_goal_name
 from fastsearch.cli.arguments import add_output_options, add_puzzle_options, count
 from fastsearch.cli.board_text import board_lines
-from fastsearch.cli.boards import settle_goal
+from fastsearch.cli.boards import given_shape, settle_goal
 from fastsearch.cli.output import Output, refuse_loss
 
 _BLOCK = 1 << 15
@@ -24,11 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     refuse_loss(arguments)
     settle_goal(arguments)
-    shape = arguments.shape
-    if shape is None and not is_goal_name(arguments.goal):
-        tiles, shape = read_board(arguments.goal, "the goal")
-        shape = shape or square_shape(len(tiles))
-    puzzle = Puzzle(shape or (3, 3), arguments.goal)
+    cells = 9 if is_goal_name(arguments.goal) else len(read_board(arguments.goal, "the goal")[0])
+    puzzle = Puzzle(given_shape(arguments) or square_shape(cells), arguments.goal)
     boards = puzzle.random(arguments.count, seed=arguments.seed, depth=arguments.depth)
     with Output(arguments) as output:
         for begin in range(0, len(boards) or 1, _BLOCK):

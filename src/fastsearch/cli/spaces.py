@@ -18,7 +18,7 @@ from fastsearch.formats._graphs import LITERAL, graph_of, named_format, network_
 from fastsearch.formats._grid_cells import STARTS
 from fastsearch.formats._grids import Plan, is_grid, is_wide_table, plan_from
 from fastsearch.formats._network import AUTO, GraphChoices
-from fastsearch.formats._source import Source
+from fastsearch.formats._source import FormatError, Source
 from fastsearch.formats._values import label_of
 
 _CELL = re.compile(r"[(\[]?\s*(-?[0-9]{1,12})\s*,\s*(-?[0-9]{1,12})\s*[)\]]?")
@@ -128,7 +128,12 @@ def read_space(file: str, typed: Sequence[str], arguments: argparse.Namespace) -
             }
             grid = Grid(plan.costs, arguments.neighbors or plan.neighbors, **rules)
             return LoadedSpace(grid, repr(grid), source.checksum, plan)
-        network = network_from(source, choices._replace(header=arguments.header))
+        try:
+            network = network_from(source, choices._replace(header=arguments.header))
+        except FormatError as error:
+            may_be_grid = not (says_graph or typed or re.search(b"[a-zA-Z]", source.first_bytes))
+            hint = ". If it is a grid of costs, give --neighbors 4 or 8"
+            raise FormatError(f"{error}{hint * may_be_grid}") from None
         graph = graph_of(network, Graph)
         named = f" with costs from {show(network.cost_name)}" if network.cost_name else ""
         reading = repr(graph) + (" where each edge costs 1" if network.costs is None else named)
