@@ -130,14 +130,14 @@ def test_threads_do_not_change_the_answer():
     board = puzzle.random(1, seed=3)[0]
 
     def solve(workers):
-        result = puzzle.solve(board, algorithm="quick", width=6000, workers=workers)
+        result = puzzle.solve(board, algorithm="quick", width=16_000, workers=workers)
         return result.moves, result.expanded, result.generated
 
     with ThreadPoolExecutor(3) as threads:
         assert len(set(threads.map(solve, [1, 2, 4]))) == 1
     copy = pickle.loads(pickle.dumps(puzzle))
     for boards in [board], [board, board]:
-        assert copy.solve_batch(boards, algorithm="quick", width=6000).moves[0] == solve(1)[0]
+        assert copy.solve_batch(boards, algorithm="quick", width=16_000).moves[0] == solve(1)[0]
 
 
 @pytest.mark.parametrize("workers", [1, 2])

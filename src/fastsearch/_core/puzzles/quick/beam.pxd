@@ -36,6 +36,13 @@ cdef struct Layer:
     int filled_count
 
 
+cdef struct Best:  # the board with the lowest score so far
+    int32_t score
+    size_t depth
+    Trail trail
+    uint8_t tiles[MAX_CELLS]
+
+
 @cython.final
 cdef class Beam(Owner):
     cdef Score score
@@ -45,6 +52,8 @@ cdef class Beam(Owner):
     cdef int64_t max_expansions
     cdef public list samples
 
+    cdef Tally* tally
+    cdef Best best
     cdef Layer layers[2]
     cdef Layer* parents
     cdef Layer* children
@@ -57,7 +66,8 @@ cdef class Beam(Owner):
         self, uint8_t* board, const uint8_t* is_fixed, Steps* steps, Tally* tally
     ) except -1 nogil
     cdef int begin(self, const uint8_t* board, const uint8_t* is_fixed) except -1 nogil
-    cdef int next_layer(self, Tally* tally) except -1 nogil
+    cdef int next_layer(self) except -1 nogil
+    cdef int prepare_layer(self, Tally* tally) except -1 nogil
     cdef void set_limits(self) noexcept nogil
     cdef int make_room(self) except -1 nogil
     cdef void fill(self, int cell) noexcept nogil

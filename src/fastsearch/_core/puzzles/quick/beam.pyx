@@ -17,14 +17,14 @@ from fastsearch._core.machine cimport highest_bit, prefetch
 from fastsearch._core.monitor cimport MAX_EXPANSIONS, MAX_MEMORY, halt
 from fastsearch._core.puzzles.quick.score cimport change
 
-from fastsearch._core.threads import popped, run_on_threads
+from fastsearch._core.puzzles.quick.sharing import share_layers
 
 cdef enum:
     TRAIL_MOVES = 16
     SAMPLE = 2048  # scores, from which a layer's limit is found
     BLOCK = 128  # nodes, which stay in the fastest cache from being made to being expanded
     STEERING_LAYERS = 8
-    SHARED_SIZE = 4096  # a smaller layer is filled before threads would have started
+    SHARED_WIDTH = 16_000  # a narrower layer is filled before other threads would be of use
     NEVER = 1 << 30  # the score of a move that is not to be made
     PULL = 64  # on the blank, for each step towards the tiles that have far to go
     CROWDING = 44  # added to a bucket's scores each time that its size doubles
@@ -49,35 +49,48 @@ cdef class Beam(Owner):
         self, uint8_t* board, const uint8_t* is_fixed, Steps* steps, Tally* tally
     ) except -1 nogil:
         """Move the board to the goal and return 1, or as near as the beam gets and return 0."""
-        cdef int cells = self.score.cells, cell
-        cdef size_t best_depth = 0, idle  # layers since the best score last fell
-        cdef size_t patience = 40 + 3 * (self.score.layout.rows + self.score.layout.columns)
-        cdef int32_t best_score = NEVER
-        cdef Trail best_trail = Trail(0, 0)
-        cdef uint8_t best_tiles[MAX_CELLS]
-        cdef const Bucket* leader
-        cdef const Node* node
-        cdef bint is_solved = False
+        cdef int cell, place
+        self.tally = tally
         self.begin(board, is_fixed)
-        while (idle := self.depth - best_depth) < patience:
-            if is_solved := has_goal(self):
-                leader = &self.children.buckets[self.score.blank]
-            elif (leader := best_bucket(self)) == NULL:
-                break
-            node = node_at(self, self.children, leader.best)
-            if is_solved or leader.best_score < best_score:
-                best_score, best_depth, best_trail = leader.best_score, self.depth, node.trail
-                memcpy(best_tiles, tiles_of(node), cells)
-            if is_solved:
-                break
-            if self.depth % STEERING_LAYERS == 0:
-                # The longer nothing is gained, the harder the blank is pulled out of its hollow.
-                self.score.steer(tiles_of(node), PULL * (1 + 0.1 * idle), self.offsets)
-            self.next_layer(tally)
-        for cell in range(cells):
-            board[cell] = self.score.layout.goal[best_tiles[cell]]
-        self.write_moves(best_trail, best_depth, steps)
-        return is_solved
+        if self.threads > 1 and self.width >= SHARED_WIDTH:
+            with gil:
+                share_layers(self._next_buckets, self._fill, self.threads, self._poll)
+        else:
+            while self.next_layer():
+                for place in range(self.children.filled_count):
+                    if place == 0 or self.width >= SHARED_WIDTH:
+                        self.monitor.poll()
+                    self.fill(self.children.filled[place])
+        for cell in range(self.score.cells):
+            board[cell] = self.score.layout.goal[self.best.tiles[cell]]
+        self.write_moves(self.best.trail, self.best.depth, steps)
+        return has_goal(self)
+
+    cdef int next_layer(self) except -1 nogil:
+        """Note the best board of the last layer. Return 1 if another is ready to be filled."""
+        cdef size_t idle = self.depth - self.best.depth  # layers since the best score last fell
+        cdef size_t patience = 40 + 3 * (self.score.layout.rows + self.score.layout.columns)
+        cdef bint is_solved = has_goal(self)
+        cdef const Bucket* leader = best_bucket(self)
+        if self.samples is not None and self.depth:
+            with gil:
+                self._take_sample()
+        if is_solved:
+            leader = &self.children.buckets[self.score.blank]
+        elif leader == NULL or idle >= patience:
+            return 0
+        cdef const Node* node = node_at(self, self.children, leader.best)
+        if is_solved or leader.best_score < self.best.score:
+            self.best.score, self.best.depth = leader.best_score, self.depth
+            self.best.trail = node.trail
+            memcpy(self.best.tiles, tiles_of(node), self.score.cells)
+        if is_solved:
+            return 0
+        if self.depth % STEERING_LAYERS == 0:
+            # The longer nothing is gained, the harder the blank is pulled out of its hollow.
+            self.score.steer(tiles_of(node), PULL * (1 + 0.1 * idle), self.offsets)
+        self.prepare_layer(self.tally)
+        return 1
 
     cdef int begin(self, const uint8_t* board, const uint8_t* is_fixed) except -1 nogil:
         """Make the layer that holds only this board."""
@@ -90,6 +103,7 @@ cdef class Beam(Owner):
                 self.neighbors[cell][move] = NO_CELL if other < 0 or is_fixed[other] else other
         self.parents, self.children = &self.layers[0], &self.layers[1]
         self.depth = self.history_size = self.parents.size = self.parents.filled_count = 0
+        self.best.score, self.best.depth = NEVER, 0
         self.seen_slots = <size_t>1 << min(max(highest_bit(self.width), 8), 18)
         self.children.size = self.children.filled_count = 1
         self.children.filled[0] = blank
@@ -107,7 +121,7 @@ cdef class Beam(Owner):
         self.score_children(blank, 0, 1, NO_MOVE)
         return 0
 
-    cdef int next_layer(self, Tally* tally) except -1 nogil:
+    cdef int prepare_layer(self, Tally* tally) except -1 nogil:
         cdef int place
         cdef size_t number
         cdef Bucket* bucket
@@ -129,19 +143,7 @@ cdef class Beam(Owner):
         if tally.expanded > self.max_expansions:
             halt(MAX_EXPANSIONS)
         self.monitor.work = tally.generated
-        self.monitor.poll()
-        if self.children.size >= SHARED_SIZE and self.threads > 1:
-            with gil:
-                self._fill_on_threads()
-        else:
-            for place in range(self.children.filled_count):
-                self.fill(self.children.filled[place])
-                if self.children.size >= SHARED_SIZE:
-                    self.monitor.poll()
         self.depth += 1
-        if self.samples is not None:
-            with gil:
-                self._take_sample()
         return 0
 
     cdef void set_limits(self) noexcept nogil:
@@ -298,21 +300,23 @@ cdef class Beam(Owner):
                 trail = (<Trail*>self.history.data)[trail.earlier]
         return 0
 
-    def _fill_on_threads(self):
+    def _next_buckets(self):
+        """The cells of the next layer, largest first, so that the threads finish together."""
+        cdef bint has_layer
+        with nogil:
+            has_layer = self.next_layer()
         cdef Layer* layer = self.children
-        cells = layer.filled[:layer.filled_count]
+        cells = layer.filled[:layer.filled_count * has_layer]
         firsts = [layer.buckets[cell].first for cell in cells] + [layer.size]
         sizes = {cell: firsts[place + 1] - firsts[place] for place, cell in enumerate(cells)}
-        waiting = sorted(cells, key=sizes.get)  # the largest is taken first
+        return sorted(cells, key=sizes.get, reverse=True)
 
-        def work(check):
-            cdef int cell
-            for cell in popped(waiting):
-                check()
-                with nogil:
-                    self.fill(cell)
+    def _fill(self, int cell):
+        with nogil:
+            self.fill(cell)
 
-        run_on_threads(work, self.threads, lambda: self.monitor.poll())
+    def _poll(self):
+        self.monitor.poll()
 
     def _take_sample(self):
         cdef Bucket* bucket
