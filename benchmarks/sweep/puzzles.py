@@ -109,9 +109,6 @@ def one_at_a_time():
     boards = puzzle.random(500, seed=SEED)
     for algorithm in "auto", "astar", "idastar":
         yield from single_calls(f"3x3 {algorithm}", puzzle, boards, algorithm=algorithm)
-    large = fs.Puzzle((6, 6))
-    few = large.random(20, seed=SEED)
-    yield from single_calls("6x6 quick", large, few, algorithm="quick", width=100)
     listed, batch = boards.reshape(-1, 9).tolist(), puzzle.solve_batch(boards)
 
     def solved():
@@ -136,6 +133,25 @@ def one_at_a_time():
     )
 
 
+def large_boards():
+    def quick(puzzle, count=20, width=200):
+        boards = puzzle.random(count, seed=SEED)
+        return lambda: puzzle.solve_batch(boards, algorithm="quick", width=width, workers=1)
+
+    six, five = fs.Puzzle(6), fs.Puzzle(5)
+    yield from single_calls("6x6 quick", six, six.random(20, seed=SEED), algorithm="quick")
+    yield "6x6 quick, to the spiral", quick(fs.Puzzle(6, "spiral")), quick(six)
+    yield "4x9 quick", quick(fs.Puzzle((4, 9))), quick(six)
+    yield "6x6 quick, one wide beam", quick(six, 1, 40_000), quick(six, 40, 1000)
+    board = six.random(1, seed=SEED)[0]
+    yield (
+        "6x6 quick, a wide beam on every core",
+        lambda: six.solve(board, algorithm="quick", width=20_000),
+        quick(six, 1, 20_000),
+    )
+    yield from single_calls("5x5 auto, depth 40", five, five.random(100, seed=SEED, depth=40))
+
+
 def cases():
     for count in 1_000, 200_000:
         yield from inputs((3, 3), count, "solve_batch")
@@ -143,3 +159,4 @@ def cases():
         yield from outputs(count)
         yield from questions(count)
     yield from one_at_a_time()
+    yield from large_boards()
