@@ -66,4 +66,14 @@ static inline void fs_ask_for_huge_pages(void *data, size_t bytes) {
 #endif
 }
 
+/* A line fetched only for reading may need a second trip before one of several cores can write it.
+   Compilers leave PREFETCHW out unless told to, though processors that lack it ignore it. */
+#ifdef _MSC_VER
+#define fs_prefetch_to_write(address) PrefetchForWrite(address)
+#elif defined(__x86_64__)
+#define fs_prefetch_to_write(address) __asm__ volatile("prefetchw (%0)" : : "r"(address))
+#else
+#define fs_prefetch_to_write(address) __builtin_prefetch(address, 1)
+#endif
+
 #endif

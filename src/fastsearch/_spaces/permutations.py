@@ -179,7 +179,8 @@ class Permutations(Space[RowSolver]):
             count: How many states to make.
             seed: The same seed gives the same states.
             steps: The moves in each walk, and so the most that a solution needs if every move
-                has its inverse.
+                has its inverse. On some puzzles, such as a cube with only quarter turns, every
+                solution then has the parity of `steps`: draw with an odd number too.
 
         Returns:
             An array (count, places) of labels: uint8 if they are integers from 0 to 255, and

@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 
 from fastsearch._core.containers.byte_store cimport hash_of_state
 from fastsearch._core.containers.memory cimport resize_zeroed
-from fastsearch._core.machine cimport atomic_or, prefetch, rarely
+from fastsearch._core.machine cimport atomic_or, prefetch, prefetch_to_write, rarely
 
 BYTES_PER_STATE = 2  # about one look-up in 200 is then wrongly found
 
@@ -34,7 +34,8 @@ cdef class Filter(Owner):
         # Atomic writes are slow, so they go between the prefetches. Plain ones are best left last.
         cdef size_t written = 0, lag = ATOMIC_LAG if is_shared else count
         for number in range(count):
-            hashes[number] = prefetched(bits, rows + number * stride, stride)
+            hashes[number] = hash_of(rows + number * stride, stride)
+            prefetch_to_write(word_of(bits, hashes[number]))
             if number >= lag:
                 atomic_or(word_of(bits, hashes[written]), mask_of(hashes[written]))
                 written += 1
@@ -51,7 +52,8 @@ cdef void sift_block(Bits bits, Walk walk) noexcept nogil:
     cdef const uint8_t* rows = walk.row(walk.first)
     cdef size_t number, kept = 0, first = walk.first, stride = walk.stride
     for number in range(walk.count):
-        hashes[number] = prefetched(bits, rows + number * stride, stride)
+        hashes[number] = hash_of(rows + number * stride, stride)
+        prefetch(word_of(bits, hashes[number]))
     for number in range(walk.count):
         if rarely(mask_of(hashes[number]) & ~word_of(bits, hashes[number])[0] == 0):
             if kept < number:
@@ -61,11 +63,8 @@ cdef void sift_block(Bits bits, Walk walk) noexcept nogil:
     walk.keep(kept)
 
 
-cdef inline uint64_t prefetched(Bits bits, const uint8_t* state, size_t stride) noexcept nogil:
-    """A state's hash. Its word is then on its way to the cache."""
-    cdef uint64_t hashed = hash_of_state(state, stride) * 0x9E3779B97F4A7C15ULL
-    prefetch(word_of(bits, hashed))
-    return hashed
+cdef inline uint64_t hash_of(const uint8_t* state, size_t stride) noexcept nogil:
+    return hash_of_state(state, stride) * 0x9E3779B97F4A7C15ULL
 
 
 cdef inline uint64_t* word_of(Bits bits, uint64_t hashed) noexcept nogil:
