@@ -86,7 +86,8 @@ class Pool:
         if not options.paths:
             return batch.outcomes
         step_type = self._step_type or (np.uint32 if isinstance(queries, Routes) else np.uint8)
-        return batch.outcomes._replace(steps=paths.view(step_type))
+        ending, cost, expanded, generated, offsets, _, bounds = batch.outcomes
+        return Outcomes(ending, cost, expanded, generated, offsets, paths.view(step_type), bounds)
 
     def _solve_whole(
         self, batch: Batch, options: Options, progress: Progress, on_tick: Tick

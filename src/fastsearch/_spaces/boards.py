@@ -269,6 +269,8 @@ def board_array(boards: Any, shape: Shape) -> Boards:
 def _narrowed(boards: NDArray[Any], shape: Shape) -> Boards:
     flat_shape = len(boards), shape[0] * shape[1]
     # Always a copy, since the engine trusts what it has checked while other threads run.
+    if boards.dtype == np.uint8 and boards.size <= 65536:
+        return np.array(boards, order="C").reshape(flat_shape)
     narrow = np.empty(boards.shape, np.uint8)
     # In blocks, so that the check reads what the cast has just brought into the cache,
     # and Ctrl-C gets through.

@@ -61,5 +61,5 @@ cdef class Callbacks(Domain):
     cdef readonly bint integer_costs, uniform_costs
 
     cdef uint32_t index_of(self, Callbacks other, size_t index) except? 0xFFFFFFFFU
-    cdef void expect(self, Callbacks other) noexcept
+    cdef void expect_from(self, Callbacks other) noexcept
     cdef int forget_last(self) except -1

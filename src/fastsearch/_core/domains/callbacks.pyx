@@ -134,7 +134,7 @@ cdef class Callbacks(Domain):
         cdef Probe probe = probe_for(&self.table, tag_of(state.hash))
         return probe.number if find(self, state, &probe) else ABSENT
 
-    cdef void expect(self, Callbacks other) noexcept:
+    cdef void expect_from(self, Callbacks other) noexcept:
         """Prefetch for `index_of` the successors that another domain is about to produce."""
         cdef Py_ssize_t at
         for at in range(other.listed_count):

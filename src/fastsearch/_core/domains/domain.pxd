@@ -52,6 +52,7 @@ cdef class Domain(Owner):
     cdef int begin(self, const Query* query, Node* root) except -1 nogil
     cdef int add_start(self, const Query* query, Node* root, bint is_first) except -1 nogil
     cdef int is_goal(self, const Node* node) except -1 nogil
+    cdef void expect(self, const Node* node) noexcept nogil
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil
     cdef int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil
     cdef double estimate(self, const Node* parent, Node* child) except -1 nogil

@@ -42,6 +42,9 @@ cdef class Domain(Owner):
     cdef int is_goal(self, const Node* node) except -1 nogil:
         return is_target(&self.query, node.state)
 
+    cdef void expect(self, const Node* node) noexcept nogil:
+        """The node will be expanded soon, so what that needs may be prefetched."""
+
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
         """Get ready to expand a node, and return the most successors that it can have."""
         return 0

@@ -6,10 +6,13 @@ A node's note is `blank << 3 | last move`.
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcmp, memcpy
 
+from fastsearch._core.containers.byte_store cimport tag_of_state
+from fastsearch._core.containers.hash_set cimport first_slot
 from fastsearch._core.containers.memory cimport address
 from fastsearch._core.domains.byte_states cimport ByteStates
 from fastsearch._core.domains.domain cimport Domain, Node
 from fastsearch._core.domains.layout cimport NO_CELL, NO_MOVE, Layout, Tiles, find_blank
+from fastsearch._core.machine cimport prefetch
 from fastsearch._core.monitor cimport Monitor
 from fastsearch._core.searcher cimport Query
 
@@ -72,6 +75,16 @@ cdef class WideTiles(ByteStates):
 
     cdef int is_goal(self, const Node* node) except -1 nogil:
         return memcmp(self.board(node.state), self.layout.goal, self.layout.cells) == 0
+
+    cdef void expect(self, const Node* node) noexcept nogil:
+        cdef uint8_t board[256]
+        cdef int index, cell, blank = node.note >> 3
+        memcpy(board, self.board(node.state), self.store.stride)
+        for index in range(self.counts[node.note]):
+            cell = self.layout.neighbors[blank][self.moves[node.note][index]]
+            board[blank], board[cell] = board[cell], 0
+            prefetch(first_slot(&self.store.known, tag_of_state(board, self.store.stride)))
+            board[cell] = board[blank]
 
     cdef uint32_t open(self, Node* node) except? 0xFFFFFFFFU nogil:
         return self.counts[node.note]

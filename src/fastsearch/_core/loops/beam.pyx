@@ -8,7 +8,7 @@ from fastsearch._core.containers.hash_set cimport Slot
 from fastsearch._core.containers.heap cimport WideKey, exchange, rise
 from fastsearch._core.containers.memory cimport Buffer, reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.domains.domain cimport PACKED_TILES, Node
+from fastsearch._core.domains.domain cimport PACKED_TILES, Domain, Node
 from fastsearch._core.domains.packed_tiles cimport PackedTiles
 from fastsearch._core.loops.loop cimport AnyDomain, begin_expansion
 from fastsearch._core.loops.tree cimport (
@@ -22,6 +22,10 @@ from fastsearch._core.loops.tree cimport (
 )
 from fastsearch._core.searcher cimport Query, Tally
 from fastsearch._core.monitor cimport MAX_COST, RULED_OUT, STUCK
+
+cdef enum:
+    AHEAD = 6  # nodes between a prefetch and its use
+    BEYOND_CACHE = 1 << 14  # nodes
 
 
 @cython.final
@@ -109,6 +113,8 @@ cdef int run(Beam loop, AnyDomain domain, const Query* query, Tally* tally) exce
         for place in range(size):
             number = (<uint32_t*>loop.layer.data)[place]
             parent = (<Node*>loop.nodes.data)[number]
+            if AnyDomain is Domain and place + AHEAD < size and loop.count > BEYOND_CACHE:
+                domain.expect(<Node*>loop.nodes.data + (<uint32_t*>loop.layer.data)[place + AHEAD])
             if loop.traces:
                 loop.note_taken(number)
             if parent.h < least_h:

@@ -158,7 +158,7 @@ cdef class BothEnds(Searcher):
         cdef bint keeps_all = self.later and side is self.backward
         callbacks.cutoff = INFINITY if keeps_all else self.best - beyond
         callbacks.open(&parent)
-        other.callbacks.expect(callbacks)
+        other.callbacks.expect_from(callbacks)
         while callbacks.produce(&parent, 0, &child):
             tally.generated += 1
             if child.state == ABSENT or child.g >= side.g_of(side.node_for(child.state)):
