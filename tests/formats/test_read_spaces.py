@@ -343,3 +343,10 @@ def test_a_grid_with_numbered_rows_and_columns(delimiter):
 def test_numbered_columns_with_nothing_under_them():
     with pytest.raises(ValueError, match="line 1: the cell 'map'"):
         read_grid(file("map,0,1\n\v"), walls="1#")
+
+
+def test_unknown_names_never_swap_x_and_y_unseen():
+    with pytest.raises(ValueError, match="rename the columns"):
+        read_scenarios(file("pickup_x,pickup_y,drop_x,drop_y\n1,0,3,2\n"))
+    with pytest.warns(UserWarning, match="read as the start's row and column"):
+        assert read_scenarios(file("a,b,c,d\n1,0,3,2\n")).goals.tolist() == [[3, 2]]

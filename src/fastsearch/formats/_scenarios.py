@@ -102,51 +102,60 @@ def _order(names: list[str]) -> list[int]:
     return [] if -1 in order else order
 
 
-def cell_queries(source: Source, ids: bool | None = None) -> Iterator[Queries | FormatError]:
-    """A faulty row gives its error in its place."""
-    table = _CellTable(
-        source, lambda names, _: bool(_order(names)) or not re.search(r"\b[0-9]", " ".join(names))
-    )
-    if table.rows and len(table.rows[0]) >= 9 and not table.names:
-        table.width = len(table.rows[0])
-    width, order, name = table.width, _order(table.names), None
-    model = next((fields for fields in table.rows if len(fields) == width), None)
-    if model is None:
-        raise source.error("there are no queries in it")
-    is_scenario = not order and width >= 9 and whole_number(model[1]) is None
-    if is_scenario:  # a bucket, the map, its width and height, x and y twice, and the length
-        order = [width + at for at in (-4, -5, -2, -3, -6, -7)]
-    elif order:
-        name = id_column(table.names, order)
-    elif width == 5 and ids is None and None not in map(whole_number, model):
-        raise source.error(
-            f"the first of five numbers may be an id, or the last a cost; {ID_FLAGS}"
-        )
-    elif width in (4, 5):
-        has_ids = width == 5 and (whole_number(model[0]) is None if ids is None else ids)
-        order, name = [has_ids + at for at in range(4)], 0 if has_ids else None
-    else:
+def _is_header(names: list[str], _: list[list[str]]) -> bool:
+    return bool(_order(names)) or not re.search(r"\b[0-9]", " ".join(names))
+
+
+def _columns(table: Table, model: list[str], ids: bool | None) -> tuple[list[int], int | None]:
+    """Those of the start's row and column and the goal's, and that of the id."""
+    source, names = table.source, table.names
+    if order := _order(names):
+        return order, id_column(names, order)
+    if len(model) not in (4, 5):
         raise source.error(
             "a query is two cells, each a row and a column, or a row of a .scen file"
         )
+    if re.search(r"\b[xy]\d?\b", " ".join(name_words(" ".join(names)))):
+        raise source.error(
+            f"rename the columns {show(names)} to start_x, start_y, goal_x and goal_y"
+        )
+    if names:
+        source.notice(f"{show(names)} are read as the start's row and column, and the goal's")
+    if len(model) == 5 and ids is None and None not in map(whole_number, model):
+        raise source.error(
+            f"the first of five numbers may be an id, or the last a cost; {ID_FLAGS}"
+        )
+    has_ids = len(model) == 5 and (whole_number(model[0]) is None if ids is None else ids)
+    return [has_ids + at for at in range(4)], 0 if has_ids else None
+
+
+def cell_queries(source: Source, ids: bool | None = None) -> Iterator[Queries | FormatError]:
+    """A faulty row gives its error in its place."""
+    table = _CellTable(source, _is_header)
+    if table.rows and len(table.rows[0]) >= 9 and not table.names:
+        table.width = len(table.rows[0])
+    width = table.width
+    model = next((fields for fields in table.rows if len(fields) == width), None)
+    if model is None:
+        raise source.error("there are no queries in it")
+    # A scenario has a bucket, the map, its width and height, x and y twice, and the length.
+    is_scenario = not _order(table.names) and width >= 9 and whole_number(model[1]) is None
+    from_end = [width - at for at in (4, 5, 2, 3, 6, 7)]
+    order, name = (from_end, None) if is_scenario else _columns(table, model, ids)
 
     def read(rows: Rows) -> Queries:
         numbers = np.column_stack([_counts(source, rows, rows.columns[at]) for at in order])
         found = Queries(rows.lines, numbers[:, :2], numbers[:, 2:4], ids_in(source, rows, name))
         if not is_scenario:
             return found._replace(costs=np.full(len(numbers), np.nan))
-        shape = tuple(numbers[0, 4:].tolist())
+        shape, lengths = tuple(map(whole_number, model[-6:-8:-1])), rows.columns[-1]
         is_same = all({*texts_of(rows.columns[at])} == {model[at]} for at in range(1, width - 7))
         if not is_same or (numbers[:, 4:] != shape).any():
             raise source.error(f"the map is not {show(model[1])}, as it is above", rows.lines[0])
-        costs = costs_of(
-            source,
-            [text.replace(",", ".") for text in rows.columns[-1]]
-            if isinstance(rows.columns[-1], list)
-            else rows.columns[-1],
-            rows.lines.__getitem__,
-        )
-        return found._replace(costs=costs * 1.0, map_name=" ".join(model[1:-7]), map_shape=shape)
+        if isinstance(lengths, list):  # a length has no mark for thousands
+            lengths = [text.replace(",", ".") for text in lengths]
+        costs = costs_of(source, lengths, rows.lines.__getitem__) * 1.0
+        return Queries(*found[:4], costs, " ".join(model[1:-7]), tuple(numbers[0, 4:].tolist()))
 
     def answers(rows: Rows) -> Iterator[Queries | FormatError]:
         """Halving sets the faulty rows apart."""
