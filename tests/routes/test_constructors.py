@@ -350,3 +350,12 @@ def test_starts_that_another_thread_edits():
     graph, starts = fastsearch.Graph.from_arrays([0], [1], directed=True), np.ones(9, np.int64)
     for routes in while_edited(lambda: graph._routes(starts, 1), starts, 999):
         assert routes.starts.tolist() == [1] * 9
+
+
+@pytest.mark.parametrize(("node", "given"), [(505, "505"), ("505", 505), ("505", np.int64(505))])
+def test_a_number_given_as_the_other_type_is_pointed_out(fs, node, given):
+    graph = fs.Graph.from_edges([(node, node, 1)], directed=True)
+    with pytest.raises(ValueError, match=f"did you mean {node!r}"):
+        graph.distances(given)
+    with pytest.raises(ValueError, match=r"not a node of the graph$"):
+        graph.distances("x")

@@ -70,8 +70,18 @@ class Labels(Numbering):
         except TypeError:
             raise TypeError(f"{what} is {show(state)}, which is not hashable") from None
         if index is None:
-            raise ValueError(f"{what} is {show(state)}, which is not a node of the graph")
+            raise ValueError(
+                f"{what} is {show(state)}, which is not a node of the graph{self._advice(state)}"
+            )
         return index
+
+    def _advice(self, label: Any) -> str:
+        """Some readers give a node's number as text, and others as an integer."""
+        with suppress(ValueError):
+            meant = int(label) if isinstance(label, str) else str(label)
+            if meant in self:
+                return f"; did you mean {show(meant)}?"
+        return ""
 
     def state(self, state: int) -> Any:
         return self.labels.item(state)
