@@ -98,6 +98,8 @@ class Grid(RoutingSpace):
             return grid
         grid._editable = new
         grid._set_terrain(new.terrain, integers)
+        if integers == self._integer_costs and new.terrain.least_cost == self._terrain.least_cost:
+            grid._plans = self._plans
         if hasattr(solver := vars(self).get("_solver"), "inherit"):
             grid._solver.inherit(solver, indices)  # type: ignore[attr-defined]
         return grid

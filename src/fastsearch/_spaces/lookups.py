@@ -87,7 +87,8 @@ class NumberedLookup(_Lookup):
         yield Arcs(ends[self._reverse], ends[not self._reverse], costs)
 
     def laid_out(self, costs: NDArray[np.float64], missing: float) -> NDArray[np.float64]:
-        every = np.full(self._numbering.count, missing)
+        every = np.empty(self._numbering.count)
+        every.fill(missing)
         every[self._states.astype(np.intp)] = costs  # NumPy's own conversion is slower
         return every.reshape(self._numbering.shape)
 

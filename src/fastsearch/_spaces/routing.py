@@ -121,7 +121,7 @@ class RoutingSpace(IndexedSpace):
         """
         origin = self._numbering.index(start, "the start")
         goals = self._goal_indices(goal, "the goal")
-        plan, proved = self._plan(options, batch=False) if options else self._default_plan
+        plan, proved = self._plan(options, batch=False)
         if goals and self._is_open(origin):
             outcome = self._solve_within(origin, goals, plan)
             self._check_total(outcome)
@@ -146,7 +146,7 @@ class RoutingSpace(IndexedSpace):
         array([5., 3.])
         """
         routes = self._routes(starts, goals)
-        plan, proved = self._plan(options, batch=True) if options else self._default_plan
+        plan, proved = self._plan(options, batch=True)
         if callable(plan.heuristic):
             spans = set(map(tuple, routes.spans[routes.spans[:, 0] < routes.spans[:, 1]].tolist()))
             if len({routes.goals[begin:end].tobytes() for begin, end in spans}) > 1:
@@ -235,7 +235,8 @@ class RoutingSpace(IndexedSpace):
             is_large = (table[rows] >= EXACT_INTEGERS) & (table[rows] < math.inf)
             for row, column in np.argwhere(is_large).tolist() if is_large.any() else ():
                 goal = column if goals is None else goals.item(column)
-                outcome = self._solver.solve(starts[rows].item(row), [goal], self._default_plan[0])
+                plan, _ = self._plan({}, batch=False)
+                outcome = self._solver.solve(starts[rows].item(row), [goal], plan)
                 self._check_total(outcome, f"the path for entry ({rows.start + row}, {column})")
 
     def _settle(self, start: Any, reverse: bool, options: Options) -> tuple[Settled, Lookup]:
@@ -290,27 +291,36 @@ class RoutingSpace(IndexedSpace):
             refuse_inexact_total(outcome.cost, len(outcome.steps) - 1, what)
 
     @cached_property
-    def _default_plan(self) -> tuple[Options, bool]:
-        return self._plan({}, batch=False)
+    def _plans(self) -> dict[tuple[Any, ...], tuple[Options, bool]]:
+        """For options that are all names, since checking them can outlast a short search."""
+        return {}
 
     def _plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
         """The options for the engine, and whether they prove a path optimal."""
+        if given and {*map(type, given.values())} != {str}:
+            return self._new_plan(given, batch)
+        if (plan := self._plans.get(key := (*given.items(),))) is None:
+            plan = self._plans[key] = self._new_plan(given, batch)
+        return plan
+
+    def _new_plan(self, given: Any, batch: bool) -> tuple[Options, bool]:
         options = checked_options(given, self._vocabulary, batch)
         heuristic = options.heuristic
+        changes: dict[str, Any] = {}
         if heuristic is None or (options.algorithm == "auto" and self._guides_auto):
-            name, scale = self._default_heuristic()
-            options = options._replace(heuristic=name, scale=scale)
+            changes["heuristic"], changes["scale"] = self._default_heuristic()
         elif isinstance(heuristic, BatchedHeuristic):
             pack = partial(_packed, self._numbering)
-            options = options._replace(heuristic=BatchedHeuristic(heuristic.function, pack))
+            changes["heuristic"] = BatchedHeuristic(heuristic.function, pack)
         elif callable(heuristic):
-            options = options._replace(heuristic=_ByIndex(heuristic, self._numbering))
+            changes["heuristic"] = _ByIndex(heuristic, self._numbering)
         elif heuristic != "zero" and not self._is_admissible(heuristic):
-            options = options._replace(may_overestimate=True)
+            changes["may_overestimate"] = True
         if self._rounding and not self._integer_costs:
-            options = options._replace(rounding=self._rounding)
+            changes["rounding"] = self._rounding
         if options.ties == "label":
-            options = options._replace(label_ranks=self._numbering.text_ranks)  # type: ignore[attr-defined]
+            changes["label_ranks"] = self._numbering.text_ranks  # type: ignore[attr-defined]
+        options = options._replace(**changes) if changes else options
         return options, proves_optimal(options, not options.may_overestimate, self._uniform)
 
 

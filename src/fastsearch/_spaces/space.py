@@ -14,7 +14,8 @@ from fastsearch._runtime.interrupts import holding_interrupt, is_interrupted
 from fastsearch._runtime.locks import cached_property
 from fastsearch._runtime.pickling import Fields, Stored, aligned
 
-_NOT_COPIED = "_solver", "_sent_as", "_default_plan", "_editable"  # made again on first use
+# Each is made again on first use.
+_NOT_COPIED = "_solver", "_sent_as", "_default_plan", "_plans", "_editable"
 
 Solver = TypeVar("Solver")
 

@@ -28,6 +28,8 @@ cdef struct RadixBucket:
 cdef struct RadixHeap:
     # A key's level is the highest digit in which it differs from `least`. It is in the bucket
     # `64 * level + its own digit there`.
+    # An `Owner` must own the first one's entries, after some other buffer. The rest join its list
+    # when they are first used.
     RadixBucket buckets[BUCKETS]
     uint64_t filled[LEVELS]  # a bit for each bucket
     uint64_t least
@@ -52,6 +54,9 @@ cdef inline int push(RadixHeap* heap, RadixEntry entry) except -1 nogil:
 cdef inline int grow(RadixHeap* heap, RadixBucket* bucket) except -1 nogil:
     """A first entry goes in the memory of the bucket last taken, which is still in the cache."""
     cdef RadixBucket* taken = &heap.buckets[heap.last_taken]
+    cdef Buffer* first = &heap.buckets[0].entries
+    if bucket.entries.next_owned == NULL:
+        bucket.entries.next_owned, first.next_owned = first.next_owned, &bucket.entries
     if bucket.count == taken.count == 0 and bucket < heap.buckets + 64:
         bucket.entries.data, taken.entries.data = taken.entries.data, NULL
         bucket.entries.capacity, taken.entries.capacity = taken.entries.capacity, 0

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastsearch._core.containers.memory cimport Buffer
 from fastsearch._core.domains.domain cimport Domain, Node
-from fastsearch._core.domains.grid_steps cimport StepCosts, rounded_step, unit_cost
+from fastsearch._core.domains.grid_steps cimport StepCosts
 from fastsearch._core.domains.targets cimport NO_METRIC, Metric, is_target, plane_distance
 
 
@@ -43,6 +43,10 @@ cdef class GridDomain(Domain):
     cdef double straight, diagonal
     cdef Buffer places  # the row and column of each goal, as doubles
 
+    # These two stand apart, so that the compiler still inlines their callers into the loops.
+    cdef double varied_step(self, size_t old, size_t new, bint is_diagonal) noexcept nogil
+    cdef double distance_to_nearest(self, double row, double column) noexcept nogil
+
     cdef inline int is_goal(self, const Node* node) except -1 nogil:
         return is_target(&self.query, node.state)
 
@@ -51,27 +55,22 @@ cdef class GridDomain(Domain):
 
     cdef inline int produce(self, const Node* parent, uint32_t index, Node* child) except -1 nogil:
         cdef const Direction* direction = &self.directions[self.chosen[parent.note & 0xFF][index]]
-        cdef double cost
         child.state = parent.state + direction.shift
         child.note = (parent.note & ~0xFF) + direction.rows + self.exits[child.state]
         if self.costs.cells == NULL:
             child.g = parent.g + direction.uniform_cost
         else:
-            cost = unit_cost(&self.costs, parent.state, child.state)
-            child.g = parent.g + rounded_step(&self.costs, cost, direction.is_diagonal)
+            child.g = parent.g + self.varied_step(parent.state, child.state, direction.is_diagonal)
         return 1
 
     cdef inline double estimate(self, const Node* parent, Node* child) except -1 nogil:
         if self.metric == NO_METRIC:
             return self.ask(child) if self.has_custom else 0
-        cdef const double* place = <double*>self.places.data
         cdef int64_t row = child.note >> 8
         cdef int64_t column = <int64_t>child.state - row * self.columns
-        cdef double nearest = self.distance(row, column, place)
-        cdef size_t index
-        for index in range(1, self.query.goal_count):
-            nearest = min(nearest, self.distance(row, column, place + 2 * index))
-        return nearest
+        if self.query.goal_count > 1:
+            return self.distance_to_nearest(row, column)
+        return self.distance(row, column, <double*>self.places.data)
 
     cdef inline double distance(self, double row, double column, const double* goal) noexcept nogil:
         return plane_distance(

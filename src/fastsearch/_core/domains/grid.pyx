@@ -1,8 +1,9 @@
 cimport cython
+from libc.string cimport memcpy
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.domains.domain cimport GRID
-from fastsearch._core.domains.grid_steps cimport step_costs_of, true_step
+from fastsearch._core.domains.grid_steps cimport rounded_step, step_costs_of, true_step, unit_cost
 from fastsearch._core.domains.targets cimport MANHATTAN, metric_named
 from fastsearch._core.searcher cimport Query
 
@@ -54,6 +55,17 @@ cdef class GridDomain(Domain):
         root.note = query.start // self.columns << 8 | self.exits[query.start]
         return Domain.begin(self, query, root)
 
+    cdef double varied_step(self, size_t old, size_t new, bint is_diagonal) noexcept nogil:
+        return rounded_step(&self.costs, unit_cost(&self.costs, old, new), is_diagonal)
+
+    cdef double distance_to_nearest(self, double row, double column) noexcept nogil:
+        cdef const double* places = <double*>self.places.data
+        cdef double nearest = self.distance(row, column, places)
+        cdef size_t index
+        for index in range(1, self.query.goal_count):
+            nearest = min(nearest, self.distance(row, column, places + 2 * index))
+        return nearest
+
     cdef double step_cost(self, const Node* parent, const Node* child) noexcept nogil:
         cdef int64_t down = <int64_t>(child.note >> 8) - <int64_t>(parent.note >> 8)
         cdef int64_t right = <int64_t>(child.state - parent.state) - down * self.columns
@@ -86,14 +98,15 @@ def find_exits(terrain):
     cdef size_t row, rows = terrain.passable.shape[0], columns = terrain.passable.shape[1]
     cdef size_t stride = columns + 2
     framed = np.zeros((rows + 2, stride), np.uint8)
-    framed[1:rows + 1, 1:columns + 1] = terrain.passable
     exits = np.empty((rows, columns), np.uint8)
-    cdef const uint8_t* cells = <uint8_t*>address(framed, 1)
+    cdef uint8_t* cells = <uint8_t*>address(framed, 1)
     cdef uint8_t* out = <uint8_t*>address(exits, 1)
-    cdef uint8_t needed = passable_of(terrain).needed
+    cdef Passable grid = passable_of(terrain)
     with nogil:
         for row in range(rows):
-            find_row_exits(cells + row * stride, stride, needed, out + row * columns)
+            memcpy(cells + (row + 1) * stride + 1, grid.cells + row * columns, columns)
+        for row in range(rows):
+            find_row_exits(cells + row * stride, stride, grid.needed, out + row * columns)
     return exits
 
 

@@ -145,8 +145,9 @@ cdef class GridDijkstra(GridSearcher):
 
 cdef int set_up(GridDijkstra search) except -1:
     """Left until it is needed, since most searchers that could use this search never do."""
-    cdef int bucket
-    search.shifts = [down * search.columns + right for down, right in DIRECTIONS]
+    cdef int64_t way, down, right, columns = search.columns
+    for way, (down, right) in enumerate(DIRECTIONS):
+        search.shifts[way] = down * columns + right
     search.pages.passable = <uint8_t*>address(search.tables.terrain.passable, 1)
     search.pages.size = search.size
     search.is_set_up = True
@@ -156,8 +157,7 @@ cdef int set_up(GridDijkstra search) except -1:
     search.own(&search.pages.slot_numbers)
     search.own(&search.pages.waiting)
     search.own(&search.pages.slots)
-    for bucket in range(BUCKETS):
-        search.own(&search.heap.buckets[bucket].entries)
+    search.own(&search.heap.buckets[0].entries)
     return 0
 
 

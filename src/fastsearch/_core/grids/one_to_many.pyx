@@ -17,6 +17,7 @@ from fastsearch._core.grids.dijkstra cimport (
     settled_cost,
 )
 from fastsearch._core.grids.node cimport NOWHERE
+from fastsearch._core.machine cimport rarely
 from fastsearch._core.monitor cimport EXHAUSTED, MAX_COST, MAX_EXPANSIONS, MAX_MEMORY, SOLVED
 from fastsearch._core.searcher cimport Query, Tally
 
@@ -121,22 +122,24 @@ cdef class OneToMany(GridDijkstra):
         cdef uint64_t* labels = <uint64_t*>self.labels.data
         cdef const uint32_t* settled = <uint32_t*>self.settled.data
         cdef const uint8_t* directions = <uint8_t*>self.directions.data
-        cdef size_t index, count, done = 0, total = self.band_end
+        cdef size_t index, count, room = 0, done = 0, total = self.band_end
         cdef uint32_t cell
-        cdef double g
+        cdef double g, band_offset = self.band_offset
         cdef uint64_t band
-        cdef Keyed* items
+        cdef Keyed* items = NULL
         while done < total:
-            band, count = band_of(settled_cost(labels[settled[done]]), self.band_offset), 0
+            band, count = band_of(settled_cost(labels[settled[done]]), band_offset), 0
             while done + count < total:
                 cell = settled[done + count]
                 g = settled_cost(labels[cell])
-                if band_of(g, self.band_offset) != band:
+                if band_of(g, band_offset) != band:
                     break
-                reserve(&self.band, 2 * (count + 1) * sizeof(Keyed))
-                (<Keyed*>self.band.data)[count] = Keyed(sortable(g), cell)
+                if rarely(count == room):
+                    room = 2 * room + 256
+                    reserve(&self.band, 2 * room * sizeof(Keyed))
+                    items = <Keyed*>self.band.data
+                items[count] = Keyed(sortable(g), cell)
                 count += 1
-            items = <Keyed*>self.band.data
             sort_by_key(items, items + count, count)
             for index in range(count):
                 states[done] = cell = items[index].value

@@ -236,7 +236,7 @@ cdef inline int enter(
     if AnyDomain is Domain and loop.is_sorted:
         loop.is_sorted = put_last(queue, loop.passed, key)
     if not (AnyDomain is Domain and loop.is_sorted):
-        put(queue, held, key, AnyDomain is PackedTiles)
+        put(queue, held, key, AnyDomain is PackedTiles or AnyDomain is GridDomain)
     return True
 
 

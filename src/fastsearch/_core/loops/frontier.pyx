@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 
 from fastsearch._core.containers.memory cimport address, reserve
 from fastsearch._core.containers.stamped_array cimport ABSENT
-from fastsearch._core.domains.domain cimport PACKED_TILES
+from fastsearch._core.domains.domain cimport GRID, PACKED_TILES
 from fastsearch._core.loops.tree cimport SETTLED
 from fastsearch._core.monitor cimport (
     EXHAUSTED,
@@ -82,7 +82,7 @@ cdef class Frontier(Tree):
             span = 1 << int(ceiling).bit_length() if self.order.tie_factor else 1
             scale = denominator * span
             self.layer_mask = <uint64_t>-1
-            if self.domain.kind == PACKED_TILES and self.order.g_factor:
+            if self.domain.kind in (PACKED_TILES, GRID) and self.order.g_factor:
                 self.layer_mask = (min(span, 1 << 32) << 32) - 1
             self.narrow_order = self.order
             self.narrow_order.g_factor *= scale
