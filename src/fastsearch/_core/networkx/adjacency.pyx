@@ -27,7 +27,7 @@ from fastsearch._core.containers.memory cimport reserve, resize_zeroed
 from fastsearch._core.containers.stamped_array cimport ABSENT
 from fastsearch._core.machine cimport rarely
 from fastsearch._core.monitor cimport MAX_MEMORY, halt
-from fastsearch._core.networkx.prefetching cimport prefetch_dicts
+from fastsearch._core.networkx.prefetching cimport prefetch_dicts, prefetch_weights
 from fastsearch._core.networkx.watcher cimport current_version, watch
 
 import numpy as np
@@ -326,9 +326,11 @@ cdef class Adjacency(Owner):
                 if row != NULL:
                     rows.append(<object>row)
         if self.is_weighted:
-            prefetch_dicts(rows, 1 + self.is_multigraph, True, TABLE_OFFSET)
+            attributes = []
+            prefetch_dicts(rows, 1 + self.is_multigraph, attributes, TABLE_OFFSET)
+            prefetch_weights(attributes, self.weight, self.calls_weight)
         else:
-            prefetch_dicts(rows, 1, False, TABLE_OFFSET)
+            prefetch_dicts(rows, 1, None, TABLE_OFFSET)
         return 0
 
 

@@ -3,7 +3,7 @@
 # From a node to its weights is a chain of five pointers or more, and on a large graph each is a
 # cache miss. Taking several nodes down the chain together lets their misses overlap.
 
-from cpython.dict cimport PyDict_CheckExact, PyDict_Next
+from cpython.dict cimport PyDict_CheckExact, PyDict_GetItemWithError, PyDict_Next
 from cpython.object cimport PyObject
 
 from fastsearch._core.machine cimport prefetch
@@ -11,16 +11,18 @@ from fastsearch._core.machine cimport prefetch
 
 cdef enum:
     MOST_DICTS = 256  # of one level
+    ROW_LINES = 3  # cache lines of a dict's table that hold a few neighbours
+    ATTRIBUTE_LINES = 5  # and a street's dozen attributes
 
 
-cdef inline void prefetch_dicts(
-    list rows, int levels, bint has_attributes, size_t table_offset
-) noexcept:
-    """Fetch `levels` levels of nested dicts, and then the attribute dicts and their first values.
+cdef inline int prefetch_dicts(
+    list rows, int levels, list attributes, size_t table_offset
+) except -1:
+    """Fetch `levels` levels of nested dicts. The next level goes in `attributes`, if not None.
 
     A dict points to its table from `table_offset`. What is read there is only a hint to the
     processor, so a Python that lays dicts out otherwise would lose some speed and no more.
-    It borrows references, and so needs the GIL.
+    It borrows references, and so needs the GIL and must run no Python code.
     """
     cdef PyObject* found[2][MOST_DICTS]
     cdef PyObject** dicts = found[0]
@@ -28,21 +30,23 @@ cdef inline void prefetch_dicts(
     cdef PyObject* item
     cdef const char* table
     cdef Py_ssize_t place
-    cdef int level, index, filled, count = 0
+    cdef int level, index, line, filled, count = 0
     for row in rows:  # fewer than MOST_DICTS
         dicts[count] = <PyObject*>row
         count += 1
-    for level in range(levels + has_attributes):
+    for level in range(levels + (attributes is not None)):
         for index in range(count):
             item = dicts[index]
             if not PyDict_CheckExact(<object>item):
-                return
+                return 0
             table = (<char**>(<char*>item + table_offset))[0]
-            prefetch(table)
-            prefetch(table + 64)
-            prefetch(table + 128)
+            for line in range(ATTRIBUTE_LINES if level == levels else ROW_LINES):
+                prefetch(table + 64 * line)
         filled = 0
         for index in range(count):
+            if level == levels:
+                attributes.append(<object>dicts[index])
+                continue
             place = 0
             while filled < MOST_DICTS and PyDict_Next(
                 <object>dicts[index], &place, &item, inner + filled
@@ -51,6 +55,19 @@ cdef inline void prefetch_dicts(
                 prefetch(inner[filled])
                 prefetch(<char*>inner[filled] + table_offset)
                 filled += 1
-                if level == levels:
-                    break  # of many attributes, finding the weight would take longer than a miss
         dicts, inner, count = inner, dicts, filled
+    return 0
+
+
+cdef inline int prefetch_weights(list attributes, name, bint is_function) except -1:
+    """What a weight function will read is unknown, so for one the first value is fetched."""
+    cdef PyObject* value = NULL
+    cdef Py_ssize_t place
+    for mapping in attributes:
+        if is_function:
+            place = 0
+            PyDict_Next(mapping, &place, NULL, &value)
+        else:
+            value = PyDict_GetItemWithError(mapping, name)
+        prefetch(value)
+    return 0
