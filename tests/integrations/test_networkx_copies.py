@@ -348,6 +348,17 @@ def test_a_copy_waits_until_it_would_pay_and_longer_after_one_that_did_not():
     assert 1 <= made <= 4
 
 
+@needs_watchers
+@pytest.mark.parametrize("name", ["dijkstra_path_length", "bidirectional_dijkstra"])
+def test_a_copy_that_begins_during_a_search_misses_no_edit(name):
+    for node in range(0, 199, 11):
+        graph = nx.path_graph(200, nx.DiGraph)
+        assert_same(name, graph, 0, 199)
+        assert kept(graph)
+        graph[node][node + 1]["weight"] = 5
+        assert_same(name, graph, 0, 199)
+
+
 def test_no_copy_is_kept_if_networkx_is_told_to_cache_nothing(eager):
     with nx.config(cache_converted_graphs=False):
         assert not answers_from_copy(ring())

@@ -59,6 +59,7 @@ cdef class Adjacency(Owner):
     cdef bint keeps_rows, is_watched
     cdef bint has_hidden_edges  # met so far: their weight is None
     cdef uint64_t version
+    cdef size_t rows_to_wait  # before a copy begins to keep them
     cdef readonly size_t rows_read
     cdef public size_t rows_used
 

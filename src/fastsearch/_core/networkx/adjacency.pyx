@@ -84,11 +84,13 @@ cdef object as_python(Amount amount):
     return INT64(amount.value) if amount.kind & NUMPY else <object><long long>amount.value
 
 
-def new_copy(tuple dicts, weight, bint is_multigraph):
-    """An empty copy, which watches each dict that it comes to read."""
+def new_copy(tuple dicts, weight, bint is_multigraph, size_t rows_to_wait):
+    """An empty copy. After so many rows, it keeps those that it reads and watches their dicts."""
     cdef Adjacency copy = Adjacency()
     copy.bind(dicts, weight, is_multigraph)
-    copy.keep_rows(True)
+    copy.rows_to_wait = rows_to_wait
+    if not rows_to_wait:
+        copy.keep_rows(True)
     return copy
 
 
@@ -247,6 +249,8 @@ cdef class Adjacency(Owner):
             self.nodes[node].rows[side] = self.last_row
         else:
             self.arc_count = begin
+            if self.rows_read == self.rows_to_wait:
+                self.keep_rows(True)
         return &self.last_row
 
     cdef inline int add_edge(self, tail, head, data, int side) except -1:

@@ -11,8 +11,8 @@ import networkx as nx
 from fastsearch._core.networkx.adjacency import UNWEIGHTED, Adjacency, new_copy
 from fastsearch._core.networkx.watcher import CAN_WATCH
 
-# Keeping a row adds about a tenth to the cost of reading it.
-FIRST_ROWS = 256  # that searches read from the graph itself, before any is kept
+# Keeping a row adds a tenth or less to the cost of reading it.
+FIRST_ROWS = 64  # that searches read from the graph itself, before any is kept
 ROWS_PER_WASTED_ROW = 8  # and so many more for each that the last copy kept in vain
 
 
@@ -25,7 +25,7 @@ class Copies:
         self.rows_to_wait = FIRST_ROWS
 
     def borrow(self, dicts: tuple[Any, Any], is_multigraph: bool, rows: float) -> Adjacency | None:
-        """A copy that is up to date, if one would pay once the search has used so many rows."""
+        """A copy that is up to date, or None if the wait is long. The search will use `rows`."""
         try:
             copy = self.idle.pop()  # atomic, so no two searches get the same one
         except IndexError:
@@ -36,8 +36,11 @@ class Copies:
             self.idle.clear()
             wait = ROWS_PER_WASTED_ROW * copy.rows_read - copy.rows_used
             self.rows_to_wait = max(wait, FIRST_ROWS)
-        if self.rows_to_wait <= rows:
-            return new_copy(dicts, self.weight, is_multigraph)
+        wait = self.rows_to_wait  # read once, since other threads lower it
+        if wait <= rows:
+            return new_copy(dicts, self.weight, is_multigraph, 0)
+        if wait <= FIRST_ROWS:  # it may well end during this search
+            return new_copy(dicts, self.weight, is_multigraph, wait)
         return None
 
 

@@ -67,7 +67,7 @@ cdef class Search:
         return self
 
     def __exit__(self, error_type, error, traceback):
-        if self.graph is self.scratch:
+        if self.graph is self.scratch or self.graph.rows_read < self.graph.rows_to_wait:
             if self.copies is not None:
                 self.copies.rows_to_wait -= self.graph.rows_read
             self.graph.unbind()

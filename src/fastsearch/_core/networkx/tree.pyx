@@ -80,6 +80,7 @@ cdef class SearchTree(Owner):
         for entry in range(self.entry_count):
             memset(self.labels + self.entries[entry].node, 0xFF, sizeof(Label))
         self.entry_count = self.settled_count = self.tie_count = self.next_in_layer = 0
+        self.rows_read = 0
         empty_queue(&self.open, BUCKETS_PER_ARC / self.graph.typical_weight())
 
     cdef int add_root(self, key) except -1:
@@ -269,10 +270,12 @@ cdef class SearchTree(Owner):
     cdef int read_row(self, uint32_t node, Row* row) except -1 with gil:
         cdef uint32_t soon[HEAP_TOP]
         cdef uint32_t place, count = 0
-        use_only_heap(&self.open)  # whose top tells which rows to prefetch
+        self.rows_read += 1
         if not self.graph.is_beyond_cache:
             pass
         elif self.graph.is_weighted:
+            if self.rows_read == PREFETCH_EVERY:  # fewer may be only the gaps in a copy
+                use_only_heap(&self.open)  # whose top tells which rows to prefetch
             if self.rows_used % PREFETCH_EVERY == 0:
                 count = min(self.open.heap_size, <size_t>HEAP_TOP)
                 for place in range(count):
