@@ -2,6 +2,8 @@
 
 import math
 import random
+import subprocess
+import sys
 from functools import cache, partial
 from unittest import mock
 
@@ -9,7 +11,7 @@ import networkx as nx
 import numpy as np
 
 import fastsearch as fs
-from benchmarks.harness import SEED, aima_search, race_calls, report
+from benchmarks.harness import SEED, aima_search, race_calls, report, report_alone
 from benchmarks.inputs import ROADS, public, road_arcs
 from fastsearch.integrations import aima
 
@@ -95,6 +97,8 @@ def functions_and_views():
     compare("a weight function", nx.shortest_path, roads(), 12, weight=weight)
     view = nx.subgraph_view(roads(), filter_node=lambda node: node % 100)
     compare("a filtered view", nx.shortest_path, view, 4, weight="weight")
+    subgraph = roads().subgraph(view)
+    compare("a subgraph view", nx.shortest_path, subgraph, far_pairs(view, 4), weight="weight")
     compare("a reversed view", nx.shortest_path, nx.reverse_view(roads()), 12, weight="weight")
 
 
@@ -103,6 +107,29 @@ def near():
     compare("between neighbours", nx.shortest_path, roads(), pairs, weight="weight")
     same = [(source, source) for source, _ in pairs]
     compare("a node to itself: all dispatch", nx.dijkstra_path_length, roads(), same)
+
+
+def dispatch():
+    """Calls that our searches never see. NetworkX spends the time in choosing a backend."""
+    graph, pairs = nx.path_graph(5), [(0, 4)] * 5000
+    compare("5 nodes, which the backend declines", nx.dijkstra_path_length, graph, pairs)
+    (ours, found), (theirs, expected) = race_calls(
+        lambda: [nx.dijkstra_path_length(graph, *pair) for pair in pairs],
+        partial(without_backends, nx.dijkstra_path_length, graph, pairs),
+    )
+    assert found == expected
+    report("the same, installed but not turned on", ours, theirs, "NetworkX", each=len(pairs))
+
+
+def first_search():
+    code = """
+import time, networkx as nx
+began = time.perf_counter()
+assert nx.has_path(nx.path_graph(30), 0, 29, backend="fastsearch")
+print(time.perf_counter() - began)
+"""
+    seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
+    report_alone("a process's first search, which loads fastsearch and NumPy", seconds)
 
 
 def copied():
@@ -147,4 +174,4 @@ def textbook():
         compare_on("Romania", name, trips)
 
 
-ROWS = [far, streets, functions_and_views, near, copied, textbook]
+ROWS = [far, streets, functions_and_views, near, dispatch, first_search, copied, textbook]

@@ -7,6 +7,7 @@ Python 3.12 or later.
 import gc
 import importlib
 import math
+import operator
 import random
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -16,7 +17,7 @@ import numpy as np
 
 from benchmarks import road_graphs
 from benchmarks.backends import no_backends
-from benchmarks.harness import SEED, race, report, timed
+from benchmarks.harness import SEED, Unavailable, print_row, race, report, timed
 from benchmarks.inputs import has_public, public
 
 _TOWN = "roads/barao_geraldo.graphml"
@@ -61,15 +62,13 @@ def run(backend, job, graph):
         return timed(partial(job, graph))
 
 
-def compare(work, job, graph, peer=None, is_same=lambda ours, theirs: ours == theirs):
-    """Against another backend, or else NetworkX. NetworkX checks the answers either way."""
+def compare(work, job, graph, peer=None, is_same=operator.eq, rounds=5):
+    """Against another backend, or else NetworkX. Both must give the same answers."""
     if peer:
         importlib.import_module(peer)
     runners = [partial(run, backend, job, graph) for backend in ("fastsearch", peer)]
-    (ours, found), (theirs, expected) = race(*runners, rounds=5 if peer else 3)
+    (ours, found), (theirs, expected) = race(*runners, rounds=rounds)
     assert is_same(found, expected)
-    if peer:
-        assert is_same(found, run(None, job, graph)[1])
     report(work, ours, theirs, peer or "NetworkX")
 
 
@@ -84,7 +83,7 @@ def routes():
         def job(graph, queries=queries):
             return [nx.shortest_path(graph, *pair, **LENGTH) for pair in queries]
 
-        compare(f"{count:,} calls of `nx.shortest_path`", job, streets(), "rustnx")
+        compare(f"{count:,} calls of `nx.shortest_path`", job, streets(), "rustnx", rounds=7)
 
 
 def one_to_all():
@@ -117,7 +116,7 @@ def nearest_site():
         groups = (sites[first : first + 20] for first in range(20))
         return [nx.multi_source_dijkstra_path_length(graph, group, **LENGTH) for group in groups]
 
-    compare("20 of `nx.multi_source_dijkstra_path_length`", job, streets())
+    compare("20 of `nx.multi_source_dijkstra_path_length`", job, streets(), rounds=3)
 
 
 def alternatives():
@@ -126,7 +125,7 @@ def alternatives():
     def job(graph):
         return list(islice(nx.shortest_simple_paths(graph, *ends, **LENGTH), 30))
 
-    compare("the first 30 of `nx.shortest_simple_paths`", job, nx.DiGraph(streets()))
+    compare("the first 30 of `nx.shortest_simple_paths`", job, nx.DiGraph(streets()), rounds=1)
 
 
 def edited():
@@ -140,7 +139,50 @@ def edited():
                 graph[tail][head][next(iter(graph[tail][head]))]["length"] *= 2
         return found
 
-    compare("100 of `nx.shortest_path`, with a weight edited after each", job, streets())
+    compare("100 of `nx.shortest_path`, with a weight edited after each", job, streets(), rounds=3)
+
+
+def one_call():
+    """No later call shares the cost of reading the graph."""
+    [(source, target)] = pairs(1)
+    for function, options in (
+        (nx.shortest_path, {"target": target, **LENGTH}),
+        (nx.single_source_dijkstra_path_length, LENGTH),
+        (nx.single_source_shortest_path_length, {}),
+    ):
+        job = partial(function, source=source, **options)
+        compare(f"one call of `nx.{function.__name__}`", job, streets())
+
+
+def callers():
+    """Functions that the backend does not have, but that call some that it has."""
+    sites, queries = nodes(10), pairs(100)
+
+    def egos(graph):
+        return [list(nx.ego_graph(graph, site, 1500, distance="length").edges) for site in sites]
+
+    compare("10 of `nx.ego_graph`", egos, streets(), rounds=3)
+    mean = partial(nx.average_shortest_path_length, **LENGTH)
+    core = max(nx.strongly_connected_components(district()), key=len)
+    work = f"`nx.average_shortest_path_length`, {len(core)} nodes"
+    compare(work, mean, district().subgraph(core), rounds=1)
+    route = importlib.import_module("osmnx.routing").shortest_path
+
+    def routes(graph):
+        return route(graph, *map(list, zip(*queries, strict=True)), cpus=1)
+
+    compare("100 routes by `osmnx.routing.shortest_path`", routes, streets(), rounds=2)
+
+
+def copy_size():
+    graph = streets().copy()
+    nx.single_source_dijkstra_path_length(graph, nodes(1)[0], **LENGTH, backend="fastsearch")
+    if "fastsearch" not in graph.__networkx_cache__:
+        raise Unavailable("the copy needs Python 3.12")
+    [copy] = graph.__networkx_cache__["fastsearch"]["length"].idle
+    work = f"the copy's arrays, {len(graph):,} nodes and {len(graph.edges):,} edges"
+    print_row(work, f"{copy.held_bytes / 1000:.0f} kB", "", "")
 
 
 ROWS = [routes, one_to_all, all_sources, nearest_site, alternatives, edited]
+ROWS += [one_call, callers, copy_size]

@@ -1,16 +1,22 @@
 """NetworkX against itself, AIMA's problems against their own calls, and executors."""
 
+import inspect
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from itertools import islice, product
 
 import networkx as nx
 import numpy as np
 
 import fastsearch as fs
+from _fastsearch_networkx import FUNCTIONS
 from benchmarks.backends import through_backend, without_backends
 from benchmarks.harness import SEED
 from benchmarks.sweep.common import GENERATOR, lattice
 from fastsearch.integrations import aima
+
+WAYS = through_backend, without_backends
 
 
 def networkx(side):
@@ -21,22 +27,54 @@ def networkx(side):
         "near": list(graph.edges)[:500],
     }
 
-    ways = through_backend, without_backends
     for function in nx.shortest_path, nx.shortest_path_length, nx.astar_path:
         for kind, pairs in kinds.items():
             name = f"nx.{function.__name__}, {side * side:,} nodes, {kind}"
-            yield name, *(partial(way, function, graph, pairs, weight="weight") for way in ways)
+            yield name, *(partial(way, function, graph, pairs, weight="weight") for way in WAYS)
 
-    searches = {
-        nx.single_source_dijkstra_path_length: [(0,)] * (1 + 300 // side),
-        nx.single_source_shortest_path: [(0, 20)] * 20,
-        nx.has_path: kinds["far"],
+
+def shapes():
+    """Graphs unlike the streets and lattices that the backend was made on."""
+    scale_free = nx.barabasi_albert_graph(2000, 3, seed=SEED)
+    multigraph = nx.MultiDiGraph(nx.connected_watts_strogatz_graph(1000, 4, 0.2, seed=SEED))
+    multigraph.add_edges_from(list(multigraph.edges())[::3])
+    graphs = {
+        "5 nodes": nx.cycle_graph(5),
+        "scale-free": scale_free,
+        "grid_2d_graph": nx.grid_2d_graph(40, 40),
+        "a multigraph": multigraph,
     }
-    if side < 50:
-        searches |= {nx.closeness_centrality: [()] * 20, nx.betweenness_centrality: [()] * 20}
-    for function, calls in searches.items():
-        name = f"nx.{function.__name__}, {side * side:,} nodes"
-        yield name, *(partial(way, function, graph, calls) for way in ways)
+    for graph in graphs.values():
+        for *_, attributes in graph.edges(data=True):
+            attributes["weight"] = int(GENERATOR.integers(1, 20))
+    return graphs | {"a subgraph": scale_free.subgraph(range(1500))}
+
+
+def call_of(function, graph, is_first):
+    """Where a function goes from every node, a few stand for them."""
+    first, *_, last = graph
+    given = {"source": first, "sources": [first], "u": first, "k": 4, "seed": SEED}
+    given |= {"weight": "weight", "distance": "weight"}
+    if "_source_" not in function.__name__:
+        given["target"] = last
+    given = {key: given[key] for key in inspect.signature(function).parameters if key in given}
+
+    def call(graph):
+        if is_first:
+            graph.__networkx_cache__.clear()
+        found = function(graph, **given)
+        return list(islice(found, 3)) if isinstance(found, Iterator) else found
+
+    return call
+
+
+def every_function():
+    for (shape, graph), name in product(shapes().items(), FUNCTIONS):
+        if name == "shortest_simple_paths" and graph.is_multigraph():
+            continue
+        for when in ("one call", "a later call") if len(graph) > 5 else ("one call",):
+            call = call_of(getattr(nx, name), graph, when == "one call")
+            yield f"nx.{name}, {shape}, {when}", *(partial(way, call, graph, [()]) for way in WAYS)
 
 
 class Towers:
@@ -91,6 +129,7 @@ def executors():
 def cases():
     for side in 5, 150:
         yield from networkx(side)
+    yield from every_function()
     for discs in 3, 8:
         yield textbook(aima.astar_search, discs)
         yield textbook(aima.breadth_first_graph_search, discs)
