@@ -70,6 +70,7 @@ cdef class SearchTree(Owner):
     cdef uint32_t next_in_layer  # breadth-first search takes the entries in turn
     cdef size_t entry_room, label_room, unpolled, rows_used
     cdef size_t rows_read  # from the graph itself, by this search
+    cdef Row fetched
     cdef CalendarQueue open
 
     cdef int begin(self, Adjacency graph, int side) except -1

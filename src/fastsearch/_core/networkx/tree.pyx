@@ -182,7 +182,17 @@ cdef class SearchTree(Owner):
         cdef uint32_t promising
         cdef int place
         cdef const Arc* arcs
-        self.fetch_row(self.entries[entry].node, &row)
+        row = self.graph.nodes[self.entries[entry].node].rows[self.side]
+        if rarely(
+            row.begin == UNREAD
+            or self.entry_count + row.end - row.begin > self.entry_room
+            or self.unpolled >= POLL_EVERY
+        ):
+            self.fetch_row(self.entries[entry].node, &self.fetched)
+            row = self.fetched
+        else:
+            self.rows_used += 1
+            self.unpolled += row.end - row.begin + 1
         while row.begin < row.end:
             # A branch for each arc would be mispredicted. Those past the row's end are masked.
             arcs, promising = self.graph.arcs + row.begin, 0
@@ -214,6 +224,7 @@ cdef class SearchTree(Owner):
         if priority <= self.cutoff:
             entry = enter(self, Entry(g, arc.head, arc.name_and_kind, entry, index))
             push(&self.open, priority, entry)
+            prefetch(self.graph.arcs + self.graph.nodes[arc.head].rows[self.side].begin)
             if self.opposite is not None:
                 self.meet(entry)
         return 0
