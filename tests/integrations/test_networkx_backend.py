@@ -23,6 +23,7 @@ import _fastsearch_networkx
 from _fastsearch_networkx import FUNCTIONS
 from fastsearch._core.networkx import centrality
 from fastsearch.integrations import networkx as backend
+from fastsearch.integrations.networkx import _centrality, _distance_sums
 
 NODES = range(7)
 BETWEEN_TWO = [
@@ -209,6 +210,32 @@ def test_betweenness_rounds_as_networkx_on_any_number_of_threads(name, weight, m
     for cores in 1, 3:
         monkeypatch.setattr(centrality, "usable_cores", lambda cores=cores: cores)
         assert getattr(nx, name)(graph, weight=weight, backend="fastsearch") == expected
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("weights", "is_by_table"),
+    [
+        ([0, 1, 5], True),
+        ([0.1, -0.0, 2, 5e-324, 1e9], True),
+        ([np.int64(3), np.float64(0.7)], True),
+        ([1, 2, np.float64(9)], False),
+        ([1, 2, math.inf], False),
+        ([1, 2**51], False),
+    ],
+    ids=repr,
+)
+def test_closeness_from_a_table_of_distances_agrees(kind, weights, is_by_table, monkeypatch):
+    draw, graph = random.Random(8), nx.empty_graph(40, kind)
+    for _ in range(90):  # which leaves some nodes out of reach
+        graph.add_edge(draw.randrange(38), draw.randrange(38), weight=draw.choice(weights))
+    monkeypatch.setattr(_distance_sums, "FEWEST_NODES", 20)
+    monkeypatch.setattr(_distance_sums, "_BLOCK", 500)
+    if is_by_table:
+        monkeypatch.setattr(_centrality, "closeness_sums", None)
+    assert_same("closeness_centrality", graph, distance="weight")
+    assert_same("closeness_centrality", graph.subgraph(range(3, 40)), None, "weight", False)
+    assert_same("closeness_centrality", graph, distance=lambda tail, head, _: tail % 9 or None)
 
 
 def test_a_sample_is_drawn_once_even_if_networkx_must_answer():

@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -66,6 +67,20 @@ def test_a_failed_allocation_is_a_memory_error_and_does_no_harm(name, eager):
             break
         assert issubclass(error, MemoryError)
     assert number > 5
+
+
+def test_a_failed_allocation_in_a_table_of_distances_gives_no_wrong_closeness():
+    graph = ladder(100)
+    expected = finish("closeness_centrality", graph)
+    for number in count(1):
+        fail_allocation(number)
+        try:
+            with suppress(MemoryError):
+                assert finish("closeness_centrality", graph) == expected
+        finally:
+            was_not_reached = fail_allocation(0)
+        if was_not_reached:
+            break
 
 
 @pytest.mark.parametrize("name", WEIGHTED)

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from fastsearch._core.containers.memory cimport Buffer, Owner, address, reserve
 from fastsearch._core.monitor cimport Monitor
-from fastsearch._core.networkx.adjacency cimport NUMPY, UNREAD, Adjacency, Row
+from fastsearch._core.networkx.adjacency cimport NUMPY, UNREAD, Adjacency, Arc, Row
 from fastsearch._core.networkx.search cimport Search
 from fastsearch._core.networkx.tree cimport NONE, Entry, SearchTree, Tie
 
@@ -37,6 +37,28 @@ def closeness_sums(Search search, list sources):
         (int(reached), np.float64(total) if is_numpy else total)
         for reached, total, is_numpy in sums.tolist()
     ]
+
+
+def arc_arrays(Search search, list nodes):
+    """The numbers of all the graph's `nodes`, and each arc's tail, head, weight and NumPy-ness."""
+    cdef Adjacency graph = search.graph
+    cdef uint32_t tail, index
+    cdef size_t count = 0
+    cdef Row row
+    cdef Arc arc
+    search.read_reachable(nodes)
+    numbers = np.array([graph.number(key) for key in nodes], np.int64)
+    arcs = np.empty((graph.arc_count, 4))
+    cdef double* fields = <double*>address(arcs, sizeof(double))
+    for tail in range(graph.node_count):
+        row = graph.nodes[tail].rows[search.forward_side]
+        for index in range(row.begin, UNREAD if row.begin == UNREAD else row.end):
+            arc = graph.arcs[index]
+            fields[0], fields[1], fields[2] = tail, arc.head, arc.weight
+            fields[3] = arc.name_and_kind & NUMPY
+            fields, count = fields + 4, count + 1
+    tails, heads, weights, is_numpy = arcs[:count].T
+    return numbers, tails.astype(np.int64), heads.astype(np.int64), weights, is_numpy > 0
 
 
 def node_betweenness(Search search, list sources, list nodes, bint endpoints):

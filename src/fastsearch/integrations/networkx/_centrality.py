@@ -9,6 +9,7 @@ from networkx.algorithms.centrality import betweenness
 from fastsearch._core.networkx.adjacency import UNWEIGHTED, Inexact
 from fastsearch._core.networkx.centrality import closeness_sums, edge_betweenness, node_betweenness
 from fastsearch._core.networkx.search import searching
+from fastsearch.integrations.networkx._distance_sums import sums_by_table
 from fastsearch.integrations.networkx._fallback import or_networkx, require, require_standard_views
 
 
@@ -21,7 +22,9 @@ def closeness_centrality(
     require_standard_views(G)
     nodes, others = list(G) if u is None else [u], len(G) - 1
     with _searching(G, distance, reverse=True) as search:
-        sums = closeness_sums(search, nodes)
+        # Breadth-first search is about as fast as a table, and on a dense graph far faster.
+        sums = None if distance is None else sums_by_table(search, nodes)
+        sums = sums or closeness_sums(search, nodes)
     closeness = dict.fromkeys(nodes, 0.0)
     for node, (reached, total) in zip(nodes, sums, strict=True):
         if total > 0:
