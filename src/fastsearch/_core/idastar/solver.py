@@ -83,7 +83,10 @@ class RestartingSolver:
             )
             timeout = max(deadline - (now if in_batch else time.monotonic()), 0)
             deadline = time.monotonic() + timeout
-            attempt, threads = options._replace(timeout=timeout), worker_count(options)
+            if expanded < _EXPANSIONS_ALONE:
+                attempt = attempt._replace(timeout=timeout)
+            else:
+                attempt, threads = options._replace(timeout=timeout), worker_count(options)
             current, pool = self._current()
             if not is_ready:  # a counter that never falls due lets the search go on
                 pool = self._pool(current.make, WorkCounter())
@@ -112,7 +115,9 @@ class RestartingSolver:
         if threads > 1 and len(boards) < max(threads, _FEWEST_SHARED_OUT):
             brief = options._replace(max_expansions=_EXPANSIONS_ALONE, workers=1)
             outcomes = pool.solve_batch(boards, brief)
-            is_stopped = np.isin(outcomes.ending, (RESTART, Ending.MAX_EXPANSIONS))
+            is_stopped = (outcomes.ending == RESTART) | (
+                outcomes.ending == Ending.MAX_EXPANSIONS.value
+            )
             outcomes.ending[is_stopped] = Ending.INTERRUPTED
             return outcomes
         counter.waiting = len(boards)

@@ -26,6 +26,7 @@ from fastsearch._runtime.progress import Progress
 SECONDS_PER_NODE = 4e-9
 
 # Prices, in the nodes of a search that take as long.
+FIRST_PRICE = 30_000  # the first few filters cost next to nothing, and save the most
 _FILTERED_NODE = 1.2
 _STORED_NODE = 6
 _STEP = 3_000  # the Python around a layer or a filter
@@ -73,7 +74,7 @@ class Perimeter:
         )
 
     def stages(self) -> list[Stage]:
-        return [_Growth(self, 1e5 * 1.4**step) for step in range(70)]
+        return [_Growth(self, 1e5 * 1.4**step) for step in range(-3, 70)]
 
     def next_price(self) -> float:
         """Of one more filter, in nodes; inf if there is no need, or no room."""

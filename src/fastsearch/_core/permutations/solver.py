@@ -9,7 +9,7 @@ from fastsearch._core.loops.choice import LOOPS
 from fastsearch._core.permutations.definition import Definition
 from fastsearch._core.permutations.distances import distances
 from fastsearch._core.permutations.domain import PermutationDomain
-from fastsearch._core.permutations.perimeter import SECONDS_PER_NODE, Perimeter
+from fastsearch._core.permutations.perimeter import FIRST_PRICE, SECONDS_PER_NODE, Perimeter
 from fastsearch._core.pool import Pool
 from fastsearch._model.engine import Boards, Outcome, Outcomes, RowSolver, Settled
 from fastsearch._model.options import Options
@@ -25,6 +25,7 @@ class _Auto:
         backward = forward if is_two_way else Definition(inverses, forward.goals)
         self.perimeter = Perimeter(forward, backward)
         self._policy = TablePolicy(self.perimeter.make(), self.perimeter.stages, SECONDS_PER_NODE)
+        self._policy.current.counter.postpone(FIRST_PRICE)
         self._solver = RestartingSolver(
             forward, self._policy, _ADVICE, lambda rows: np.zeros(len(rows), np.int64), step_type
         )
