@@ -11,6 +11,7 @@ import pytest
 import strategies
 from hypothesis import given
 from hypothesis import strategies as st
+from permutation_puzzles import top_spin
 
 import fastsearch as compiled
 from fastsearch import reference
@@ -140,6 +141,20 @@ def test_batched_on_puzzles(task, options, seed, width):
 def test_batched_on_graphs(task, options, seed, width):
     def solve(fs, options):
         return fs.Graph.from_edges(**task[1]).solve(0, task[0] - 1, **options)
+
+    check_batched(solve, options, seed, width)
+
+
+@given(strategies.grids(), *BATCHED)
+def test_batched_on_grids(task, options, seed, width):
+    ends = (0, 0), (len(task[0]) - 1, 0)
+    check_batched(lambda fs, o: fs.Grid(*task).solve(*ends, **o), options, seed, width)
+
+
+@given(st.permutations([0, 1, 1, 2, 3]), *BATCHED)
+def test_batched_on_permutations(state, options, seed, width):
+    def solve(fs, options):
+        return fs.Permutations(top_spin(5), sorted(state)).solve(state, **options)
 
     check_batched(solve, options, seed, width)
 

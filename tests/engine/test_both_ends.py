@@ -154,6 +154,10 @@ def test_mistakes(fs):
         fs.Problem(plane, plane, reversible=True)
     with pytest.raises(TypeError, match="predecessors must be a function"):
         fs.Problem(plane, True)
+    with pytest.raises(TypeError, match=r"predecessors\(9\) gave 8"):
+        fs.Problem(doubling, lambda number: [number - 1]).solve(2, 9)
+    with pytest.raises(TypeError, match=r"predecessors\(9\) returned None"):
+        fs.Problem(doubling, lambda number: None).distances(9, reverse=True)
     with pytest.raises(ZeroDivisionError):
         fs.Problem(plane, lambda cell: 1 / 0).solve((0, 0), (5, 5))
     with pytest.raises(TypeError, match="bare"):

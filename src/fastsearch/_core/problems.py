@@ -32,6 +32,7 @@ class ProblemSolver(engine.ProblemSolver):
     def __init__(self, successors: Successors, predecessors: Any) -> None:
         self._successors = successors
         self._predecessors = predecessors
+        self._backward_name = "successors" if predecessors is successors else "predecessors"
 
     def solve(self, start: Hashable, goal: Goal, options: Options) -> tuple[Outcome, Met]:
         pool = _POOLS[LOOPS[options.algorithm]]
@@ -60,7 +61,7 @@ class ProblemSolver(engine.ProblemSolver):
             is_new = aimed_at is not goal.states and aimed_at != goal.states
             if is_new:
                 aimed_at = goal.states
-                searcher.aim(self._predecessors, aimed_at, batch_options)
+                searcher.aim(self._predecessors, aimed_at, self._backward_name, batch_options)
             searcher.pose(self._successors, start, later, options)
             try:
                 outcome = with_progress(searcher, options, searcher.solve, 0)
@@ -85,7 +86,9 @@ class ProblemSolver(engine.ProblemSolver):
         neighbors = self._predecessors if reverse else self._successors
         pool = _POOLS[LOOPS["dijkstra"]]
         searcher: Any = pool.borrow(as_dijkstra(options))
-        searcher.domain.pose(neighbors, starts, None)
+        searcher.domain.pose(
+            neighbors, starts, None, self._backward_name if reverse else "successors"
+        )
         positions = np.arange(len(starts), dtype=np.uint32)
         try:
             settled: Settled = with_progress(searcher, options, searcher.settle, positions)

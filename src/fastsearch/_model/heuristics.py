@@ -65,6 +65,10 @@ class BatchedHeuristic:
         return float(self.estimate_many([state])[0])
 
     def estimate_many(self, states: Any) -> NDArray[np.float64]:
+        return self.checked(self.raw_values(states), states)
+
+    def raw_values(self, states: Any) -> NDArray[np.float64]:
+        """A new array, with a number for each state."""
         count = len(states)
         answer = self.function(self._pack(states))
         values = np.asarray(answer)
@@ -76,7 +80,10 @@ class BatchedHeuristic:
             )
         if values.dtype.kind not in "biufO" or is_masked(answer):
             raise TypeError(f"a batched heuristic must return numbers, not {show(answer)}")
-        estimates = np.maximum(values.ravel().astype(np.float64), 0.0) + 0.0  # no -0.0
+        return values.ravel().astype(np.float64)
+
+    def checked(self, values: NDArray[np.float64], states: Any) -> NDArray[np.float64]:
+        estimates = np.maximum(values, 0.0) + 0.0  # no -0.0
         if not estimates.max() <= LARGEST_COST:  # a dead end, or else an error
             for at in np.flatnonzero(~(estimates <= LARGEST_COST) & (estimates != np.inf))[:1]:
                 state = self._pack(states)[at]

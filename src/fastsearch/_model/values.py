@@ -122,18 +122,20 @@ def refuse_unhashable(state: object, what: str) -> None:
         raise TypeError(f"{what} is {show(state)}, but a state must be hashable, such as a tuple")
 
 
-def checked_iterator(items: Any, state: object) -> Iterator[Any]:
+def checked_iterator(items: Any, state: object, name: str = "successors") -> Iterator[Any]:
     if isinstance(items, Mapping):
         return iter(items.items())
     if not hasattr(items, "__iter__"):
-        raise TypeError(f"successors({show(state)}) returned {show(items)}, but must give {_FORMS}")
+        raise TypeError(f"{name}({show(state)}) returned {show(items)}, but must give {_FORMS}")
     return iter(items)  # type: ignore[no-any-return]
 
 
-def checked_successor(item: object, state: object) -> tuple[object, object, object]:
-    """One thing that `successors(state)` gave, as its state, its cost and its move or None."""
+def checked_successor(
+    item: object, state: object, name: str = "successors"
+) -> tuple[object, object, object]:
+    """One thing that `name(state)` gave, as its state, its cost and its move or None."""
     if not isinstance(item, tuple | list) or len(item) not in (2, 3):
-        raise TypeError(f"successors({show(state)}) gave {show(item)}, but must give {_FORMS}")
+        raise TypeError(f"{name}({show(state)}) gave {show(item)}, but must give {_FORMS}")
     return item[0], item[1], item[2] if len(item) == 3 else None
 
 

@@ -119,11 +119,11 @@ class RowLookup(_Lookup):
         return found, (self._rows[found] == rows).all(axis=1)
 
     def position(self, state: Any) -> int | None:
-        row = np.frombuffer(self._space._row_of(state), np.uint8)
-        if not len(self._rows):
-            return None
-        found, is_there = self._find(row[None])
-        return found.item() if is_there.item() else None
+        row = self._space._row_of(state)
+        factors, hashes, order = self._hashed
+        at = hashes.searchsorted(factors.dot(np.frombuffer(row, np.uint8)))
+        is_there = at < len(order) and self._rows[order.item(at)].tobytes() == row
+        return order.item(at) if is_there else None
 
     def states(self, positions: Positions) -> list[Any]:
         return self._space._states_of(self._rows[positions])

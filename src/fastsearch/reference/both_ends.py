@@ -53,6 +53,8 @@ class BothEnds:
         is_new = self._goal is None or self._goal.states != goal.states
         if is_new:
             self._backward = Side(self._predecessors, goal.states or (), options)
+            if self._predecessors is not self._successors:
+                self._backward.domain.name = "predecessors"
             self._goal, self._credit = goal, 0
         forward, backward = Side(self._successors, [start], options), self._backward
         self._forward, self._best, self._later = forward, math.inf, later

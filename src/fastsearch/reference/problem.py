@@ -16,6 +16,8 @@ from fastsearch.reference.domain import Domain, Node
 
 
 class Callbacks(Domain):
+    name = "successors"  # of the function, for a message
+
     def __init__(
         self, successors: Successors, start: Any, is_goal: Callable[[Any], object], options: Options
     ) -> None:
@@ -31,14 +33,15 @@ class Callbacks(Domain):
         return bool(self._is_goal(state))
 
     def successors(self, node: Node) -> Iterator[tuple[Any, float]]:
-        return self._checked(checked_iterator(self._successors(node.state), node.state), node)
+        items = checked_iterator(self._successors(node.state), node.state, self.name)
+        return self._checked(items, node)
 
     def steps(self, path: list[Node]) -> list[tuple[Any, Any]]:
         return [(node.state, node.move) for node in path]
 
     def _checked(self, items: Iterator[Any], node: Node) -> Iterator[tuple[Any, float]]:
         for item in items:
-            state, cost, move = checked_successor(item, node.state)
+            state, cost, move = checked_successor(item, node.state, self.name)
             step = checked_step(cost, node.state, state)
             if step == float("inf"):
                 self.check_clock()

@@ -200,6 +200,8 @@ class ProblemSolver(engine.ProblemSolver):
         self, starts: list[Hashable], reverse: bool, options: Options
     ) -> tuple[Settled, bool]:
         domain = Callbacks(self._predecessors if reverse else self._successors, None, bool, options)
+        if reverse and self._predecessors is not self._successors:
+            domain.name = "predecessors"
         return distances(domain, starts, False, options), domain.integer_costs
 
 

@@ -26,6 +26,7 @@ cdef struct Listed:
 @cython.final
 cdef class Callbacks(Domain):
     cdef object successors, starts, goal_test
+    cdef str name  # of `successors`, for a message
     cdef object goal  # if it is one state, which is then quicker to compare than to test
     cdef Py_hash_t goal_hash  # if it is an integer; otherwise -1
     cdef object iterator  # of the node being expanded

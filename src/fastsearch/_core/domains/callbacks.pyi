@@ -12,6 +12,7 @@ class Callbacks(Domain):
         successors: Successors,
         starts: Sequence[Hashable],
         goal: Goal | None,
+        name: str = ...,
     ) -> None: ...
     @property
     def produced(self) -> object: ...

@@ -73,9 +73,9 @@ cdef class Callbacks(Domain):
         """The last successor."""
         return <object>self.state
 
-    def pose(self, successors, starts, goal):
+    def pose(self, successors, starts, goal, name="successors"):
         """Set the next search. A query's start is a position in `starts`."""
-        self.successors, self.starts, self.goal = successors, starts, NOTHING
+        self.successors, self.starts, self.goal, self.name = successors, starts, NOTHING, name
         if goal is not None:
             self.goal_test = goal.test
             if goal.states is not None and len(goal.states) == 1:
@@ -206,7 +206,7 @@ cdef int call_successors(Callbacks self, const Node* node) except -1:
     elif type(items) is GeneratorType:
         self.iterator = items
     else:
-        self.iterator = checked_iterator(items, state)
+        self.iterator = checked_iterator(items, state, self.name)
     return 0
 
 
@@ -276,7 +276,7 @@ cdef int next_of_iterator(Callbacks self, const Node* parent, Node* child) excep
         if rarely(self.unpolled % 64 == 0):  # one state may have successors without end
             self.monitor.poll()
         if rarely(not is_step(taken)):
-            item = checked_successor(item, self.describe(parent))
+            item = checked_successor(item, self.describe(parent), self.name)
         unpack(<PyObject*>item, &step)
         if take_step(self, &step, parent, child):
             self.holder, child.state = item, ABSENT

@@ -2,6 +2,8 @@
 
 cimport cython
 
+from fastsearch._core.containers.memory cimport address
+
 from fastsearch._model.heuristics import BatchedHeuristic
 from fastsearch._model.values import EXACT_INTEGERS, checked_estimate
 
@@ -27,7 +29,15 @@ cdef class Heuristic:
 
     cdef object estimate_many(self, object states):
         """An array of float64. Only if it `is_batched`."""
-        return self.function.estimate_many(states)
+        estimates = self.function.raw_values(states)
+        cdef double* values = <double*>address(estimates, 8)
+        cdef size_t number
+        for number in range(<size_t>len(estimates)):
+            if values[number] <= 0:
+                values[number] = 0
+            elif not values[number] < LARGEST_PLAIN:
+                return self.function.checked(estimates, states)
+        return estimates
 
 
 cdef double checked_float(object value) noexcept:

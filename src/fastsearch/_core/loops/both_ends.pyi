@@ -10,7 +10,7 @@ from fastsearch._model.options import Options
 class BothEnds(Searcher):
     def __init__(self) -> None: ...
     def aim(
-        self, predecessors: Successors, goals: Sequence[Hashable], options: Options
+        self, predecessors: Successors, goals: Sequence[Hashable], name: str, options: Options
     ) -> None: ...
     def pose(
         self, successors: Successors, start: Hashable, later: int, options: Options

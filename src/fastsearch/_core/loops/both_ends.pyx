@@ -90,9 +90,9 @@ cdef class BothEnds(Searcher):
         self.forward, self.backward = Side(self.monitor), Side(self.monitor)
         self.calls_python = True
 
-    def aim(self, predecessors, goals, options):
+    def aim(self, predecessors, goals, name, options):
         self.backward.configure(options._replace(max_memory=options.max_memory // 2))
-        self.backward.callbacks.pose(predecessors, goals, None)
+        self.backward.callbacks.pose(predecessors, goals, None, name)
         self.credit, self.is_planted = 0, False
         # Under a limit of its own, a search does no work for the sake of later ones.
         self.invests = options.timeout == INFINITY and options.max_expansions == NO_LIMIT
