@@ -36,10 +36,11 @@ sanitize: $(VENV)/.installed $(VENV)/.dev
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
 		PYTHONPATH=$(CURDIR)/build/sanitize/lib $(BIN)/pytest --capture=sys $(ONLY)
 
-# For Linux. It is built from the sdist, so no file of an earlier build gets in.
+# For Linux. It is built from the sdist, so no file of an earlier build gets in. Python's own
+# link command may name its folder, where the wheel would then look for libraries on every machine.
 wheel: $(VENV)/.packaging
 	rm -rf dist
-	$(BIN)/python -m build
+	LDSHARED="$(CC) -shared" $(BIN)/python -m build
 	$(BIN)/auditwheel repair --strip --wheel-dir wheelhouse \
 		--plat manylinux_2_28_$$(uname -m) dist/*.whl
 
