@@ -12,6 +12,8 @@ import strategies
 from hypothesis import given
 from hypothesis import strategies as st
 
+import fastsearch
+
 CELLS = [(row, column) for row in range(3) for column in range(3)]
 NEAR = {cell: [other for other in CELLS if math.dist(cell, other) == 1] for cell in CELLS}
 
@@ -188,3 +190,16 @@ def test_numbers_with_equal_hashes_are_told_apart_and_equal_ones_are_not(fs, for
         problem = fs.Problem(lambda state, steps=steps: form(steps[state]))
         assert problem.solve(5, other, algorithm=algorithm).path == [5, one, other]
         assert problem.solve(5, 7.0, algorithm=algorithm).expanded == 3
+
+
+def test_a_callback_may_empty_the_list_of_successors_that_is_in_use():
+    given = []
+
+    def successors(state):
+        given[:] = [((state[0] + step,), 1, str(step) * 2) for step in (1000, 2000)]
+        return given
+
+    result = fastsearch.Problem(successors).solve(
+        (0,), (4000,), heuristic=lambda state: given.clear() or 0
+    )
+    assert (result.path, result.moves) == ([(0,), (2000,), (4000,)], ["20002000"] * 2)
