@@ -229,6 +229,12 @@ def test_the_strongest_set_for_the_5x5_reuses_the_plain_tables(monkeypatch, tile
     assert sum(map(tables.table_bytes, patterns_of(stage.views))) < 10**9
 
 
+@pytest.mark.parametrize("shape", [(3, 6), (4, 5), (3, 7)])
+def test_groups_of_7_are_built_as_a_collection_that_reuses_the_plain_tables(shape):
+    stage = pattern_stages._chosen(Layout(*shape, bytes(range(shape[0] * shape[1]))), 0, 7)
+    assert set(patterns_of(partition(*shape, 0, 7))) < set(patterns_of(stage.views))
+
+
 def test_a_build_may_pause_after_every_task():
     for _ in range(3):
         with pytest.raises(tables.OutOfTime):

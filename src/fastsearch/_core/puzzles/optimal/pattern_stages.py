@@ -100,11 +100,10 @@ def pattern_stages(layout: Layout, blank: int) -> list[PatternStage]:
         return list(plain.values())[1:]
     sevens = int(_COLLECTION_BYTES / (math.perm(layout.cells, 7) * _ENTRIES_PER_PLACEMENT / 8))
     sixes = [CollectionStage(layout, blank, 6, tables) for tables in (10, _MOST_TABLES)]
-    stages = [plain[4], plain[5], plain[6], plain[7], *sixes, plain[8]]
+    # One partition into groups of 7 is no stage: two into groups of 6 are mostly faster.
+    stages = [plain[4], plain[5], plain[6], *sixes, plain[8]]
     if sevens >= 3:
         stages.insert(len(stages) - (layout.cells > 20), CollectionStage(layout, blank, 7, sevens))
-    if layout.cells == MAX_PATTERN_CELLS:
-        stages.remove(plain[7])  # 7-7-7-3 is slower than 6-6-6-6
     return stages
 
 
@@ -136,6 +135,6 @@ def _chosen(layout: Layout, blank: int, tiles: int | None) -> PatternStage:
         return next(filter(PatternStage.fits, reversed(stages)), PatternStage(layout, blank, least))
     if not least <= tiles <= most:
         raise ValueError(f"--tiles must be from {least} to {most}, not {tiles}")
-    if (layout.cells, tiles) == (MAX_PATTERN_CELLS, 7):  # stronger than groups of 7, and smaller
-        return CollectionStage(layout, blank, 6, _MOST_TABLES)
+    if tiles == 7 and layout.cells > _LARGEST_PLAIN:  # the strongest collection
+        return [stage for stage in pattern_stages(layout, blank) if stage.tiles <= 7][-1]
     return PatternStage(layout, blank, tiles)
