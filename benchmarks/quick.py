@@ -17,13 +17,17 @@ def measure(puzzle, boards, **options):
     return seconds / len(boards), np.mean([len(each) for each in moves])
 
 
-def random_row(shape, count, width=None):
-    puzzle = fs.Puzzle(shape)
+def title(side, width=None):
+    return f"{side}x{side} `quick`" + (f", `width={width:_}`" if width else "")
+
+
+def random_row(side, count):
+    puzzle = fs.Puzzle(side)
     boards = puzzle.random(count, seed=SEED)
-    seconds, length = measure(puzzle, boards, width=width)
-    work = f"{shape[0]}x{shape[1]} `quick`" + (f", `width={width:_}`, all cores" if width else "")
+    seconds, length = measure(puzzle, boards)
     ratio = length / puzzle.heuristic(boards).mean()
-    report_alone(work, seconds, detail=f", for {length:,.0f} moves: {ratio:.2f} times Manhattan")
+    detail = f", for {length:,.0f} moves: {ratio:.2f} times Manhattan"
+    report_alone(title(side), seconds, detail=detail)
 
 
 def deepcubea_row(side, count, width):
@@ -31,48 +35,43 @@ def deepcubea_row(side, count, width):
     rows = [row for row in public_rows("deepcubea.tsv") if row["side"] == str(side)][:count]
     seconds, length = measure(fs.Puzzle(side), [row["board"] for row in rows], width=width)
     ratio = length / np.mean([int(row["length"]) for row in rows])
-    work = f"{side}x{side} `quick`, `width={width:_}`, all cores, {count} of DeepCubeA's boards"
-    report_alone(work, seconds, detail=f", for {ratio:.3f} times its moves")
+    work = f"{title(side, width)}, {count} of DeepCubeA's boards"
+    report_alone(work, seconds, detail=f", for {length:.1f} moves: {ratio:.3f} times its own")
 
 
-def korf_and_felner_row(count, width=None):
+def korf_and_felner_row(count, width):
     rows = public_rows("korf-felner50.tsv")[:count]
     puzzle = fs.Puzzle(5, "blank-first")
     seconds, length = measure(puzzle, [row["board"] for row in rows], width=width)
     ratio = length / np.mean([int(row["optimal"]) for row in rows])
-    work = "5x5 `quick`" + (f", `width={width:_}`, all cores" if width else "")
-    detail = f", for {ratio:.3f} times the fewest moves"
-    report_alone(f"{work}, {count} of Korf and Felner's boards", seconds, detail=detail)
+    detail = f", for {length:.1f} moves: {ratio:.3f} times the fewest"
+    report_alone(f"{title(5, width)}, {count} of Korf and Felner's boards", seconds, detail=detail)
 
 
 def default_width():
     for side, count in (6, 50), (7, 50), (8, 50), (10, 20), (16, 5):
-        random_row((side, side), count)
+        random_row(side, count)
 
 
 def widths():
-    for width, count in (100, 50), (1_000, 20), (10_000, 5), (100_000, 2):
-        random_row((7, 7), count, width)
-
-
-def korf_and_felner():
-    korf_and_felner_row(50)
-    korf_and_felner_row(5, WIDE[5])
+    """The table of docs/quick.md."""
+    for width in 30, 300, None, 3_000, 30_000:
+        korf_and_felner_row(50, width)
+        deepcubea_row(7, 30, width)
 
 
 def deepcubea():
-    deepcubea_row(5, 5, WIDE[5])
-    deepcubea_row(6, 1, WIDE[6])
-    deepcubea_row(7, 1, WIDE[7])
+    """A few boards, for their time. Too few for their lengths to say much."""
+    for side, width in WIDE.items():
+        deepcubea_row(side, 2, width)
 
 
-def every_public_board():
-    """About ten minutes."""
-    korf_and_felner_row(50, WIDE[5])
+def widest():
+    """All of the public boards. It takes about four minutes on two cores."""
     for side, width in WIDE.items():
         deepcubea_row(side, 30, width)
 
 
-WIDE = {5: 250_000, 6: 1_000_000, 7: 600_000}
-ROWS = [default_width, widths, korf_and_felner, deepcubea]
-LONG_ROWS = [every_public_board]
+WIDE = {5: 30_000, 6: 600_000, 7: 300_000}
+ROWS = [default_width, widths, deepcubea]
+LONG_ROWS = [widest]
