@@ -49,9 +49,11 @@ def test_stored_spaces_give_the_same_answers(fs, stored):
             assert type(space) is type(fresh)
             assert answers(space, queries) == truth, name
             # A preparation that was lost would show in the work.
-            assert np.array_equal(
-                space.solve_batch(*queries).expanded, fresh.solve_batch(*queries).expanded
-            )
+            work = space.solve_batch(*queries).expanded
+            if not np.array_equal(work, fresh.solve_batch(*queries).expanded):
+                assert name in ("prepared graph", "prepared numbered graph")  # another hierarchy
+                plain = spaces(fs)[name.removeprefix("prepared ")][0]
+                assert not np.array_equal(work, plain.solve_batch(*queries).expanded)
 
 
 def test_stored_results_say_the_same(fs, stored):
