@@ -99,7 +99,7 @@ cdef class Search:
                 path = ancestors(tree, entry, True)[::-1]
                 path.append(tree.key_of(entry))
                 return tree.length_of(entry), path
-            tree.expand(entry)
+            tree.expand(entry, NONE)
             if heuristic is not None and self.graph.keeps_rows and not self.graph.is_current():
                 self.graph.forget_rows()  # the heuristic has edited the graph
         return None

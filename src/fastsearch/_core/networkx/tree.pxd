@@ -85,7 +85,7 @@ cdef class SearchTree(Owner):
     cdef int take_turns(self) except -1
     cdef int take_layers(self) except -1
     cdef uint32_t next_entry(self) noexcept nogil
-    cdef int expand(self, uint32_t entry) except -1 nogil
+    cdef int expand(self, uint32_t entry, uint32_t promising) except -1 nogil
     cdef int relax(self, uint32_t entry, uint32_t index) except -1 nogil
     cdef int visit_all(self, size_t most_nodes) except -1 nogil
     cdef int visit(self) except -1 nogil

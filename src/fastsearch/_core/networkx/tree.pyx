@@ -132,18 +132,22 @@ cdef class SearchTree(Owner):
         while (entry := self.next_entry()) != NONE:
             self.order[self.settled_count] = entry
             self.settled_count += 1
-            self.expand(entry)
+            self.expand(entry, NONE)
         return 0
 
     cdef int take_turns(self) except -1:
         """Dijkstra's algorithm here and in the opposite tree. True once both settle one node."""
         cdef SearchTree tree = self, other = self.opposite
-        cdef uint32_t entry
-        while not (is_empty(&tree.open) or is_empty(&other.open)):
-            if (entry := tree.next_entry()) != NONE:
-                if other.labels[tree.entries[entry].node].expanded != NONE:
-                    return True
-                tree.expand(entry)
+        cdef uint32_t entry = tree.next_entry(), waiting, promising = NONE, promising_next
+        while not is_empty(&other.open):
+            if entry != NONE and other.labels[tree.entries[entry].node].expanded != NONE:
+                return True
+            # The other tree's turn begins early, so that its loads overlap this tree's branches.
+            waiting = other.next_entry()
+            promising_next = NONE if waiting == NONE else screen_early(other, waiting)
+            if entry != NONE:
+                tree.expand(entry, promising)
+            entry, promising = waiting, promising_next
             tree, other = other, tree
         return False
 
@@ -175,13 +179,13 @@ cdef class SearchTree(Owner):
                 break  # NetworkX gives the other end its turn
         return NONE
 
-    cdef inline int expand(self, uint32_t entry) except -1 nogil:
-        """Put in OPEN each neighbour to which this entry gives a shorter route."""
+    cdef inline int expand(self, uint32_t entry, uint32_t promising) except -1 nogil:
+        """Put in OPEN each neighbour to which this entry gives a shorter route.
+
+        `promising` is what `screen` gave for its first arcs, or NONE.
+        """
         cdef double g = self.entries[entry].g
         cdef Row row
-        cdef uint32_t promising
-        cdef int place
-        cdef const Arc* arcs
         row = self.graph.nodes[self.entries[entry].node].rows[self.side]
         if rarely(
             row.begin == UNREAD
@@ -194,15 +198,12 @@ cdef class SearchTree(Owner):
             self.rows_used += 1
             self.unpolled += row.end - row.begin + 1
         while row.begin < row.end:
-            # A branch for each arc would be mispredicted. Those past the row's end are masked.
-            arcs, promising = self.graph.arcs + row.begin, 0
-            for place in range(GROUP):
-                promising |= (not self.labels[arcs[place].head].g < g + arcs[place].weight) << place
-            promising &= (1 << min(row.end - row.begin, <uint32_t>GROUP)) - 1
+            if promising == NONE:
+                promising = screen(self, g, row)
             while promising:
                 self.relax(entry, row.begin + lowest_bit(promising))
                 promising &= promising - 1
-            row.begin += GROUP
+            row.begin, promising = row.begin + GROUP, NONE
         return 0
 
     cdef inline int relax(self, uint32_t entry, uint32_t index) except -1 nogil:
@@ -368,6 +369,25 @@ cdef class SearchTree(Owner):
     cdef inline object length_of(self, uint32_t entry):
         cdef Entry* found = self.entries + entry
         return as_python(Amount(found.g, found.name_and_kind & KIND_MASK))
+
+
+cdef inline uint32_t screen(SearchTree tree, double g, Row row) noexcept nogil:
+    """A bit for each of the row's first arcs that gives a route no longer than the known one."""
+    cdef const Arc* arcs = tree.graph.arcs + row.begin
+    cdef uint32_t promising = 0
+    cdef int place
+    # A branch for each arc would be mispredicted. Those past the row's end are masked.
+    for place in range(GROUP):
+        promising |= (not tree.labels[arcs[place].head].g < g + arcs[place].weight) << place
+    return promising & (1 << min(row.end - row.begin, <uint32_t>GROUP)) - 1
+
+
+cdef inline uint32_t screen_early(SearchTree tree, uint32_t entry) noexcept nogil:
+    """NONE if the entry's row has not been kept."""
+    cdef Row row = tree.graph.nodes[tree.entries[entry].node].rows[tree.side]
+    if row.begin == UNREAD or row.begin == row.end:
+        return NONE
+    return screen(tree, tree.entries[entry].g, row)
 
 
 cdef inline dict dict_for(Py_ssize_t size):
