@@ -36,7 +36,8 @@ def searching(graph, weight, *, bint reverse=False, bint repeats=False, bint goe
         search = idle.pop()
     except IndexError:
         search = Search()
-    dicts = graph._adj, graph._pred if graph.is_directed() else graph._adj
+    successors = graph._adj
+    dicts = successors, graph._pred if graph.is_directed() else successors
     is_multigraph = graph.is_multigraph()
     search.copies = copies_of(graph, weight)
     if search.copies is not None:
@@ -139,8 +140,11 @@ cdef class Search:
         if not is_noted:
             ahead = forward.labels[forward.entries[ahead].node].latest
             behind = backward.labels[backward.entries[behind].node].latest
-        before = ancestors(forward, ahead, False)
-        return [*reversed(before), key, *ancestors(backward, behind, False)]
+        cdef list path = ancestors(forward, ahead, False)
+        path.reverse()
+        path.append(key)
+        path += ancestors(backward, behind, False)
+        return path
 
     cdef size_t read_reachable(self, list sources) except? 0:
         """Keep the row of each node that the sources reach, for threads to share. Count them."""

@@ -226,7 +226,7 @@ cdef class SearchTree(Owner):
             entry = enter(self, Entry(g, arc.head, arc.name_and_kind, entry, index))
             push(&self.open, priority, entry)
             prefetch(self.graph.arcs + self.graph.nodes[arc.head].rows[self.side].begin)
-            if self.opposite is not None:
+            if self.opposite is not None and self.opposite.labels[arc.head].latest != NONE:
                 self.meet(entry)
         return 0
 
@@ -324,11 +324,9 @@ cdef class SearchTree(Owner):
         return 0
 
     cdef inline void meet(self, uint32_t entry) noexcept nogil:
-        """Note the route through a new entry, if the opposite tree has its node and it is best."""
+        """Note the route through a new entry, whose node the opposite tree has, if it is best."""
         cdef Entry* ours = self.entries + entry
         cdef uint32_t across = self.opposite.labels[ours.node].latest
-        if across == NONE:
-            return
         cdef Entry* theirs = self.opposite.entries + across
         if self.meeting.entries[0] == NONE or ours.g + theirs.g < self.meeting.length.value:
             self.meeting.length.value = ours.g + theirs.g
