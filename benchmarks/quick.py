@@ -61,17 +61,17 @@ def widths():
 
 
 def deepcubea():
-    """A few boards, for their time. Too few for their lengths to say much."""
+    """One board each, for the time. `widest` has enough boards to compare lengths."""
     for side, width in WIDE.items():
-        deepcubea_row(side, 2, width)
+        deepcubea_row(side, 1, width)
 
 
 def widest():
-    """All of the public boards. It takes about four minutes on two cores."""
+    """All of the public boards. It takes about six minutes on two cores."""
     for side, width in WIDE.items():
         deepcubea_row(side, 30, width)
 
 
-WIDE = {5: 30_000, 6: 600_000, 7: 300_000}
+WIDE = {5: 30_000, 6: 1_800_000, 7: 300_000}
 ROWS = [default_width, widths, deepcubea]
 LONG_ROWS = [widest]
