@@ -48,6 +48,24 @@ def test_edits_give_what_a_new_grid_would_and_leave_the_old_ones(task, fs, only_
         assert answer(old, start, goal) == answer(fs.Grid(old_costs, *rules), start, goal)
 
 
+@pytest.mark.parametrize("is_even", [False, True])
+def test_edits_that_branch_stay_apart(is_even):
+    generator = np.random.default_rng(0)
+    costs = np.ones((20, 20)) if is_even else generator.uniform(1, 9, (20, 20))
+    kept = [(fastsearch.Grid(costs, 8), costs)]
+    for _ in range(60):
+        grid, costs = kept.pop(generator.integers(len(kept)))
+        for cell in random_cells(generator, costs.shape, 2):
+            changed = costs.copy()
+            changed[cell] = math.inf
+            kept.append((grid.with_costs(cell, False), changed))
+        del kept[:-4]
+        for grid, costs in kept:
+            np.testing.assert_array_equal(grid.costs, costs)
+            ends = random_cells(generator, costs.shape, 2)
+            assert answer(grid, *ends) == answer(fastsearch.Grid(costs, 8), *ends)
+
+
 @pytest.mark.parametrize("rules", [(4,), (8,), (8, "cut")])
 @pytest.mark.parametrize("shape", [(63, 64), (65, 127), (128, 40)])
 def test_bitmaps_are_updated_to_the_bit(rules, shape):

@@ -14,7 +14,6 @@ class _Spare(NamedTuple):
 
     user: "weakref.ref[NDArray[Any]]"
     memory: NDArray[Any]
-    changed: Places  # since then
 
 
 class Revision:
@@ -24,11 +23,15 @@ class Revision:
     which is out of date only where the last two edits fell.
     """
 
-    __slots__ = ("_memory", "_spares", "array")
+    __slots__ = ("_changed", "_offered", "_spares", "array")
+
+    _changed: Places  # since the revision before
 
     def __init__(self, array: NDArray[Any], memory: NDArray[Any] | None = None) -> None:
-        self.array, self._memory = array, memory
-        self._spares: list[_Spare] = []  # at most one; of two threads, only one can pop it
+        self.array = array
+        # All edits of this revision share the list, so that only one, on one thread, can pop it.
+        self._offered = [] if memory is None else [_Spare(weakref.ref(array), memory)]
+        self._spares: list[_Spare] = []
 
     def next(self, changed: Places) -> tuple["Revision", Places]:
         """A new revision, and the places that the caller must write there, `changed` among them."""
@@ -39,11 +42,10 @@ class Revision:
         if spare is None or spare.user() is not None:
             memory, stale = self.array.copy(), changed
         else:
-            memory, stale = spare.memory, np.concatenate((spare.changed, changed))
+            memory, stale = spare.memory, np.concatenate((self._changed, changed))
         # A view of an array over a buffer keeps that array alive, and not only the memory's owner.
         revision = Revision(np.asarray(memory.data), memory)
-        if self._memory is not None:
-            revision._spares.append(_Spare(weakref.ref(self.array), self._memory, changed))
+        revision._spares, revision._changed = self._offered, changed
         return revision, stale
 
     def with_values(self, changed: Places, values: NDArray[Any]) -> "Revision":
