@@ -3,7 +3,7 @@
 # From a node to its weights is a chain of five pointers or more, and on a large graph each is a
 # cache miss. Taking several nodes down the chain together lets their misses overlap.
 
-from cpython.dict cimport PyDict_CheckExact, PyDict_GetItemWithError, PyDict_Next
+from cpython.dict cimport PyDict_CheckExact, PyDict_GetItemWithError, PyDict_Next, PyDict_Size
 from cpython.object cimport PyObject
 
 from fastsearch._core.machine cimport prefetch
@@ -18,7 +18,9 @@ cdef enum:
 cdef inline int prefetch_dicts(
     list rows, int levels, list attributes, size_t table_offset
 ) except -1:
-    """Fetch `levels` levels of nested dicts. The next level goes in `attributes`, if not None.
+    """Fetch `levels` levels of nested dicts and, unless `attributes` is None, one more.
+
+    Those of that level that have several items go in `attributes`, to have their weights found.
 
     A dict points to its table from `table_offset`. What is read there is only a hint to the
     processor, so a Python that lays dicts out otherwise would lose some speed and no more.
@@ -30,6 +32,7 @@ cdef inline int prefetch_dicts(
     cdef PyObject* item
     cdef const char* table
     cdef Py_ssize_t place
+    cdef bint is_long
     cdef int level, index, line, filled, count = 0
     for row in rows:  # fewer than MOST_DICTS
         dicts[count] = <PyObject*>row
@@ -40,11 +43,12 @@ cdef inline int prefetch_dicts(
             if not PyDict_CheckExact(<object>item):
                 return 0
             table = (<char**>(<char*>item + table_offset))[0]
-            for line in range(ATTRIBUTE_LINES if level == levels else ROW_LINES):
+            is_long = level == levels and PyDict_Size(<object>item) > 1
+            for line in range(ATTRIBUTE_LINES if is_long else ROW_LINES):
                 prefetch(table + 64 * line)
         filled = 0
         for index in range(count):
-            if level == levels:
+            if level == levels and PyDict_Size(<object>dicts[index]) > 1:
                 attributes.append(<object>dicts[index])
                 continue
             place = 0
