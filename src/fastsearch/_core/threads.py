@@ -21,6 +21,10 @@ class Cancelled(Exception):
     """Unwinds a thread whose work is no longer wanted."""
 
 
+def let_others_run(monitor: object) -> None:
+    """Entering Python code hands over the GIL or, with none, lets another thread pause this one."""
+
+
 def worker_count(options: Options) -> int:
     """More threads than cores would only share out the memory and the clock more thinly."""
     cores = usable_cores()

@@ -3,7 +3,6 @@ from typing import Any, Self, final
 
 from fastsearch._core.networkx.tree import SearchTree
 
-def let_others_run(monitor: object) -> None: ...
 def searching(
     graph: Any, weight: Any, *, reverse: bool = False, repeats: bool = False, goes_far: bool = False
 ) -> Search: ...

@@ -14,14 +14,9 @@ from fastsearch._core.networkx.tree cimport NONE
 
 from fastsearch._core.networkx.copies import copies_of
 from fastsearch._core.pool import IDLE_BYTES
+from fastsearch._core.threads import let_others_run
 
 cdef list idle = []
-
-
-def let_others_run(monitor):
-    """Python code would have given up the GIL by now."""
-    with nogil:
-        pass
 
 
 def searching(graph, weight, *, bint reverse=False, bint repeats=False, bint goes_far=False):
