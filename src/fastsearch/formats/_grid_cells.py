@@ -55,7 +55,7 @@ def cells_of(line: str) -> list[str]:
     return list(fields[0]) if len(fields) == 1 and not re.match(r"\d\.", fields[0]) else fields
 
 
-def grid_lines(source: Source, walls: str | None) -> Lines:
+def grid_lines(source: Source, walls: str | None, header: bool | None) -> Lines:
     """The lines, less the remarks, and the titles and sizes above and below the grid."""
     lines: Lines = []
     width = 0
@@ -78,7 +78,35 @@ def grid_lines(source: Source, walls: str | None) -> Lines:
         raise source.error("there is no map or maze in it")
     for at in (at for at in filled if not body[0] <= at <= body[-1]):
         source.skip(*lines[at], "no row of the grid")
-    return lines[body[0] : body[-1] + 1]
+    title = "".join(line for _, line in lines[: body[0]][-1:])
+    lines = lines[body[0] : body[-1] + 1]
+    if header is False or not _may_label_rows(title, lines):
+        return lines
+    if header is None:
+        reason = "the first column may be costs or, under a header, the numbers of the rows"
+        raise source.error(f"{reason}; {HEADER_FLAGS}", lines[0][0])
+    return _without_labels(lines)
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    numbers = list(map(whole_number, cells))
+    return any(numbers == list(range(start, start + len(numbers))) for start in (0, 1))
+
+
+def _may_label_rows(title: str, lines: Lines) -> bool:
+    """Whether the title has a name for each column, and the first column counts up."""
+    if (
+        len(lines) < 3
+        or not title
+        or len(cells_of(lines[0][1])) - len(cells_of(title)) not in (0, 1)
+    ):
+        return False
+    firsts = [(cells_of(line) or [""])[0] for _, line in lines]
+    return re.search(r"[\s;,]", lines[0][1].strip()) is not None and _counts_up(firsts)
+
+
+def _without_labels(lines: Lines) -> Lines:
+    return [(at, re.sub(r"^ *[^\t;,]*[\t;,]|^\s*\S+\s", "", line)) for at, line in lines]
 
 
 def _body(texts: list[str], walls: str | None) -> slice:
@@ -123,15 +151,13 @@ def without_numbering(source: Source, lines: Lines, header: bool | None) -> Line
     cells = cells_of(first) if re.search(r"[\s;,]", first.strip()) else []
     has_corner = bool(cells and _CORNER.fullmatch(cells[0]))
     labels = list(map(whole_number, cells[has_corner:]))
-    counts_up = any(labels == list(range(start, start + len(labels))) for start in (0, 1))
     least = 2 if has_corner or header else _FEWEST_NUMBERED
-    if header is False or not counts_up or len(labels) < least or not rows:
+    if header is False or not _counts_up(cells[has_corner:]) or len(labels) < least or not rows:
         return lines
     if header is None and labels[0] == 1 and not has_corner:
         reason = f"1 to {len(labels)} in order may be costs or the numbers of the columns"
         raise source.error(f"{reason}; {HEADER_FLAGS}", number)
-    if has_corner:
-        rows = [(at, re.sub(r"^ *[^\t;,]*[\t;,]|^\s*\S+\s", "", line)) for at, line in rows]
+    rows = _without_labels(rows) if has_corner else rows
     if not any(_FILLED.search(line) for _, line in rows):
         raise source.error("there is no map or maze under the numbers of the columns", number)
     return rows
@@ -168,6 +194,7 @@ def split_rows(source: Source, lines: Lines) -> Rows:
 def _drawn_rows(source: Source, lines: Lines) -> Rows:
     """Editors add and drop spaces at the ends of lines, and empty lines, without a word."""
     texts = textwrap.dedent("\n".join(line.rstrip() for _, line in lines)).split("\n")
+    is_indented = texts[0] != lines[0][1].rstrip()
     # Were these spaces cells, every other column would be open from the top to the bottom.
     if max(map(len, texts)) > 2 and not any(text[1::2].strip() for text in texts):
         texts = [text[::2] for text in texts]
@@ -176,6 +203,8 @@ def _drawn_rows(source: Source, lines: Lines) -> Rows:
     has_dots = any("." in text for text in texts)
     is_floor = not has_dots or any(" " in text.strip() for text in texts)
     keeps_empty = is_floor and not all(text.lstrip()[:1] in WALLS for text in texts)
+    if is_indented and keeps_empty and not has_dots:
+        source.notice("the spaces before every row are read as a margin, and not as open cells")
     width = max(map(len, texts)) if is_floor else 0
     check_cells(source, width * len(texts))
     numbered = zip(lines, texts, strict=True)

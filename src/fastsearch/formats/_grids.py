@@ -97,7 +97,8 @@ def read_grid(
         corners: As for `Grid`.
         walls: The characters that are walls, such as `"1"`, or one number, such as `"-1"`. All
             other cells are then open, and in a table of costs they keep theirs.
-        header: Whether a first row of 1, 2, 3 and so on numbers the columns.
+        header: Whether a first row of 1, 2, 3 and so on numbers the columns, or such a first
+            column, under a header, the rows.
         encoding: By default UTF-8, or what a byte-order mark says.
         kind: The class to build, which decides the engine.
 
@@ -172,7 +173,7 @@ def is_wide_table(source: Source) -> bool:
 def plan_from(source: Source, walls: str | None, header: bool | None) -> Plan:
     if _is_map([line for line in first_lines(source) if line.strip()]):
         return _read_map(source, walls)
-    lines = without_numbering(source, grid_lines(source, walls), header)
+    lines = without_numbering(source, grid_lines(source, walls, header), header)
     if walls is None and (costs := _plain_costs(source, lines)) is not None:
         return Plan(costs)
     rows = split_rows(source, lines)
@@ -263,6 +264,8 @@ def _read_drawing(source: Source, rows: Rows, walls: str | None) -> Plan:
             letters.refuse(
                 doubtful[0], f", beside {show(walls.replace(doubtful[0], ''))}" * (len(walls) > 1)
             )
+    if any(digit in letters.text for digit in "23456789" if digit not in walls):
+        source.notice("digits among other marks are no costs: each open cell costs 1")
     passable = ~letters.among(walls)
     counts = {mark: letters.text.count(mark) for mark in used if mark in STARTS + GOALS}
     marks = {
@@ -295,13 +298,27 @@ def _value(cell: str) -> float | str:
         return cell
 
 
+def _is_one_value(source: Source, walls: str, value_of: dict[str, float | str]) -> bool:
+    """`-1` is no list of the characters `-` and `1`, even in a table that has no such wall."""
+    values = set(value_of.values())
+    if _value(walls) in values or not is_number(walls):
+        return _value(walls) in values
+    are_digits = all(value in range(10) for value in values if isinstance(value, float))
+    if not (are_digits and walls.isdigit() and len(set(walls)) == len(walls)):
+        return True
+    if 0 not in values and 0 < len(values.intersection(map(float, walls))) < len(walls):
+        advice = f"give '{walls}.0' or '{' '.join(walls)}' as {flag('walls')}"
+        raise source.error(f"the walls may be the number {walls}, or each of its digits; {advice}")
+    return False
+
+
 def _table_costs(
     source: Source, rows: Rows, walls: str | None, delimiter: str
 ) -> NDArray[Any] | None:
     """None if the cells are marks, and no costs."""
     counts = Counter(chain.from_iterable(cells for _, cells in rows))
     value_of = {cell: _value(cell) for cell in counts}
-    is_one_value = walls and _value(walls) in value_of.values()
+    is_one_value = walls and _is_one_value(source, walls, value_of)
     wanted = set(map(_value, [walls] if walls and is_one_value else walls or "#@Xx"))
     others = [cell for cell in counts if value_of[cell] not in wanted]
     numbers = [cell for cell in others if is_number(cell)]

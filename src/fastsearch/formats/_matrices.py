@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from fastsearch.formats._network import GraphChoices, Network
-from fastsearch.formats._rows import SAMPLE_ROWS, is_empty
+from fastsearch.formats._rows import HEADER_FLAGS, SAMPLE_ROWS, is_empty
 from fastsearch.formats._source import Source
 from fastsearch.formats._tables import Table
 from fastsearch.formats._values import costs_of, is_number, label_of
 
-_NO_EDGE = re.compile(r"(?i)0[.0]*|-1?|inf|x")
+_NO_EDGE = re.compile(r"(?i)(?:-?0+|-1)(?:[.,]0*)?(?:e\+?0+)?|-|inf(?:inity)?|x")
 
 
 def is_matrix(table: Table) -> bool:
@@ -42,8 +42,17 @@ def read_matrix(source: Source, choices: GraphChoices) -> Network:
     names = top[-size:] if has_header else list(map(str, range(size)))
     if size < 1 or not len(set(names)) == len(names) == size:
         raise source.error("the matrix must have a name and a row for each of its columns")
+    # Empty cells at the end of a row count, or its label would pass for a cost.
+    width = max(size, *(len(fields) for _, fields in rows))
+    rows = [(at, table.split(line, table.delimiter, False)[:width]) for at, line in lines[-size:]]
+    is_hollow = top[0] == "" and all(
+        fields[at - size :][:1] == [""] for at, (_, fields) in enumerate(rows)
+    )
+    counts_up = any(names == list(map(str, range(first, first + size))) for first in (0, 1))
+    if choices.header is None and is_hollow and all(map(is_number, names)) and not counts_up:
+        raise source.error(f"the first row may name the nodes, or hold costs; {HEADER_FLAGS}")
     for (line, fields), name in zip(rows, names, strict=True):
-        if len(fields) < size or fields[:-size] not in ([], [name] * has_header):
+        if len(fields) < width or fields[:-size] not in ([], [name] * has_header):
             raise source.error(f"the row is not the {size} costs from node {name}", line)
     cells = [field for _, fields in rows for field in fields[-size:]]
     found = [at for at, cell in enumerate(cells) if cell and not _NO_EDGE.fullmatch(cell)]

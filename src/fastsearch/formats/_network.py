@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ _COST_NAMES = (
 )
 _HAS_NUMBER = re.compile(r"\b\d")
 _NOT_COSTS = {"id", "limit", "max", "unit", "type", "code"}
+_WAY_BACK = {"reverse", "rev", "back", "backward", "return"}  # such a cost is no mere alternative
 _NAMING = re.compile(r"(.* )?(id|key|index|osmid|name)|[efg]id|unnamed 0|")
 _ONE_WAY = re.compile("oneway|^(is)?directed$")
 _TWO_WAY = re.compile("twoway|bidir|undirected|bothways")
@@ -145,7 +147,7 @@ class Attributes(NamedTuple):
             for name in [*others, *ways]
             if name not in (cost, way)
             and (
-                choices.weight == AUTO
+                choices.weight == AUTO or not _WAY_BACK.isdisjoint(name_words(name))
                 if cost_rank(name) is not None
                 else self.delimiter or (name in ways and network.directed is False)
             )
@@ -218,7 +220,7 @@ class Attributes(NamedTuple):
         if said and way and mirrored.any():
             # A directed file may list a two-way road once for each way, with its own cost.
             pairs = list(zip(tails.tolist(), heads.tolist(), strict=True))
-            listed = set(pairs)
+            listed = set(compress(pairs, mirrored))
             mirrored &= [pair[::-1] not in listed for pair in pairs]
         if way and (mirrored.any() if said else said is False):
             self.source.notice(f"{show(way)} gives each edge's direction; see {flag('ignore')}")

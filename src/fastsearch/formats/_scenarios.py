@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,14 +10,21 @@ from numpy.typing import NDArray
 
 from fastsearch._model.values import show
 from fastsearch.formats._queries import ID_FLAGS, Queries, ids_in
-from fastsearch.formats._rows import id_column, name_words
+from fastsearch.formats._rows import SAMPLE_ROWS, id_column, name_words
 from fastsearch.formats._source import File, FormatError, Source, opened
 from fastsearch.formats._tables import Rows, Table, named_ends
 from fastsearch.formats._values import Column, are_integers, costs_of, texts_of, whole_number
 
 _CELL = re.compile(r"""["(\[]{1,2} *([0-9]+) *, *([0-9]+) *[")\]]{1,2}""")
-_ENDS = ({"start", "source", "from", "s", "1"}, {"goal", "target", "to", "end", "g", "2"})
+_QUERY = re.compile(r"[^#%/].*[0-9]\W++[0-9]")
+_ENDS = (
+    {"start", "source", "src", "from", "s", "1"},
+    {"goal", "target", "dst", "to", "end", "g", "t", "e", "2"},
+)
 _AXES = ({"row", "y", "r"}, {"column", "col", "x", "c"})
+_JOINED = re.compile(
+    rf"(?i)\b({'|'.join(sorted(_ENDS[0] | _ENDS[1]))}|x(?=y)|y(?=x))([xy])\b|(?=[12]\b)"
+)
 
 
 class Scenarios(NamedTuple):
@@ -81,41 +89,55 @@ class _CellTable(Table):
         if re.fullmatch(r"[0-9]+,[0-9]+\s+[0-9]+,[0-9]+\s*", row):
             return re.findall("[0-9]+", row)
         fields = super().split(row, delimiter, trim)
-        if not re.search("[0-9]", row) and not _order(fields) and (ends := named_ends(fields)):
-            return [
-                name + axis
-                for at, name in enumerate(fields)
-                for axis in ([" row", " column"] if at in ends else [""])
-            ]
+        if re.search("[0-9]", row) or _order(fields):
+            return fields
+        words, known = list(map(_words, fields)), _AXES[0] | _AXES[1]
+        names = [" ".join(word for word in parts if word not in known) for parts in words]
+        for at in sorted(named_ends(names) or (), reverse=True):
+            axes = [word for word in words[at] if word in known] or ["row", "column"]
+            fields[at : at + 1] = [f"{names[at]} {axis}" for axis in axes]
         return fields
+
+
+def _words(name: str) -> list[str]:
+    """`sx`, `startx`, `x1` and `xy` are two each."""
+    return name_words(_JOINED.sub(r"\1 \2", name.replace("_", " ")))
 
 
 def _order(names: list[str]) -> list[int]:
     """The columns that are named as the start's row and column and the goal's, if all are."""
-    parted = (re.sub(r"(?i)^([sg])([xy])$|(?=[12]$)", r"\1 \2", name) for name in names)
-    words = [set(name_words(name)) for name in parted]
+    words = [set(_words(name)) for name in names]
     order = [
         next((at for at, found in enumerate(words) if found & end and found & axis), -1)
         for end in _ENDS
         for axis in _AXES
     ]
-    return [] if -1 in order else order
+    return [] if -1 in order or len(set(order)) < len(order) else order
 
 
 def _is_header(names: list[str], _: list[list[str]]) -> bool:
     return bool(_order(names)) or not re.search(r"\b[0-9]", " ".join(names))
 
 
-def _columns(table: Table, model: list[str], ids: bool | None) -> tuple[list[int], int | None]:
-    """Those of the start's row and column and the goal's, and that of the id."""
+def _columns(
+    table: Table, model: list[str], ids: bool | None, above: list[str]
+) -> tuple[list[int], int | None]:
+    """Those of the start's row and column and the goal's, and that of the id.
+
+    With no header, the comments and titles `above` the queries may say that x comes first.
+    """
     source, names = table.source, table.names
+    for line in above if not names else ():
+        if re.search(r"\bx\d? (\d )?y\d?\b|\bx (\w+) y\b", " ".join(_words(line))):
+            names = re.findall(r"\w+", line)[-len(model) :]
+            names = names if len(names) == len(model) and _order(names) else [line.strip()]
     if order := _order(names):
         return order, id_column(names, order)
     if len(model) not in (4, 5):
         raise source.error(
             "a query is two cells, each a row and a column, or a row of a .scen file"
         )
-    if re.search(r"\b[xy]\d?\b", " ".join(name_words(" ".join(names)))):
+    if re.search(r"\b[xy]\d?\b", " ".join(_words(" ".join(names)))):
         raise source.error(
             f"rename the columns {show(names)} to start_x, start_y, goal_x and goal_y"
         )
@@ -131,6 +153,9 @@ def _columns(table: Table, model: list[str], ids: bool | None) -> tuple[list[int
 
 def cell_queries(source: Source, ids: bool | None = None) -> Iterator[Queries | FormatError]:
     """A faulty row gives its error in its place."""
+    above = list(
+        takewhile(lambda line: not _QUERY.match(line[:256]), islice(source.peek(), SAMPLE_ROWS))
+    )
     table = _CellTable(source, _is_header)
     if table.rows and len(table.rows[0]) >= 9 and not table.names:
         table.width = len(table.rows[0])
@@ -141,7 +166,7 @@ def cell_queries(source: Source, ids: bool | None = None) -> Iterator[Queries | 
     # A scenario has a bucket, the map, its width and height, x and y twice, and the length.
     is_scenario = not _order(table.names) and width >= 9 and whole_number(model[1]) is None
     from_end = [width - at for at in (4, 5, 2, 3, 6, 7)]
-    order, name = (from_end, None) if is_scenario else _columns(table, model, ids)
+    order, name = (from_end, None) if is_scenario else _columns(table, model, ids, above)
 
     def read(rows: Rows) -> Queries:
         numbers = np.column_stack([_counts(source, rows, rows.columns[at]) for at in order])

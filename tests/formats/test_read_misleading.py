@@ -1,0 +1,111 @@
+"""Files that look as if they meant something else."""
+
+import io
+import math
+
+import numpy as np
+import pytest
+
+from fastsearch.formats import read_graph, read_grid, read_maze, read_scenarios
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+file = io.StringIO
+PATH = np.array([[0, 5, 0], [5, 0, 2], [0, 2, 0]])
+
+
+def saved(array, **options):
+    np.savetxt(text := file(), array, **options)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        saved(PATH),
+        saved(np.where(PATH, PATH, -1)),
+        saved(np.where(PATH, PATH, -1), fmt="%.1f"),
+        saved(PATH, fmt="%.2f", delimiter=";").replace(".", ","),
+        ",0,1,2\n0,,5,\n1,5,,2\n2,,2,\n",
+        ",0,1,2,\n0,0,5,0,\n1,5,0,2,\n2,0,2,0,\n",
+    ],
+)
+def test_ways_to_write_no_edge_in_a_matrix(fs, text):
+    graph = read_graph(file(text), directed=True, matrix=True, kind=fs.Graph)
+    assert graph.distance_table([0, 1, 2]).tolist() == [[0, 5, 7], [5, 0, 2], [7, 2, 0]]
+
+
+def test_a_row_label_is_never_a_cost():
+    with pytest.raises(ValueError, match="line 2: the row is not the 3 costs"):
+        read_graph(file(",1,2,3\n1,,5\n2,5,,2\n3,,2\n"), directed=True, matrix=True)
+    text = ",5,3\n5,,1\n3,1,\n"
+    with pytest.raises(ValueError, match="header="):
+        read_graph(file(text), directed=True, matrix=True)
+    assert read_graph(file(text), directed=True, matrix=True, header=False).solve(0, 1).cost == 4
+
+
+def test_a_one_way_road_beside_a_two_way_road(fs):
+    text = "from,to,cost,oneway\nA,B,1,no\nB,A,10,yes\n"
+    with pytest.warns(UserWarning, match="direction"):
+        assert read_graph(file(text), directed=True, kind=fs.Graph).solve("B", "A").cost == 1
+
+
+def test_a_cost_for_the_way_back_is_not_dropped_unseen():
+    with pytest.warns(UserWarning, match="ignored 'reverse_cost'"):
+        read_graph(
+            file("source,target,cost,reverse_cost\n1,2,1,50\n"), directed=False, weight="cost"
+        )
+
+
+@pytest.mark.parametrize("walls", ["-1", "99", "255", "0.5", "10.0"])
+def test_a_number_for_walls_that_the_table_lacks(walls):
+    assert read_grid(file("1 9 2\n5 1 1\n"), walls=walls).costs.tolist() == [[1, 9, 2], [5, 1, 1]]
+
+
+def test_walls_as_one_number_or_as_digits():
+    with pytest.raises(ValueError, match=r"'10\.0' or '1 0'"):
+        read_grid(file("1 9 2\n"), walls="10")
+    for text, walls in ("1 9 2\n", "1 0"), ("1 9 2\n", "13 "), ("192\n", "1 0"):
+        assert read_grid(file(text), walls=walls).costs.tolist() == [[math.inf, 9, 2]]
+    assert read_grid(file("1 9 2\n"), walls="12").costs.tolist() == [[math.inf, 9, math.inf]]
+    assert read_grid(file("1 9 25\n"), walls="12").costs.tolist() == [[1, 9, 25]]
+
+
+def test_what_a_drawing_loses_is_said():
+    with pytest.warns(UserWarning, match="digits"):
+        read_maze(file("S.9.G\n.###.\n.....\n"), walls="#")
+    with pytest.warns(UserWarning, match="margin"):
+        read_maze(file(" S  \n ###\n G  \n"))
+
+
+def test_numbered_rows_under_named_columns():
+    text = "row,col1,col2\n1,5,1\n2,1,7\n3,1,1\n"
+    with pytest.raises(ValueError, match="header="):
+        read_grid(file(text))
+    for header, first_row in (True, [5, 1]), (False, [1, 5, 1]):
+        with pytest.warns(UserWarning, match="no row of the grid"):
+            assert read_grid(file(text), header=header).costs[0].tolist() == first_row
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# start_x start_y goal_x goal_y\n1 0 3 2\n",
+        "# x1,y1,x2,y2\n1,0,3,2\n",
+        "# Trips\n# format: sx sy gx gy\n\n1 0 3 2\n",
+        "sx,sy,tx,ty\n1,0,3,2\n",
+        "startx,starty,endx,endy\n1,0,3,2\n",
+        '"start (x, y)","goal (x, y)"\n"(1, 0)","(3, 2)"\n',
+        'start_xy,goal_xy\n"(1, 0)","(3, 2)"\n',
+        '"start (row, col)","goal (row, col)"\n"(0, 1)","(2, 3)"\n',
+        "# on a 32 x 32 map\n0 1 2 3\n",
+    ],
+)
+def test_queries_that_name_their_axes(text):
+    starts, goals, *_ = read_scenarios(file(text))
+    assert (starts.tolist(), goals.tolist()) == ([[0, 1]], [[2, 3]])
+
+
+def test_a_comment_that_may_put_x_first():
+    with pytest.raises(ValueError, match="start_x"):
+        read_scenarios(file("# cells are (x, y)\n1 0 3 2\n"))
