@@ -315,6 +315,23 @@ def test_nodes_whose_hashes_collide_stay_apart():
         assert_same(name, graph, -1, -2)
 
 
+def test_nodes_of_unlike_types_and_hashes_are_never_compared():
+    class Stop:
+        def __init__(self, number):
+            self.number = number
+
+        def __hash__(self):
+            return self.number
+
+        def __eq__(self, other):
+            return self.number == other.number
+
+    # The table multiplies a hash by this and keeps the top half, so the stop gets the tag of 0.
+    stop = Stop(pow(0x9E3779B97F4A7C15, -1, 2**64) - 2**64)
+    graph = nx.Graph([("start", 0), ("start", stop)])
+    assert len(backend.single_source_shortest_path_length(graph, "start")) == 3
+
+
 @pytest.mark.parametrize("name", ["shortest_path", "shortest_path_length"])
 @pytest.mark.parametrize(
     "form",

@@ -184,7 +184,7 @@ cdef class Adjacency(Owner):
         cdef PyObject* known
         while next_candidate(&self.numbers, &probe):
             known = self.nodes[probe.number].key
-            if known == <PyObject*>key or PyObject_RichCompareBool(<object>known, key, Py_EQ):
+            if known == <PyObject*>key or is_same_node(<object>known, key):
                 return probe.number
         return self.add_node(key, &probe)
 
@@ -343,6 +343,13 @@ cdef inline bint read_weight(value, Amount* weight) except -1:
         return False
     read_number(value, weight)
     return True
+
+
+cdef inline bint is_same_node(one, other) except -1:
+    """A dict compares only keys of equal hash, and `==` may fail on those of unlike types."""
+    if rarely(type(one) is not type(other)) and hash(one) != hash(other):
+        return False
+    return PyObject_RichCompareBool(one, other, Py_EQ)
 
 
 cdef inline bint is_interchangeable(one, other) noexcept:
