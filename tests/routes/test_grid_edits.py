@@ -144,6 +144,7 @@ def test_integer_totals_stay_checked(fs):
         ([(0, 0)], np.ma.masked_all(1), "masked"),
         ((2, 0), 1, "outside"),
         (np.eye(2, dtype=bool), 1, "argwhere"),
+        (np.where(np.eye(2)), 1, "column_stack"),
     ],
 )
 def test_bad_edits_are_refused(fs, cells, costs, message):
