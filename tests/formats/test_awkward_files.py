@@ -230,7 +230,35 @@ def test_lines_of_several_sizes(run):
 
 def test_a_counted_list_of_nodes_is_no_list_of_edges(run):
     text = "3\n0 5 5\n1 2 2\n2 0 1\n2\n0 1\n1 2\n"
-    assert costs(run("route f 0 2 --directed", text)[0]) == "2"
+    assert "--header" in run("route f 0 2 --directed", text)[1]
+    assert costs(run("route f 0 2 --directed --header", text)[0]) == "2"
+
+
+def test_rows_are_not_taken_for_headers_or_headings(run):
+    Path("g").write_text("v1,v2\nv3,v4\nv4,v5\n")
+    assert costs(run("route g f --directed", "v1,v2\nv3,v5\n")[0]) == "1 2"
+    assert costs(run("route g f --directed", "v1,v2\n")[0]) == "1"
+    text = "Node A,Node B,Cost\nA,B,1\nB,C,1\nEdge Hill,A,1\nA,C,9\n"
+    assert costs(run("route f A C --directed", text)[0]) == "2"
+
+
+@pytest.mark.parametrize(
+    ("document", "flags", "answer"),
+    [
+        ({"goal": GOAL, "puzzles": {"a": START, "b": GOAL}}, "", "7 0"),
+        ({"test": {"goal": GOAL, "boards": [START]}}, "", "7"),
+        ({"goal": GOAL, "easy": [GOAL], "hard": [START]}, "--column hard", "7"),
+        ({"starts": [START, START], "goals": [GOAL, START]}, "", "7 0"),
+        ([{"start": START, "goal": GOAL}, *[{"start": START}] * 2], "", "7 error error"),
+        ({"start": START, "goal": GOAL, "path": [START, GOAL]}, "", "7"),
+        (f"easy,hard,goal\n{GOAL},{START},{GOAL}\n", "--column hard", "7"),
+        (f"start,goal\n{START},{GOAL}\n{START},\n{START},\n", "", "7 error error"),
+        ("name,board\nfirst,123456708\nfinal,123456078\n", "", "1 2"),
+    ],
+)
+def test_no_goal_is_dropped_unseen(run, document, flags, answer):
+    text = document if isinstance(document, str) else json.dumps(document)
+    assert costs(run(f"solve f {flags}", text)[0]) == answer
 
 
 @pytest.mark.parametrize("count", [3, 1500])

@@ -483,3 +483,8 @@ def test_a_repeated_header_of_numbers_is_no_board():
     table = pd.DataFrame(boards.reshape(-1, 9)).rename_axis("name")
     joined = "".join(table[begin : begin + 1000].to_csv() for begin in range(0, 3000, 1000))
     assert np.array_equal(read_boards(io.StringIO(joined)), boards)
+
+
+def test_a_count_is_passed_over_only_at_the_top():
+    found = contents(f"1\n{block(BOARDS[0])}\n" * 3)
+    assert [item for item in found if isinstance(item, str)]

@@ -129,7 +129,8 @@ class Blocks(Layout):
             self._has_begun = True
             return self._fault(size if self.explained or len(set(words)) < 2 else None)
         source.take(1)
-        self._titles, self._after_titles = [*self._titles, line], number + 1
+        # A count is passed over only at the top, so it is no part of a record's pattern.
+        self._titles, self._after_titles = [] if shapes else [*self._titles, line], number + 1
         self.skip(number, line)
         return None
 

@@ -80,6 +80,7 @@ def choose_columns(
     votes: Counter[Place], names: list[str], rows: list[list[str]], choices: Choices
 ) -> Columns:
     """`names` is the header, or empty. A ValueError says what the user must settle."""
+    goals = [at for at in votes if split_role("".join(names[at.start :][:1]))[0] == "goal"]
     if choices.column is not None:
         start = find_column(choices.column, names)
         votes = Counter({place: count for place, count in votes.items() if place.start == start})
@@ -97,6 +98,10 @@ def choose_columns(
         if place.cells == best.cells
         and count * (1 + (abs(place.start - best.start) >= best.stop - best.start)) >= votes[best]
     )
+    # A column that is named as the goal counts however few goals it has.
+    places = sorted({*places, *(place for place in goals if place.cells == best.cells)})
+    if choices.column is not None and best in goals:
+        places = [best]
     board, goal = _start_and_goal(places, names, choices.pairs)
     values = [
         {"".join(row[at : at + 1]) for row in rows} for at in range(len(names) or board.start)

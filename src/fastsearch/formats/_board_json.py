@@ -56,20 +56,27 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item | None]:
     if sample and is_lines and (len(lines) > 1 or _is_record(_by_rows(sample[0]))):
         return JsonLines(source, choices, _Keys(sample, choices)).read()
     try:
-        document, goals = _parsed(_REMARK.sub("\n", "\n" + source.rest())[1:]), []
+        document = _parsed(_REMARK.sub("\n", "\n" + source.rest())[1:])
     except json.JSONDecodeError as error:
         raise source.error(f"this is not JSON: {error.msg}", error.lineno) from None
     if isinstance(document, dict) and _is_collection(document.get(choices.column)):
-        document, choices = document[choices.column], choices._replace(column=None)
-    elif isinstance(document, dict) and any(map(_is_collection, document.values())):
-        goals = [text_of(document.pop(name)) for name in list(document) if _names_goal(name)][:1]
-    values, ids = _entries(document)
+        kept = [name for name in document if _names_goal(name) and name != choices.column]
+        document = {"boards": document[choices.column]} | {name: document[name] for name in kept}
+        choices = choices._replace(column=None)
+    values, ids, goal = _entries(document)
+    goals = (
+        list(map(text_of, goal))
+        if _is_collection(goal)
+        else [text_of(goal)] * len(values) * (goal is not None)
+    )
+    if goals and len(goals) != len(values):
+        raise ValueError(f"there are {len(values):,} boards, but {len(goals):,} goals")
     keys = _Keys([value for value in values[:SAMPLE_ROWS] if isinstance(value, dict)], choices)
 
     def part(begin: int) -> tuple[Any, Any, Any]:
         some = slice(begin, begin + _AT_A_TIME)
         boards, names, own_goals = keys.columns(values[some])
-        return boards, names or ids[some], own_goals or goals * len(boards)
+        return boards, names or ids[some], own_goals or goals[some]
 
     return read_values(source, map(part, range(0, len(values), _AT_A_TIME)), choices)
 
@@ -103,30 +110,37 @@ def _is_collection(value: Any) -> bool:
 
 
 def _names_goal(name: str) -> bool:
-    return split_role(name)[0] == "goal"
+    return split_role(name.removesuffix("s"))[0] == "goal"
 
 
 def _is_record(value: dict[str, Any]) -> bool:
     """Whether an object describes one board, and does not lead to many."""
+    names = list(islice(value, SAMPLE_ROWS))
+    starts = [name for name in names if not _names_goal(name) and _is_board(value[name])]
+    has_goal = any(_names_goal(name) and _is_board(value[name]) for name in names)
     if any(map(_is_collection, value.values())):
-        return False
-    names, boards = list(islice(value, SAMPLE_ROWS)), islice(value.values(), SAMPLE_ROWS)
-    count, is_flat = sum(map(_is_board, boards)), dict not in map(type, value.values())
-    is_named = count == 1 and any(map(names_board, names))
-    return is_named or (count <= 1 and is_flat) or (count > 0 and any(map(_names_goal, names)))
+        return has_goal and any(map(names_board, starts))  # with its path, say
+    is_flat = dict not in map(type, value.values())
+    is_named = len(starts) == 1 and any(map(names_board, names))
+    return is_named or (len(starts) <= 1 and is_flat) or (bool(starts) and has_goal)
 
 
-def _entries(value: Any) -> tuple[list[Any], list[str]]:
-    """The boards or records of a document, and their ids if they are the keys of an object."""
+def _entries(value: Any) -> tuple[list[Any], list[str], Any]:
+    """The boards or records of a document, their ids if they are keys, and any goal beside them."""
+    goal = None
     for _ in range(MAX_NESTING):
         if not isinstance(value, dict) or _is_record(value := _by_rows(value)):
-            return value if _is_collection(value) or value == [] else [value], []
+            return value if _is_collection(value) or value == [] else [value], [], goal
+        for name in [
+            name for name in value if _names_goal(name) and not isinstance(value[name], dict)
+        ][: len(value) > 1]:
+            goal = value.pop(name)
         lists = [name for name, part in value.items() if _is_collection(part)]
         if len(lists) > 1:
             raise ValueError(f"{show(lists[:2])} both hold boards; name one with --column")
         inner = value[lists[0]] if lists else next(iter(value.values()))
         if not lists and (len(value) > 1 or not isinstance(inner, dict) or _is_record(inner)):
-            return list(value.values()), list(value)
+            return list(value.values()), list(value), goal
         value = inner
     raise ValueError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
 

@@ -88,6 +88,10 @@ class Lines(Layout):
         is_written = any(0 in map(tile_of, fields) for fields in rows)
         return is_gap and not is_written and cells >= (6 if self.choices.shape else 9)
 
+    def has_header(self) -> bool:
+        is_table = bool(self._delimiter and self._votes)
+        return is_table and self._header_index(best_place(self._votes)) is not None
+
     def settle(self) -> None:
         """The header, the columns and the shape. A ValueError says what the user must settle."""
         if self._votes:
@@ -182,7 +186,9 @@ class Lines(Layout):
 
     def step(self) -> Item | None:
         number, self.text = take_row(self.source)
-        role, row = split_role(self.text)
+        role, row = (
+            (None, self.text) if self._header_line and self._delimiter else split_role(self.text)
+        )
         if number == self._header_line or (self.text and self.text == self.header):
             if re.fullmatch(r"[0-9][0-9,;\s]+", row):  # these could be a faulty board
                 self.source.skip(number, row, "a header")

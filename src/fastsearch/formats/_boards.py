@@ -74,7 +74,7 @@ def read_boards(
                 raise source.error(
                     f"one array cannot hold both {' and '.join(shapes.values())} boards"
                 )
-        if has_goals:
+        if has_goals and column is None:
             source.notice("only the starts are returned; name column='start' or column='goal'")
     return np.frombuffer(tiles, np.uint8).reshape(-1, *next(iter(shapes)))
 
@@ -101,8 +101,11 @@ def stream_boards(source: Source, choices: Choices) -> Iterator[Item]:
 
 
 def _read_text(source: Source, choices: Choices) -> Iterable[Item | None]:
-    labelled = list(map(split_role, first_lines(source, _is_beyond_doubt)))
+    labelled = list(map(split_role, written := first_lines(source, _is_beyond_doubt)))
     lines, has_goal = [line for _, line in labelled], any(role == "goal" for role, _ in labelled)
+    if has_goal and (table := Lines(source, choices, written)).has_header():
+        table.settle()  # under a header, `final` is an id like any other
+        return table.read()
     wanted = split_role(str(choices.column))[0] if has_goal else None
     choices = choices._replace(column=None if wanted else choices.column)
     layout = _layout(source, choices, lines)

@@ -28,14 +28,15 @@ from fastsearch.formats._values import Column, LineOf, are_integers, is_number, 
 _END_FLAGS = "--source and --target (source= and target= in Python)"
 _IF_EDGES = f"; keep only a row for each edge or, if it has just that, give {_END_FLAGS}"
 _NODES, _EDGES = (
-    re.compile(rf"(?i)\W*+(?:{names})\b(?!\W*[0-9])")
+    re.compile(rf"(?i)(?:\s*[#%/]+\s*(?:{names})\b|\W*+(?:{names})(?=\s*:|\W*$))(?!\W*[0-9])")
     for names in ("nodes?|vertex|vertices|places|cities", "edges?|roads|links|arcs|connections")
 )
 _MAX_LISTED_NODES = 10_000
 
 
 def read_edge_list(source: Source, choices: GraphChoices) -> Network:
-    _skip_nodes(source)
+    if _skip_nodes(source, choices.header):
+        choices = choices._replace(header=None)
     table = Table(source, _is_header, choices.header, choices.delimiter, choices.comments)
     if not table.rows:
         raise source.error("there are no edges in it")
@@ -81,11 +82,11 @@ def _without_footer(
     return [column[:last] for column in columns]
 
 
-def _skip_nodes(source: Source) -> None:
-    """A list of nodes may come first, if it and the edges each have a heading or a count."""
+def _skip_nodes(source: Source, header: bool | None) -> bool:
+    """A list of nodes may come first. Return whether it took `header` to say so."""
     top = [line.strip() for line in first_lines(source)[:16] if line.strip()] or [""]
     if not (is_counted := re.fullmatch("[0-9]{1,9}", top[0])) and not any(map(_NODES.match, top)):
-        return
+        return False
     lines = [
         pair for pair in enumerate(islice(source.peek(), _MAX_LISTED_NODES)) if pair[1].strip()
     ]
@@ -94,9 +95,17 @@ def _skip_nodes(source: Source) -> None:
     else:
         begin = next(at for at, line in lines if _NODES.match(line))
         ends = [at + 1 for at, line in lines if at > begin and _EDGES.match(line)]
-    if ends and ends[0] > 2:
-        source.notice(f"skipped lines 1 to {ends[0]} as a list of nodes")
-        source.take(ends[0])
+    if not ends or ends[0] <= 2:
+        return False
+    if is_counted and not header:
+        raise source.error(
+            f"the rows above may be nodes, or edges before a list of queries. Give {flag('header')} "
+            "if they are nodes, or else put the queries in a file of their own",
+            ends[0] + 1,
+        )
+    source.notice(f"skipped lines 1 to {ends[0]} as a list of nodes")
+    source.take(ends[0])
+    return bool(is_counted)
 
 
 def _is_header(names: list[str], below: list[list[str]]) -> bool:

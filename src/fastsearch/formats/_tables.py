@@ -190,6 +190,9 @@ class Table:
                 # Nodes may be named start and goal too, but then other rows have them.
                 others = {field for fields in rows if fields != names for field in fields}
                 is_used = any(names[end] in others for end in ends) or any(map(is_number, names))
+                if numbered := re.fullmatch(r"(\D+)[0-9]", names[ends[0]]):  # v1,v2 may be a row
+                    is_like = re.compile(re.escape(numbered[1]) + "[0-9]+").fullmatch
+                    is_used = is_used or not others or any(map(is_like, others))
                 if is_said or not is_used:
                     return top
         first = next((at for at, fields in enumerate(rows) if len(fields) >= self.width), None)
