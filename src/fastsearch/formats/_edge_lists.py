@@ -99,7 +99,7 @@ def _skip_nodes(source: Source, header: bool | None) -> bool:
         return False
     if is_counted and not header:
         raise source.error(
-            f"the rows above may be nodes, or edges before a list of queries. Give {flag('header')} "
+            f"the rows above may be nodes, or edges before some queries. Give {flag('header')} "
             "if they are nodes, or else put the queries in a file of their own",
             ends[0] + 1,
         )
