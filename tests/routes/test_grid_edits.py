@@ -150,3 +150,13 @@ def test_integer_totals_stay_checked(fs):
 def test_bad_edits_are_refused(fs, cells, costs, message):
     with pytest.raises((TypeError, ValueError), match=message):
         fs.Grid(np.ones((2, 2))).with_costs(cells, costs)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_rows_and_columns_are_never_taken_for_cells(fs, count):
+    grid, marked = fs.Grid(np.ones((3, 3))), np.where(np.eye(count))
+    for call in grid.solve_batch, grid.distance_table:
+        for ends in (marked, (0, 0)), ((0, 0), marked):
+            with pytest.raises(TypeError, match="column_stack"):
+                call(*ends)
+    assert grid.solve_batch(list(np.argwhere(np.eye(2))), (0, 0)).cost.tolist() == [0, 2]

@@ -82,11 +82,6 @@ class Grid(RoutingSpace):
         >>> grid.with_costs((0, 1), np.inf).solve((0, 0), (0, 2)).cost
         4.0
         """
-        if type(cells) is tuple and [getattr(part, "ndim", 0) for part in cells] == [1, 1]:
-            raise TypeError(
-                "two arrays may be rows and columns, or two cells; for rows and columns, as "
-                "numpy.where gives, pass numpy.column_stack of them, and for two cells a list"
-            )
         indices = self._listed(cells, "cell")
         values, integers = read_changes(
             costs, len(indices), lambda at: self._name_cost(indices.item(at))
