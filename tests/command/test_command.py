@@ -449,3 +449,9 @@ def test_distances_between_the_nodes_in_a_file(run, capsys):
     with pytest.raises(SystemExit):
         run(*words, "--weight", "km")
     assert "use --edge-weight" in capsys.readouterr().err
+
+
+def test_a_query_between_nodes_that_are_named_like_columns(run):
+    Path("edges.txt").write_text("from to cost\ns u 1\nu v 2\nv t 3\n")
+    done = run("route", "edges.txt", "-", "--directed", stdin="u v\ns t\n")
+    assert done.column("cost") == ["2", "6"]

@@ -212,3 +212,18 @@ def test_a_slow_board_is_named_by_its_line(command, monkeypatch):
     monkeypatch.setattr(fs.Puzzle, "solve_batch", warning)
     command("solve", stdin=f"# boards\n{EASY}\n{EASY}\n{HARD}\n")
     assert [text.partition(" is ")[0] for text in said] == [f"line 2: {EASY}", f"line 4: {HARD}"]
+
+
+def test_the_goals_of_a_later_file_are_recorded(command):
+    out = Path("out.csv")
+    Path("first.txt").write_text("123456708\n")
+    Path("second.csv").write_text("start,goal\n120345678,012345678\n")
+    words = ["solve", "first.txt", "second.csv", "-o", out]
+    command(*words)
+    assert Done(0, out.read_text(), "").column("goal") == ["1 2 3/4 5 6/7 8 0", "0 1 2/3 4 5/6 7 8"]
+    edit("second.csv", "012345678", "102345678")
+    assert "cannot resume" in command(*words, "--resume").err
+    assert (
+        "give it first"
+        in command("solve", "first.txt", "-", stdin="start,goal\n120345678,012345678\n").err
+    )

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from fastsearch.formats import read_graph, read_grid, read_maze, read_scenarios
+from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -109,3 +109,37 @@ def test_queries_that_name_their_axes(text):
 def test_a_comment_that_may_put_x_first():
     with pytest.raises(ValueError, match="start_x"):
         read_scenarios(file("# cells are (x, y)\n1 0 3 2\n"))
+
+
+def test_two_tables_of_costs():
+    with pytest.warns(UserWarning, match="line 3: .* one grid"):
+        read_grid(file("1 1\n1 1\n\n5 5\n5 5\n"))
+
+
+@pytest.mark.parametrize("count", [3, 100])
+@pytest.mark.parametrize(
+    ("row", "cost"), [("{} {}: 5", 5), ("{} {},", 1), ("{} -> {};", 1), ("{} -- {}: 5;", 5)]
+)
+def test_punctuation_is_no_part_of_a_node(row, cost, count):
+    text = "\n".join(row.format(f"n{at}x", f"n{at + 1}x") for at in range(count)).rstrip(",;")
+    assert read_graph(file(text), directed=True).solve("n0x", f"n{count}x").cost == cost * count
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("A -> B 1\nB -- C 1\n", "line 2: .* an arrow and some a dash"),
+        ("from,to\nA,B\n\nstart,goal\nA,C\n", "line 4: .* second table"),
+        ("4 3\n1 2\n2 3\n3 4\n1 4\n", "remove the last row"),
+        ("A B {'length': 5}\nB C {'length': 2}\n", "write_edgelist"),
+        ("X,Y,NA\nB,C,2\nA,C,9\n", "line 1: the cost is 'NA'"),
+    ],
+)
+def test_rows_that_are_no_plain_edges(text, reason):
+    with pytest.raises(ValueError, match=reason):
+        read_graph(file(text), directed=True)
+
+
+def test_a_goal_whose_title_has_a_remark():
+    text = "Start:\n1 2 0\n3 4 5\n6 7 8\nGoal state (0 is the blank):\n0 1 2\n3 4 5\n6 7 8\n"
+    assert read_boards(file(text), column="goal").ravel().tolist() == list(range(9))

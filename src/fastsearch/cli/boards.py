@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from fastsearch._compiled import Puzzle
@@ -13,7 +14,7 @@ from fastsearch._spaces.goals import GOALS, is_goal_name
 from fastsearch.cli.arguments import add_text_options, open_input
 from fastsearch.cli.board_text import board_lines
 from fastsearch.cli.console import say
-from fastsearch.formats._source import FormatError
+from fastsearch.formats._source import FormatError, opened
 from fastsearch.formats._tiles import Choices, Fault, Item, Record, Run, with_blank
 
 
@@ -79,16 +80,15 @@ def puzzle_for(shape: Shape, goal: str | bytes) -> Puzzle:
 
 def items_of(name: str, arguments: argparse.Namespace, overrides_goals: bool) -> Iterator[Item]:
     """From one board, file or stream. `overrides_goals` drops the goals that a file gives."""
-    shape = given_shape(arguments)
+    choices = _choices(arguments)
     if is_typed_board(name):
         if arguments.pairs:
             raise ValueError("--pairs is for files; give the goal of a typed board with --goal")
         try:
-            yield Record(name).read(Choices(shape, blank=arguments.blank))
+            yield Record(name).read(choices)
         except ValueError as error:
             raise FormatError(str(error).replace("a shape", "--shape")) from None
         return
-    choices = Choices(shape, arguments.column, arguments.header, arguments.blank, arguments.pairs)
     has_said = False
     for item in _read(name, choices, arguments.encoding):
         if isinstance(item, Run) and item.goal and overrides_goals:
@@ -96,6 +96,23 @@ def items_of(name: str, arguments: argparse.Namespace, overrides_goals: bool) ->
                 say(f"{name}: --goal is used, and not the goal in the file")
             item, has_said = item._replace(goal=None), True
         yield item
+
+
+def gives_goals(name: str, arguments: argparse.Namespace) -> bool:
+    """Whether a file does, found out ahead of its turn. A pipe cannot be read twice."""
+    from fastsearch.formats._boards import stream_boards
+
+    with suppress(OSError, ValueError):
+        if os.path.isfile(name):  # noqa: PTH113, which takes long names
+            with opened(name, arguments.encoding, lambda _: None) as source:
+                may_have = re.search(rb"(?i)goal|target|final|end|\0", source.first_bytes)
+                return bool(may_have and next(stream_boards(source, _choices(arguments))).goal)
+    return False
+
+
+def _choices(arguments: argparse.Namespace) -> Choices:
+    shape = given_shape(arguments)
+    return Choices(shape, arguments.column, arguments.header, arguments.blank, arguments.pairs)
 
 
 def _read(name: str, choices: Choices, encoding: str | None) -> Iterator[Item]:

@@ -21,6 +21,7 @@ from fastsearch.cli.arguments import (
 from fastsearch.cli.board_text import board_lines
 from fastsearch.cli.boards import (
     add_reading_options,
+    gives_goals,
     is_typed_board,
     items_of,
     joined_tiles,
@@ -60,15 +61,19 @@ def run(arguments: argparse.Namespace) -> int:
     is_goal_given = settle_goal(arguments)
     other_goals: Counter[str] = Counter()
     has_own_goals = False
+    # The first record settles the fields, so later files are looked at now.
+    goals_follow = not is_goal_given and any(gives_goals(name, arguments) for name in inputs[1:])
     with Session(arguments, "moves", ("board", "boards")) as session:
         for item in _all_items(inputs, arguments, is_goal_given):
             has_goal = item.goal and not is_goal_given
-            keys = ["board", "goal"] if has_goal or arguments.pairs else ["board"]
+            keys = ["board", "goal"] if has_goal or goals_follow or arguments.pairs else ["board"]
             if isinstance(item, Fault):
                 session.begin(keys, Puzzle, item.id is not None)
                 session.fail(item.message, {"board": session.style.texts([item.text])}, item.id)
                 continue
             session.begin(keys, Puzzle, item.ids is not None)
+            if has_goal and "goal" not in session.records.fields:
+                raise ValueError("a later input has goals, and the first has none; give it first")
             puzzle = puzzle_for(item.shape, item.goal or arguments.goal)
             _solve(session, puzzle, item)
             has_own_goals = has_own_goals or bool(item.goal)

@@ -31,6 +31,7 @@ _NODES, _EDGES = (
     re.compile(rf"(?i)(?:\s*[#%/]+\s*(?:{names})\b|\W*+(?:{names})(?=\s*:|\W*$))(?!\W*[0-9])")
     for names in ("nodes?|vertex|vertices|places|cities", "edges?|roads|links|arcs|connections")
 )
+_MISSING = re.compile("(?i)nan|n/?a|null|none|inf")
 _MAX_LISTED_NODES = 10_000
 
 
@@ -40,6 +41,10 @@ def read_edge_list(source: Source, choices: GraphChoices) -> Network:
     table = Table(source, _is_header, choices.header, choices.delimiter, choices.comments)
     if not table.rows:
         raise source.error("there are no edges in it")
+    is_dictionary = (field.startswith("{'") for row in table.rows for field in row[2:3])
+    if not table.delimiter and any(is_dictionary):
+        hint = "; write them with write_edgelist(..., data=[NAME]), naming the costs"
+        raise source.unread("NetworkX's edges with other attributes than a weight", hint=hint)
     ends = _end_columns(table, choices)
     others = {table.name(at): at for at in reversed(table.columns) if at not in ends}
     if table.names[:1] == [""]:
@@ -113,6 +118,8 @@ def _is_header(names: list[str], below: list[list[str]]) -> bool:
     nodes = {field for fields in below for field in fields[:2]}
     if names[:2] == ["0", "1"]:
         return bool(nodes) and not any(map(is_number, nodes))
+    if any(name.startswith("{") or _MISSING.fullmatch(name) for name in names[2:]):
+        return False
     if any(map(is_number, names)) or any(cost_rank(name) is not None for name in names[2:]):
         return not any(map(is_number, names))
     has_numbers = any(is_number(field) for fields in below[:1] for field in fields)
@@ -186,7 +193,7 @@ def _network(source: Source, tails: Column, heads: Column) -> Network:
     joined = source.checked_text("\n".join(index_of))
     words = list(islice(filterfalse(str.isdigit, index_of), 2))
     lost = "#" in joined and re.search(f"(?m)^{ERROR_CELL}", joined)
-    if lost := lost or (len(words) == 1 and re.fullmatch("(?i)nan|n/?a|null|none|inf", words[0])):
+    if lost := lost or (len(words) == 1 and _MISSING.fullmatch(words[0])):
         raise source.error(f"a node is {show(lost[0])}, which stands for a missing value")
     first: dict[str, str] = {}
     for text, key in zip(
@@ -234,6 +241,8 @@ def _check_first_row(table: Table, network: Network, line: int) -> None:
         return
     is_numbering = words == ["0", "1", "2"] and table.delimiter == ","  # as pandas writes
     counts = [at for at in _counts(words, edges) if edges > 4 or int(words[at]) == edges]
+    has_query = len(words) == 2 and int(words[1]) == edges - 1 > 2  # after the counted edges
+    counts += [1] * has_query
     if not counts and not is_numbering:
         return
     nodes = np.union1d(network.tails[1:], network.heads[1:])
@@ -248,7 +257,8 @@ def _check_first_row(table: Table, network: Network, line: int) -> None:
     if is_counts or (is_numbering and nodes[0] != 0):
         what = "nodes and edges" if is_counts else "the columns"
         reason = f"{show(' '.join(words))} may be a header, with the numbers of {what}, or an edge"
-        raise table.source.error(f"{reason}; {HEADER_FLAGS}", line)
+        advice = ". If it is a header, first remove the last row, which it does not count"
+        raise table.source.error(f"{reason}; {HEADER_FLAGS}{advice * has_query}", line)
 
 
 def _lists_nodes(table: Table, network: Network) -> bool:

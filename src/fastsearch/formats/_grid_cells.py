@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, split_fields
 from fastsearch.formats._source import Source
@@ -78,6 +79,9 @@ def grid_lines(source: Source, walls: str | None, header: bool | None) -> Lines:
         raise source.error("there is no map or maze in it")
     for at in (at for at in filled if not body[0] <= at <= body[-1]):
         source.skip(*lines[at], "no row of the grid")
+    gaps = [after for before, after in pairwise(body) if after > before + 1]
+    if 0 < 2 * len(gaps) < len(body) - 1 and re.search("[0-9]", lines[body[0]][1]):
+        source.notice("the rows above and below the empty line are one grid", lines[gaps[0]][0] - 1)
     title = "".join(line for _, line in lines[: body[0]][-1:])
     lines = lines[body[0] : body[-1] + 1]
     if header is False or not _may_label_rows(title, lines):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fastsearch._model.values import show
 from fastsearch.formats._dimacs import QUERY, claim, dimacs_rows, is_dimacs
 from fastsearch.formats._network import cost_rank
-from fastsearch.formats._rows import first_lines, id_column, id_rank, plain_ids
+from fastsearch.formats._rows import data_rows, first_lines, id_column, id_rank, plain_ids
 from fastsearch.formats._source import FormatError, Source
 from fastsearch.formats._tables import OddRow, Rows, Table, named_ends
 from fastsearch.formats._values import is_number, texts_of
@@ -50,7 +50,13 @@ def node_queries(
             is_node(name) or is_number(name) > is_numbered for name in names
         )
 
-    table = Table(source, is_header)
+    # Nodes may have the names of columns, such as u and v.
+    pairs = [re.split(r"[\s,;|]+", row.strip()) for _, row in data_rows(lines)[:8]]
+    is_query = any(
+        len(pair) == 2 and all(map(is_node, pair)) and named_ends(pair) for pair in pairs
+    )
+    is_bare = is_query and all(map(is_node, pairs[0]))
+    table = Table(source, is_header, False if is_bare else None)
     if not table.rows:
         raise source.error("there are no rows with two nodes in it")
     start, goal = ends = named_ends(table.names) or _columns_of_nodes(table, is_node, has_ids)

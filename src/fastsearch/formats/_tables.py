@@ -43,6 +43,8 @@ _TAILS = "source|from|src|start|origin|orig|tail|u|parent|fnode|init|departure"
 _HEADS = "target|to|dst|dest|destination|end|goal|head|v|child|tnode|term|arrival"
 _NODE_WORDS = re.compile("node|vertex|(?<=[a-z]{2})id$")
 _NETWORKX_DATA = re.compile(r"\{(?:'weight': ([^,{}]+))?\}\s*$")
+_ARROW = re.compile(r"\s--?>?\s|->")
+_PUNCTUATION = re.compile(r"[,;]\s*$|:(?=\s+[0-9][0-9.,]*;?\s*$)")  # as in `A B: 5;`
 _TUPLE = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]][\s,]*")
 
 
@@ -111,6 +113,7 @@ class Table:
         self.names: list[str] = []
         self.gaps: dict[int, str] = {}  # the first comments and empty lines, by the rows above
         self._count = 0
+        self._arrows: set[bool] = set()  # whether they have a head
         top = None if header is False else self._header(rows, header, is_header)
         self.has_header = top is not None
         if top is not None:
@@ -141,11 +144,11 @@ class Table:
         return is_comment(row) and self._comments is not False
 
     def split(self, row: str, delimiter: str, trim: bool = True) -> list[str]:
-        """A row may be a Python tuple, have an arrow, or end in NetworkX's dictionary."""
+        """A row may be a Python tuple, have an arrow, or end in a mark or NetworkX's dictionary."""
         row = _NETWORKX_DATA.sub(r"\1", row) if "{" in row else row
         if listed := _TUPLE.fullmatch(row):
             row = listed[1].replace("'", '"')
-        row = row if delimiter else re.sub(r"\s--?>?\s|->", " ", row)
+        row = row if delimiter else _PUNCTUATION.sub(" ", _ARROW.sub(" ", row))
         return split_fields(row, delimiter, trim)
 
     def _delimiter(self, texts: list[str]) -> str:
@@ -153,7 +156,7 @@ class Table:
 
         def merit(mark: str) -> tuple[int, bool, bool, bool]:
             split = [self.split(row, mark, trim=False) for row in texts]
-            widths = Counter(len(fields) for fields in split if len(fields) > 1)
+            widths = Counter(len(fields) for fields in split if any(fields[1:]))
             width, count = (widths.most_common(1) or [(0, 0)])[0]
             rows = [fields for fields in split if len(fields) == width] or [[]]
             is_costed = mark or (width == 3 and not any(row[1][-1:] == "," for row in rows))
@@ -214,7 +217,9 @@ class Table:
         # Rows that need no more than splitting.
         escaped = re.escape(mark)
         field = (
-            rf'[^{escaped}\s"#%`/{{>-][^{escaped}\n"{{>]*+' if self.delimiter else r'\w[^\s"{>]*+'
+            rf'[^{escaped}\s"#%`/{{>-][^{escaped}\n"{{>]*+'
+            if self.delimiter
+            else r'\w[^\s"{>]*+(?<![,;:])'
         )
         header, row = re.escape(mark.join(self._repeated)), escaped.join([field] * self.width)
         simple = re.compile(rf"(?:(?!{header}\n|sep=)(?=[^\W_]){row}\n)*+")
@@ -253,6 +258,8 @@ class Table:
             if is_empty(row) or self._is_passed_over(number, row, fields):
                 if len(self.gaps) < _MAX_GAPS:
                     self.gaps[self._count] = row.strip() or self.gaps.get(self._count, "")
+            elif reason := self._change_of_kind(row, fields):
+                odd = OddRow(number, fields, reason)
             elif len(fields) > self.width:
                 reason = f"the row has {len(fields)} columns, but the others have {self.width}"
                 odd = OddRow(number, fields, reason)
@@ -268,6 +275,20 @@ class Table:
             yield Rows(lines, list(map(list, zip(*rows, strict=True))))
         if odd:
             yield odd
+
+    def _change_of_kind(self, row: str, fields: list[str]) -> str:
+        """Why the row does not belong with those above, if it does not."""
+        if not self.delimiter and (arrow := _ARROW.search(row)):
+            self._arrows.add(">" in arrow[0])
+            if len(self._arrows) > 1:
+                raise self.source.error(
+                    "some edges have an arrow and some a dash; write a column named oneway",
+                    self.source.number - 1,
+                )
+        is_set_apart = self._count and self._count in self.gaps and fields != self._repeated
+        if is_set_apart and re.fullmatch(r"\D{5,}", row) and named_ends(fields):
+            return f"{show(row.strip())} heads a second table; put that in a file of its own"
+        return ""
 
     def _is_passed_over(self, number: int, row: str, fields: list[str]) -> bool:
         """Whether the row is a comment."""

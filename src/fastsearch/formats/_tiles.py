@@ -32,6 +32,7 @@ _SIZE = re.compile(r"(?i)\W*+(?:(?:size|n)\W*+)?([0-9]{1,9})(?:[\s,;x\xd7]++([0-
 _ROLE = re.compile(
     r"""[\W_]*+ (?:the\ )? (?:start(?:ing)?|init(?:ial)?|(?P<goal>goal|target|final|end(?=.*:)))
     (?: [ _]? (?:state|board|puzzle|config(?:uration)?|position|node|matrix|grid) )? (?:\ is)?
+    (?: \ ?\( (?=[^()]{0,80}[a-z]{3}) [^()]{1,80} \) )?  # a remark
     (?: [ _]? [0-9]+ (?=\W*$|\s*:) )? (?![^\W_])
     (?: [^\w\[(]*+$ | [\s:=,;"]*+ (?![^0-9]*[a-z]{2}(?<!array)(?<!np)\b) )  # no word may follow""",
     re.IGNORECASE | re.VERBOSE,
