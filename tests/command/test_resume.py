@@ -82,11 +82,11 @@ def test_a_file_from_the_first_release_resumes(command, out, name, words):
         (ROUTE, ("roads.csv", "2.5", "2.6")),
         (ROUTE, ("roads.csv", "X,Y", "W,Y")),
         (SOLVE, ["--no-paths"]),
-        (SOLVE, ["--algorithm", "greedy"]),
+        ([*SOLVE, "--algorithm", "greedy"], ["--algorithm", "auto"]),
         (SOLVE, ("boards.csv", "\ne,", "\nz,")),
         ([*SOLVE, "--no-paths"], ["--goal", "blank-first"]),
         ([*SOLVE, "--no-paths"], ["--paths"]),
-        ([*SOLVE, "--algorithm", "greedy"], ["--heuristic", "hamming"]),
+        (["solve", LARGE, "--algorithm", "quick"], ["--goal", LARGE]),
         ([*SOLVE, "--max-cost", "0"], ["--max-cost", "99", "--goal", "spiral"]),
         (["solve", LARGE], ["--goal", LARGE]),
         (["route", "maze.txt"], ["--neighbors", "8"]),
@@ -227,3 +227,29 @@ def test_the_goals_of_a_later_file_are_recorded(command):
         "give it first"
         in command("solve", "first.txt", "-", stdin="start,goal\n120345678,012345678\n").err
     )
+
+
+@pytest.mark.parametrize("board", ["1 2 3/4 5 6/7 0 8", "1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15"])
+@pytest.mark.parametrize("algorithm", ["quick", "greedy"])
+def test_an_unproved_solution_is_kept_whatever_its_length(command, board, algorithm):
+    out, header = Path("out.csv"), "board,status,cost,moves,optimal\n"
+    words = "solve", board, board, "--algorithm", algorithm, "-o", out, "--resume"
+    out.write_text(f"{header}{board},solved,3,LRR,false\n")
+    assert "1 kept from before, 1 solved" in command(*words).err
+    assert Done(0, out.read_text(), "").column("moves") == ["LRR", "R"]
+    out.write_text(f"{header}{board},solved,3,LRL,false\n")
+    assert "cannot resume" in command(*words).err
+    out.write_text(f"{header}{board},solved,3,,false\n")
+    assert command(*words, "--no-paths").code == 0
+    assert Done(0, out.read_text(), "").column("cost") == ["1", "1"]
+
+
+def test_a_checkpoint_refuses_another_heuristic(command, out):
+    words = *SOLVE, "--algorithm", "greedy", "-o", out
+    command(*words)
+    assert "--heuristic was" in command(*words, "--heuristic", "hamming", "--resume").err
+
+
+def test_an_unproved_solution_does_not_pass_for_a_proved_one(command):
+    Path("out.csv").write_text(f"board,status,cost,moves,optimal\n{LARGE},solved,4,LRRR,false\n")
+    assert "not proved" in command("solve", LARGE, "-o", "out.csv", "--resume").err

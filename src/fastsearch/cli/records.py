@@ -159,6 +159,9 @@ class Records(Output):
 
 def _agree(one: Record, other: Record) -> bool:
     """Two ways to a path may add up its costs in different orders."""
+    if all("moves" in r and r["status"] == "solved" and not r["moves"] for r in (one, other)):
+        # A bare length that was never proved may differ from one version to the next.
+        return not one["optimal"] or _gist(one) == _gist(other)
     costs = (float(record.get("cost") or 0) for record in (one, other))
     return _gist(one, with_cost=False) == _gist(other, with_cost=False) and math.isclose(*costs)
 

@@ -127,10 +127,11 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
         return place + texts[row] + (f" ({run.ids[row]})" if run.ids else "")
 
     work = Work(puzzle, keys, run.ids, lambda rows: (run.boards[rows],), name)
-    if run.boards.shape[1] > MAX_TABLE_CELLS:
+    is_large = run.boards.shape[1] > MAX_TABLE_CELLS
+    if is_large or not session.is_auto(puzzle):
         options = session.checked(Puzzle)
         work = work._replace(
-            shares_threads=session.is_auto(puzzle),
+            shares_threads=is_large and session.is_auto(puzzle),
             confirms=lambda row, record: _is_answer(record, puzzle, run.boards[row], options),
         )
     elif run.goal and session.tally.total() and session.is_auto(puzzle):
@@ -139,12 +140,12 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
 
 
 def _is_answer(record: Record, puzzle: Puzzle, board: Boards, options: Options) -> bool:
-    """Whether an old record has a proved path that these options could give. It takes no search."""
+    """Whether an old record has a solution, and a proof if these options would give one."""
     moves = record.get("moves") or ""
-    is_wanted = options.paths and proves_optimal(options, admissible=True, uniform=True)
-    if is_wanted and record.get("optimal") and 0 < len(moves) <= options.max_cost:
-        with suppress(ValueError):
-            return puzzle.apply(board, moves) == puzzle.goal
+    is_enough = record.get("optimal") or not proves_optimal(options, admissible=True, uniform=True)
+    if options.paths and is_enough and 0 < len(moves) <= options.max_cost:
+        with suppress(TypeError, ValueError):
+            return float(record["cost"]) == len(moves) and puzzle.apply(board, moves) == puzzle.goal
     return False
 
 

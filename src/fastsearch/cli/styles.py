@@ -86,7 +86,8 @@ class Csv:
 
     def parse(self, line: str, fields: Sequence[str]) -> dict[str, Any]:
         csv.field_size_limit(max(csv.field_size_limit(), len(line)))  # a path can be long
-        return dict(zip(fields, next(csv.reader([line])), strict=False))
+        record = dict(zip(fields, next(csv.reader([line])), strict=False))
+        return record | {"optimal": record["optimal"] == "true"} if "optimal" in record else record
 
 
 class JsonLines(Csv):
