@@ -7,6 +7,9 @@ import numpy as np
 import pytest
 
 from fastsearch.formats import read_boards, read_graph, read_grid, read_maze, read_scenarios
+from fastsearch.formats._boards import stream_boards
+from fastsearch.formats._source import opened
+from fastsearch.formats._tiles import Choices
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -50,11 +53,15 @@ def test_a_one_way_road_beside_a_two_way_road(fs):
         assert read_graph(file(text), directed=True, kind=fs.Graph).solve("B", "A").cost == 1
 
 
-def test_a_cost_for_the_way_back_is_not_dropped_unseen():
-    with pytest.warns(UserWarning, match="ignored 'reverse_cost'"):
-        read_graph(
-            file("source,target,cost,reverse_cost\n1,2,1,50\n"), directed=False, weight="cost"
-        )
+@pytest.mark.parametrize("name", ["reverse_cost", "rcost", "costBack"])
+@pytest.mark.parametrize("weight", ["auto", "cost"])
+def test_a_cost_for_the_way_back(name, weight):
+    text = f"source,target,cost,{name}\n1,2,1,50\n"
+    with pytest.raises(ValueError, match=r"way back.*ignore="):
+        read_graph(file(text), directed=False, weight=weight)
+    assert (
+        read_graph(file(text), directed=False, weight=weight, ignore=[name]).solve(2, 1).cost == 1
+    )
 
 
 @pytest.mark.parametrize("walls", ["-1", "99", "255", "0.5", "10.0"])
@@ -71,11 +78,8 @@ def test_walls_as_one_number_or_as_digits():
     assert read_grid(file("1 9 25\n"), walls="12").costs.tolist() == [[1, 9, 25]]
 
 
-def test_what_a_drawing_loses_is_said():
-    with pytest.warns(UserWarning, match="digits"):
-        read_maze(file("S.9.G\n.###.\n.....\n"), walls="#")
-    with pytest.warns(UserWarning, match="margin"):
-        read_maze(file(" S  \n ###\n G  \n"))
+def test_an_indented_drawing_with_a_wall_on_its_left_has_one_reading():
+    assert read_maze(file("  #####\n  #S G#\n  #####\n")).starts == [(1, 1)]
 
 
 def test_numbered_rows_under_named_columns():
@@ -112,8 +116,9 @@ def test_a_comment_that_may_put_x_first():
 
 
 def test_two_tables_of_costs():
-    with pytest.warns(UserWarning, match="line 3: .* one grid"):
+    with pytest.raises(ValueError, match=r"line 3: .* one grid or two"):
         read_grid(file("1 1\n1 1\n\n5 5\n5 5\n"))
+    assert read_grid(file("1 1\n\n2 2\n\n5 5\n")).costs.shape == (3, 2)
 
 
 @pytest.mark.parametrize("count", [3, 100])
@@ -132,6 +137,7 @@ def test_punctuation_is_no_part_of_a_node(row, cost, count):
         ("from,to\nA,B\n\nstart,goal\nA,C\n", "line 4: .* second table"),
         ("4 3\n1 2\n2 3\n3 4\n1 4\n", "remove the last row"),
         ("A B {'length': 5}\nB C {'length': 2}\n", "write_edgelist"),
+        ("1: 2 3\n2: 3 4\n3: 4 1\n4: 1\n", "adjacency list"),
         ("X,Y,NA\nB,C,2\nA,C,9\n", "line 1: the cost is 'NA'"),
     ],
 )
@@ -143,3 +149,48 @@ def test_rows_that_are_no_plain_edges(text, reason):
 def test_a_goal_whose_title_has_a_remark():
     text = "Start:\n1 2 0\n3 4 5\n6 7 8\nGoal state (0 is the blank):\n0 1 2\n3 4 5\n6 7 8\n"
     assert read_boards(file(text), column="goal").ravel().tolist() == list(range(9))
+
+
+def test_a_matrix_whose_last_column_is_empty():
+    graph = read_graph(file(",1,2,3\n1,,5,\n2,4,,\n3,7,,\n"), directed=True, matrix=True)
+    assert graph.solve(3, 2).cost == 12
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"id": 1, "board": "120345678", "meta": {"goal": "102345678"}}]',
+        '{"board": "120345678", "a": {"b": {"target": "102345678"}}}\n' * 40,
+        '{"board": "120345678", "goal": {"tiles": "102345678"}}',
+        '{"meta": {"goal": "102345678"}, "boards": ["120345678"]}',
+        '{"meta": {"goal": "102345678"}, "boards": ["120345678", "312045678"]}',
+    ],
+    ids=["record", "lines", "object", "one board", "document"],
+)
+def test_a_goal_in_an_inner_object(text):
+    with opened(file(text)) as source:
+        goals = {run.goal for run in stream_boards(source, Choices())}
+    assert goals == {bytes([1, 0, 2, 3, 4, 5, 6, 7, 8])}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"rows": 2, "cols": 8, "board": [TILES]}]',
+        '{"width": 8, "tiles": [TILES]}\n{"width": 8, "tiles": [TILES]}\n',
+        '{"size": {"rows": 2, "cols": 8}, "board": [TILES]}',
+        '{"shape": [2, 8], "boards": [[TILES]]}',
+        'rows,cols,board\n2,8,"TILES"\n',
+    ],
+)
+def test_sides_beside_a_flat_board(text):
+    text = text.replace("TILES", ",".join(map(str, range(15, -1, -1))))
+    with pytest.raises(ValueError, match="2x8; give that as --shape"):
+        read_boards(file(text))
+    assert read_boards(file(text), shape=(2, 8)).shape[1:] == (2, 8)
+
+
+@pytest.mark.parametrize("text", ["12345678\n", "board\n12345678\n123456708\n", '["12345678"]'])
+def test_a_lost_leading_zero(text):
+    with pytest.raises(ValueError, match=r"leading 0, so write 012345678$"):
+        read_boards(file(text))

@@ -15,7 +15,7 @@ from fastsearch._spaces import inspection
 from fastsearch.cli.arguments import open_input
 from fastsearch.cli.console import say
 from fastsearch.formats._graphs import LITERAL, graph_of, named_format, network_from
-from fastsearch.formats._grid_cells import STARTS
+from fastsearch.formats._grid_cells import STARTS, GridChoices
 from fastsearch.formats._grids import Plan, is_grid, is_wide_table, plan_from
 from fastsearch.formats._network import AUTO, GraphChoices
 from fastsearch.formats._source import FormatError, Source
@@ -108,6 +108,9 @@ def add_space_options(parser: argparse.ArgumentParser) -> None:
     add("--corners", choices=["avoid", "cut", "squeeze"], help="how a diagonal may pass a wall")
     add("--step", choices=["enter", "mean"], help="it costs the cell entered, or the mean of two")
     add("--walls", metavar="CHARACTERS", help="the characters, or one number, that are walls")
+    add("--digits", choices=["costs", "marks"], help="what those in a drawing are")
+    add("--margin", action=argparse.BooleanOptionalAction, help="whether a drawing is indented")
+    add("--join", action="store_true", default=None, help="empty lines do not part two tables")
 
 
 def read_space(file: str, typed: Sequence[str], arguments: argparse.Namespace) -> LoadedSpace:
@@ -116,13 +119,14 @@ def read_space(file: str, typed: Sequence[str], arguments: argparse.Namespace) -
     given |= {"weight": arguments.edge_weight, "ignore": arguments.ignore or (), "header": None}
     choices = GraphChoices(**given)
     says_graph = choices != GraphChoices()
-    says_grid = arguments.neighbors or arguments.corners or arguments.step or arguments.walls
-    if says_graph and says_grid:
-        raise ValueError("--neighbors, --corners, --step and --walls are for grids, and not graphs")
+    for_grids = "neighbors", "corners", "step", "walls", "digits", "margin", "join"
+    said = [f"--{name}" for name in for_grids if getattr(arguments, name) is not None]
+    if says_graph and said:
+        raise ValueError(f"{said[0]} is for grids, and not graphs")
     with open_input(file, arguments.encoding) as source:
         source.keeps_checksum = True
-        if not says_graph and _holds_grid(source, typed, says_grid):
-            plan = plan_from(source, arguments.walls, arguments.header)
+        if not says_graph and _holds_grid(source, typed, bool(said)):
+            plan = plan_from(source, GridChoices(*map(vars(arguments).get, GridChoices._fields)))
             rules = {
                 name: rule for name in ("corners", "step") if (rule := getattr(arguments, name))
             }

@@ -15,11 +15,13 @@ from fastsearch.formats._tiles import (
     count_tiles,
     possible_board,
     split_role,
+    stated_size,
     tile_of,
     with_blank,
 )
 
 _BOARD_NAMES = frozenset({"board", "puzzle", "state", "tiles", "start", "initial"})
+_SIDES = re.compile(r"(?:n|num|board)? ?(?:(rows|height)|(cols|columns|width)|(shape|size|dims))")
 _MOST_EXTRA = 3  # unnamed numbers beside the tiles; more may be the rest of a faulty, larger board
 _NAME = re.compile(r"(?![UDLR ,]{2,}$|[-+.,0-9]+[eE][-+]?[0-9]+$).*[^\W\d_]")  # no moves or float
 
@@ -103,6 +105,8 @@ def choose_columns(
     if choices.column is not None and best in goals:
         places = [best]
     board, goal = _start_and_goal(places, names, choices.pairs)
+    if names:
+        check_sides(names, rows, [" ".join(row[board.start : board.stop]) for row in rows], choices)
     values = [
         {"".join(row[at : at + 1]) for row in rows} for at in range(len(names) or board.start)
     ]
@@ -119,6 +123,37 @@ def choose_columns(
         ]
         name = distinct[0] if len(distinct) == 1 else None
     return Columns(_in_order(board, names), name, _in_order(goal, names) if goal else ())
+
+
+def side_named(name: str) -> int | None:
+    """1 for the number of a board's rows, 2 for that of its columns, and 3 for both."""
+    found = _SIDES.fullmatch(" ".join(name_words(name)))
+    return found.lastindex if found else None
+
+
+def check_sides(
+    names: list[str], rows: list[list[str]], boards: list[str], choices: Choices
+) -> None:
+    """A flat board must not be read in another shape than the fields beside it give."""
+    columns = sorted((side, at) for at, name in enumerate(names) if (side := side_named(name)))
+    stated = set()
+    for row, text in zip(rows, boards, strict=True) if columns else ():
+        tiles, written = possible_board(with_blank(text, choices.blank)) or (b"", None)
+        sides = {side: "".join(row[at : at + 1]) for side, at in columns}
+        height, width = (tile_of(sides.get(side, "")) for side in (1, 2))
+        if height or width:
+            shape = height or len(tiles) // (width or 1), width or len(tiles) // (height or 1)
+        else:
+            shape = stated_size(sides.get(3, "")) or (0, 0)
+        if tiles and not written and math.prod(shape) == len(tiles):
+            stated.add(shape)
+    if all(shape == (choices.shape or shape[:1] * 2) for shape in stated):
+        return
+    shapes = " and ".join(f"{height}x{width}" for height, width in sorted(stated))
+    advice = "put each shape in a file of its own, and " * (len(stated) > 1)
+    raise ValueError(
+        f"the fields beside the boards make them {shapes}; {advice}give that as {flag('shape')}"
+    )
 
 
 def _start_and_goal(

@@ -9,7 +9,13 @@ from typing import Any
 
 from fastsearch._model.values import show
 from fastsearch._spaces.boards import MAX_CELLS
-from fastsearch.formats._board_columns import choose_columns, count_places, names_board
+from fastsearch.formats._board_columns import (
+    check_sides,
+    choose_columns,
+    count_places,
+    names_board,
+    side_named,
+)
 from fastsearch.formats._records import (
     ANY_FIELD,
     ONE_TILE,
@@ -60,10 +66,11 @@ def read_json(source: Source, choices: Choices) -> Iterator[Item | None]:
     except json.JSONDecodeError as error:
         raise source.error(f"this is not JSON: {error.msg}", error.lineno) from None
     if isinstance(document, dict) and _is_collection(document.get(choices.column)):
-        kept = [name for name in document if _names_goal(name) and name != choices.column]
+        document = _lifted(document)
+        kept = [name for name in document if _describes(name) and name != choices.column]
         document = {"boards": document[choices.column]} | {name: document[name] for name in kept}
         choices = choices._replace(column=None)
-    values, ids, goal = _entries(document)
+    values, ids, goal = _entries(document, choices)
     goals = (
         list(map(text_of, goal))
         if _is_collection(goal)
@@ -113,6 +120,29 @@ def _names_goal(name: str) -> bool:
     return split_role(name.removesuffix("s"))[0] == "goal"
 
 
+def _describes(name: str) -> bool:
+    return _names_goal(name) or side_named(name) is not None
+
+
+def _lifted(value: Any, depth: int = 0) -> Any:
+    """With the goal and the sides that lie in inner objects, such as `meta`, as its own members."""
+    if type(value) is not dict or dict not in map(type, value.values()) or depth > MAX_NESTING:
+        return value
+    lifted = dict(value)
+    for name, part in value.items():
+        inner = _lifted(part, depth + 1) if type(part) is dict else {}
+        boards = [key for key in inner if _is_board(inner[key])]
+        if _names_goal(name) and len(boards) == 1:
+            lifted[name] = inner[boards[0]]
+            continue
+        for key in filter(_describes, inner):
+            if side_named(key):
+                lifted.setdefault(key, inner[key])
+            elif key in boards and lifted.setdefault(key, inner[key]) != inner[key]:
+                raise ValueError(f"a record has two boards named {show(key)}; keep one")
+    return lifted
+
+
 def _is_record(value: dict[str, Any]) -> bool:
     """Whether an object describes one board, and does not lead to many."""
     names = list(islice(value, SAMPLE_ROWS))
@@ -125,10 +155,16 @@ def _is_record(value: dict[str, Any]) -> bool:
     return is_named or (len(starts) <= 1 and is_flat) or (bool(starts) and has_goal)
 
 
-def _entries(value: Any) -> tuple[list[Any], list[str], Any]:
+def _entries(value: Any, choices: Choices) -> tuple[list[Any], list[str], Any]:
     """The boards or records of a document, their ids if they are keys, and any goal beside them."""
     goal = None
     for _ in range(MAX_NESTING):
+        # Inner objects describe the boards beside them. With no such boards, they are records.
+        if isinstance(value, dict) and any(
+            _is_collection(part) or (_is_board(part) and not _names_goal(name))
+            for name, part in value.items()
+        ):
+            value = _lifted(value)
         if not isinstance(value, dict) or _is_record(value := _by_rows(value)):
             return value if _is_collection(value) or value == [] else [value], [], goal
         for name in [
@@ -139,6 +175,11 @@ def _entries(value: Any) -> tuple[list[Any], list[str], Any]:
         if len(lists) > 1:
             raise ValueError(f"{show(lists[:2])} both hold boards; name one with --column")
         inner = value[lists[0]] if lists else next(iter(value.values()))
+        if lists:
+            sides = {name: text_of(value[name]) for name in value if side_named(name)}
+            first = inner[0].values() if isinstance(inner[0], dict) else inner[:1]
+            boards = [text_of(part) for part in first if _is_board(part)]
+            check_sides([*sides], [[*sides.values()]] * len(boards), boards, choices)
         if not lists and (len(value) > 1 or not isinstance(inner, dict) or _is_record(inner)):
             return list(value.values()), list(value), goal
         value = inner
@@ -166,6 +207,7 @@ class _Keys:
     """Those of the board, the id and the goal, as the first `records` show them."""
 
     def __init__(self, records: list[dict[str, Any]], choices: Choices) -> None:
+        records = list(map(_lifted, records))
         names = [*dict.fromkeys(name for record in records for name in record)][:MAX_COLUMNS]
         rows = [[text_of(record.get(name)) for name in names] for record in records]
         self.board, self.id, self.goal = [*filter(names_board, names)][:1], None, []
@@ -176,6 +218,7 @@ class _Keys:
 
     def columns(self, values: list[Any]) -> tuple[list[Any], list[str], list[str]]:
         """The boards, and the texts of any ids and goals. A value that is no object is a board."""
+        values = list(map(_lifted, values)) if self.goal else values
 
         def column(keys: list[str], is_board: bool = False) -> list[Any]:
             if len(keys) == 1:

@@ -138,7 +138,8 @@ def _is_adjacency_list(table: Table) -> bool:
         for first, *rest in rows
     )
     is_listed = not table.names and len(set(firsts)) == len(firsts) > 1
-    return is_listed and (is_ragged or has_lists)
+    has_colon = any(first.endswith(":") for first in firsts)  # a row with one neighbour loses it
+    return is_listed and (is_ragged or has_lists or has_colon)
 
 
 def _end_columns(table: Table, choices: GraphChoices) -> tuple[int, int]:

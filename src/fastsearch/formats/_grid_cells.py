@@ -5,9 +5,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from fastsearch.formats._rows import ERROR_CELL, HEADER_FLAGS, split_fields
-from fastsearch.formats._source import Source
+from fastsearch.formats._source import Source, flag
 from fastsearch.formats._values import is_number, whole_number
 
 MAX_GRID_CELLS = 1 << 28
@@ -29,6 +30,16 @@ _FILLED = re.compile(r"[^\s,;]")
 _FEW_NUMBERS = re.compile(r"\W*[0-9]{1,9}(?:[\sx,;]+[0-9]{1,9}){0,5}\W*")
 _CORNER = re.compile(r"(?i)|(?!inf)[^\W\d]{2}.*")  # no wall, and no cost
 _FEWEST_NUMBERED = 5  # columns; fewer may count up by chance
+
+
+class GridChoices(NamedTuple):
+    """What the user has said about the file of a grid."""
+
+    walls: str | None = None
+    header: bool | None = None
+    digits: Literal["costs", "marks"] | None = None
+    margin: bool | None = None
+    join: bool | None = None
 
 
 def check_cells(source: Source, cells: int, line: int | None = None) -> None:
@@ -56,10 +67,10 @@ def cells_of(line: str) -> list[str]:
     return list(fields[0]) if len(fields) == 1 and not re.match(r"\d\.", fields[0]) else fields
 
 
-def grid_lines(source: Source, walls: str | None, header: bool | None) -> Lines:
+def grid_lines(source: Source, choices: GridChoices) -> Lines:
     """The lines, less the remarks, and the titles and sizes above and below the grid."""
     lines: Lines = []
-    width = 0
+    width, walls, header = 0, choices.walls, choices.header
     for number, line in source.lines():
         if is_remark(line, walls):
             if lines and "```" not in line:
@@ -79,9 +90,14 @@ def grid_lines(source: Source, walls: str | None, header: bool | None) -> Lines:
         raise source.error("there is no map or maze in it")
     for at in (at for at in filled if not body[0] <= at <= body[-1]):
         source.skip(*lines[at], "no row of the grid")
-    gaps = [after for before, after in pairwise(body) if after > before + 1]
-    if 0 < 2 * len(gaps) < len(body) - 1 and re.search("[0-9]", lines[body[0]][1]):
-        source.notice("the rows above and below the empty line are one grid", lines[gaps[0]][0] - 1)
+    gaps = [after for before, after in pairwise(body[1:]) if after > before + 1]
+    is_parted = 0 < len(gaps) < len(body) - 2  # and not double-spaced
+    if is_parted and not choices.join and re.search("[0-9]", lines[body[0]][1]):
+        raise source.error(
+            "the rows above and below the empty line may be one grid or two; "
+            f"give {flag('join')} if they are one, or else put each in a file of its own",
+            lines[gaps[0]][0] - 1,
+        )
     title = "".join(line for _, line in lines[: body[0]][-1:])
     lines = lines[body[0] : body[-1] + 1]
     if header is False or not _may_label_rows(title, lines):
@@ -155,11 +171,12 @@ def without_numbering(source: Source, lines: Lines, header: bool | None) -> Line
     cells = cells_of(first) if re.search(r"[\s;,]", first.strip()) else []
     has_corner = bool(cells and _CORNER.fullmatch(cells[0]))
     labels = list(map(whole_number, cells[has_corner:]))
-    least = 2 if has_corner or header else _FEWEST_NUMBERED
+    is_like_pandas = re.match("0[\t;,]1", first) is not None
+    least = 2 if has_corner or header or is_like_pandas else _FEWEST_NUMBERED
     if header is False or not _counts_up(cells[has_corner:]) or len(labels) < least or not rows:
         return lines
-    if header is None and labels[0] == 1 and not has_corner:
-        reason = f"1 to {len(labels)} in order may be costs or the numbers of the columns"
+    if header is None and not has_corner and (labels[0] == 1 or len(labels) < _FEWEST_NUMBERED):
+        reason = f"{labels[0]} to {labels[-1]} in order may be cells or the numbers of the columns"
         raise source.error(f"{reason}; {HEADER_FLAGS}", number)
     rows = _without_labels(rows) if has_corner else rows
     if not any(_FILLED.search(line) for _, line in rows):
@@ -167,7 +184,7 @@ def without_numbering(source: Source, lines: Lines, header: bool | None) -> Line
     return rows
 
 
-def split_rows(source: Source, lines: Lines) -> Rows:
+def split_rows(source: Source, lines: Lines, margin: bool | None) -> Rows:
     """The cells of each row, all of one width."""
     filled = [(number, line) for number, line in lines if _FILLED.search(line)]
     is_table = all(re.search("[\t,;\"']", line.strip()) for _, line in filled)
@@ -183,7 +200,7 @@ def split_rows(source: Source, lines: Lines) -> Rows:
             check_cells(source, width * len(rows))
             rows = [(number, [*cells, *[""] * (width - len(cells))]) for number, cells in rows]
     else:
-        rows = _drawn_rows(source, lines)
+        rows = _drawn_rows(source, lines, margin)
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     for number, cells in rows:
         if not is_marks and "" in cells:
@@ -195,9 +212,10 @@ def split_rows(source: Source, lines: Lines) -> Rows:
     return rows
 
 
-def _drawn_rows(source: Source, lines: Lines) -> Rows:
+def _drawn_rows(source: Source, lines: Lines, margin: bool | None) -> Rows:
     """Editors add and drop spaces at the ends of lines, and empty lines, without a word."""
-    texts = textwrap.dedent("\n".join(line.rstrip() for _, line in lines)).split("\n")
+    drawing = "\n".join(line.rstrip() for _, line in lines)
+    texts = (drawing if margin is False else textwrap.dedent(drawing)).split("\n")
     is_indented = texts[0] != lines[0][1].rstrip()
     # Were these spaces cells, every other column would be open from the top to the bottom.
     if max(map(len, texts)) > 2 and not any(text[1::2].strip() for text in texts):
@@ -207,8 +225,11 @@ def _drawn_rows(source: Source, lines: Lines) -> Rows:
     has_dots = any("." in text for text in texts)
     is_floor = not has_dots or any(" " in text.strip() for text in texts)
     keeps_empty = is_floor and not all(text.lstrip()[:1] in WALLS for text in texts)
-    if is_indented and keeps_empty and not has_dots:
-        source.notice("the spaces before every row are read as a margin, and not as open cells")
+    if margin is None and is_indented and is_floor and any(text[:1] not in WALLS for text in texts):
+        raise source.error(
+            "the spaces before every row may be a margin or open cells; "
+            "say which with --margin or --no-margin (margin= in Python)"
+        )
     width = max(map(len, texts)) if is_floor else 0
     check_cells(source, width * len(texts))
     numbered = zip(lines, texts, strict=True)

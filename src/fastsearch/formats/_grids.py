@@ -18,6 +18,7 @@ from fastsearch.formats._grid_cells import (
     KNOWN,
     STARTS,
     WALLS,
+    GridChoices,
     Lines,
     Rows,
     cells_of,
@@ -38,6 +39,7 @@ Corners = Literal["avoid", "cut", "squeeze"]
 
 _MAP_FIELD = re.compile(r"(?i)\s*(type|height|width)\s+(\S+)\s*")
 _SOLID = "#%\u2588\u2593\u25a0"  # which no drawing has for its floor
+_ARE_MARKS = "the numbers are read as marks, since 0 is no cost: each open cell costs 1"
 _ASK_WALLS = f"list the characters that are walls with {flag('walls')}"
 
 
@@ -83,6 +85,9 @@ def read_grid(
     corners: Corners = "avoid",
     walls: str | None = None,
     header: bool | None = None,
+    digits: Literal["costs", "marks"] | None = None,
+    margin: bool | None = None,
+    join: bool = False,
     encoding: str | None = None,
     kind: type[AnyGrid] = compiled.Grid,  # type: ignore[assignment]
 ) -> AnyGrid:
@@ -99,6 +104,9 @@ def read_grid(
             other cells are then open, and in a table of costs they keep theirs.
         header: Whether a first row of 1, 2, 3 and so on numbers the columns, or such a first
             column, under a header, the rows.
+        digits: Whether the digits in a drawing are `"costs"`, or `"marks"` on cells that cost 1.
+        margin: Whether the spaces before every row of a drawing are a margin, and no cells.
+        join: Whether tables of numbers with an empty line between them are one grid.
         encoding: By default UTF-8, or what a byte-order mark says.
         kind: The class to build, which decides the engine.
 
@@ -110,7 +118,7 @@ def read_grid(
     4.0
     """
     with opened(file, encoding) as source:
-        plan = _dry_plan(source, walls, header)
+        plan = _dry_plan(source, GridChoices(walls, header, digits, margin, join))
         return kind(plan.costs, neighbors or plan.neighbors, corners)
 
 
@@ -121,13 +129,17 @@ def read_maze(
     corners: Corners = "avoid",
     walls: str | None = None,
     header: bool | None = None,
+    digits: Literal["costs", "marks"] | None = None,
+    margin: bool | None = None,
+    join: bool = False,
     encoding: str | None = None,
     kind: type[AnyGrid] = compiled.Grid,  # type: ignore[assignment]
 ) -> Maze[AnyGrid]:
     r"""As `read_grid`, with the starts and goals that the drawing marks.
 
     Args:
-        file, neighbors, corners, walls, header, encoding, kind: As for `read_grid`.
+        file, neighbors, corners, walls, header: As for `read_grid`.
+        digits, margin, join, encoding, kind: As for `read_grid`.
 
     Returns:
         A `Maze`.
@@ -138,7 +150,7 @@ def read_maze(
     4.0
     """
     with opened(file, encoding) as source:
-        plan = _dry_plan(source, walls, header)
+        plan = _dry_plan(source, GridChoices(walls, header, digits, margin, join))
         try:
             starts, goals = plan.marked(STARTS), set(plan.marked(GOALS))
         except ValueError as reason:
@@ -146,8 +158,8 @@ def read_maze(
         return Maze(kind(plan.costs, neighbors or plan.neighbors, corners), starts, goals)
 
 
-def _dry_plan(source: Source, walls: str | None, header: bool | None) -> Plan:
-    plan = plan_from(source, walls, header)
+def _dry_plan(source: Source, choices: GridChoices) -> Plan:
+    plan = plan_from(source, choices)
     if plan.water is not None:
         source.notice("water (W) is a wall, so no route starts in it; walls='@OT' opens it to all")
     return plan
@@ -170,18 +182,19 @@ def is_wide_table(source: Source) -> bool:
     return 2 * len(rows) > len(lines) and not has_words
 
 
-def plan_from(source: Source, walls: str | None, header: bool | None) -> Plan:
+def plan_from(source: Source, choices: GridChoices) -> Plan:
+    walls = choices.walls
     if _is_map([line for line in first_lines(source) if line.strip()]):
         return _read_map(source, walls)
-    lines = without_numbering(source, grid_lines(source, walls, header), header)
+    lines = without_numbering(source, grid_lines(source, choices), choices.header)
     if walls is None and (costs := _plain_costs(source, lines)) is not None:
         return Plan(costs)
-    rows = split_rows(source, lines)
+    rows = split_rows(source, lines, choices.margin)
     if not isinstance(rows[0][1], str):
         if (costs := _table_costs(source, rows, walls, delimiter_in(lines[0][1]))) is not None:
             return Plan(costs)
         rows = [(number, _as_marks(source, number, cells)) for number, cells in rows]
-    return _read_drawing(source, rows, walls)
+    return _read_drawing(source, rows, walls, choices.digits)
 
 
 def _is_map(lines: list[str]) -> bool:
@@ -248,7 +261,7 @@ class _Letters:
             self.refuse(self.text[is_known.argmin()])
 
 
-def _read_drawing(source: Source, rows: Rows, walls: str | None) -> Plan:
+def _read_drawing(source: Source, rows: Rows, walls: str | None, digits: str | None) -> Plan:
     letters = _Letters(source, rows)
     used = [mark for mark in WALLS + FLOOR + STARTS + GOALS if mark in letters.text]
     has_floor = any(mark in FLOOR for mark in used)
@@ -264,8 +277,6 @@ def _read_drawing(source: Source, rows: Rows, walls: str | None) -> Plan:
             letters.refuse(
                 doubtful[0], f", beside {show(walls.replace(doubtful[0], ''))}" * (len(walls) > 1)
             )
-    if any(digit in letters.text for digit in "23456789" if digit not in walls):
-        source.notice("digits among other marks are no costs: each open cell costs 1")
     passable = ~letters.among(walls)
     counts = {mark: letters.text.count(mark) for mark in used if mark in STARTS + GOALS}
     marks = {
@@ -276,7 +287,21 @@ def _read_drawing(source: Source, rows: Rows, walls: str | None) -> Plan:
     }
     if "%" in walls and {"P", "G", ".", " "} <= set(used):
         source.notice("G is read as the goal; in a Pac-Man layout it is a ghost, so give the cells")
-    return Plan(passable, 4, marks)
+    numbers = [digit for digit in "023456789" if digit in letters.text and digit not in walls]
+    if digits == "marks" or not numbers or (numbers == ["0"] and not digits):
+        return Plan(passable, 4, marks)
+    if "0" in numbers:
+        source.notice(_ARE_MARKS)
+        return Plan(passable, 4, marks)
+    if digits != "costs":
+        raise source.error(
+            "the digits may be costs, or marks on cells that cost 1; "
+            "say which with --digits costs or --digits marks (digits= in Python)"
+        )
+    costs = np.where(passable, 1, math.inf)
+    for digit in numbers:
+        costs[letters.among(digit)] = int(digit)
+    return Plan(costs, 4, marks)
 
 
 def _plain_costs(source: Source, lines: Lines) -> NDArray[Any] | None:
@@ -331,7 +356,7 @@ def _table_costs(
     if not numbers or (walls and (has_marks or not are_most)):
         return None
     if are_codes and len(values) > 1:
-        source.notice("the numbers are read as marks, since 0 is no cost: each open cell costs 1")
+        source.notice(_ARE_MARKS)
     if zeros and not are_codes:
         advice = "write the cost of each open cell, such as 1" if walls else _ASK_WALLS
         line = next(number for number, cells in rows if not zeros.isdisjoint(cells))

@@ -43,7 +43,8 @@ def read_matrix(source: Source, choices: GraphChoices) -> Network:
     if size < 1 or not len(set(names)) == len(names) == size:
         raise source.error("the matrix must have a name and a row for each of its columns")
     # Empty cells at the end of a row count, or its label would pass for a cost.
-    width = max(size, *(len(fields) for _, fields in rows))
+    is_labelled = has_header and len(top) > size and [row[0] for _, row in rows if row] == names
+    width = max(size + is_labelled, *(len(fields) for _, fields in rows))
     rows = [(at, table.split(line, table.delimiter, False)[:width]) for at, line in lines[-size:]]
     is_hollow = top[0] == "" and all(
         fields[at - size :][:1] == [""] for at, (_, fields) in enumerate(rows)

@@ -30,7 +30,7 @@ _COST_NAMES = (
 )
 _HAS_NUMBER = re.compile(r"\b\d")
 _NOT_COSTS = {"id", "limit", "max", "unit", "type", "code"}
-_WAY_BACK = {"reverse", "rev", "back", "backward", "return"}  # such a cost is no mere alternative
+_WAY_BACK = re.compile(r"\b(?:reversed?|rev|backwards?|back|return)(?:\b|(?=cost))|^r(?=cost)")
 _NAMING = re.compile(r"(.* )?(id|key|index|osmid|name)|[efg]id|unnamed 0|")
 _ONE_WAY = re.compile("oneway|^(is)?directed$")
 _TWO_WAY = re.compile("twoway|bidir|undirected|bothways")
@@ -129,6 +129,7 @@ class Attributes(NamedTuple):
         """With its costs and directions."""
         ignored = set(map(self._found, choices.ignore))
         names = [name for name in self.columns if name not in ignored]
+        self._check_way_back(names, choices)
         ways = [name for name in names if self._gives_ways(name, choices)]
         way = ways[0] if ways and self.two_way is None else None
         others = [name for name in names if name not in ways and not is_naming(name)]
@@ -147,7 +148,7 @@ class Attributes(NamedTuple):
             for name in [*others, *ways]
             if name not in (cost, way)
             and (
-                choices.weight == AUTO or not _WAY_BACK.isdisjoint(name_words(name))
+                choices.weight == AUTO
                 if cost_rank(name) is not None
                 else self.delimiter or (name in ways and network.directed is False)
             )
@@ -157,6 +158,22 @@ class Attributes(NamedTuple):
         if way is None and (choices.directed is not None or self.two_way is None):
             return network._replace(directed=choices.directed)
         return self._oriented(network, way, choices.directed)
+
+    def _check_way_back(self, names: list[str], choices: GraphChoices) -> None:
+        """A cost for the way back is no mere alternative to the chosen one."""
+        chosen = name_words(str(choices.weight))
+        for name in names if choices.weight is not None and len(names) > 1 else ():
+            rest, is_back = _WAY_BACK.subn("", " ".join(words := name_words(name)))
+            if (
+                is_back
+                and words != chosen
+                and (cost_rank(rest) is not None or rest.split() == chosen)
+            ):
+                raise self.source.error(
+                    f"{show(name)} may be the cost of each edge's way back, or of no account. "
+                    "Write each way as an edge of a directed graph, or leave it out with "
+                    + flag("ignore")
+                )
 
     def _found(self, wanted: str | int) -> str:
         """In a table with no header, the names are the numbers of the columns."""

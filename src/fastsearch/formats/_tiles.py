@@ -138,8 +138,6 @@ def _written_board(text: str) -> tuple[bytes, Shape | None]:
         text = WORD.sub(lambda word: plain_tile(word[0]), text)
     if rows := _DIGIT_ROWS.fullmatch(text):
         text = "/".join(rows.groups())
-    if re.fullmatch("[1-8]{8}", text):
-        raise ValueError("the board has no blank; a spreadsheet may have dropped a leading 0")
     tiles, shape = read_board(text)
     # Semicolons and bars part the cells of a row as often as they part rows.
     return tiles, None if shape and shape[1] == 1 and "/" not in text else shape
@@ -177,6 +175,8 @@ def shaped_board(text: str, shape: Shape | None) -> tuple[bytes, Shape]:
 
 def blank_advice(words: list[str]) -> str:
     """If the words are a board but for one token in the place of the blank, what to do."""
+    if len(words) == 1 and "".join(sorted(words[0])) in ("12345", "1234567", "12345678"):
+        return f"a spreadsheet may have dropped a leading 0, so write 0{words[0]}"
     words = [*(words[0] if len(words) == 1 else words)][: MAX_CELLS + 1]
     odd = [word for word in words if tile_of(word) not in range(1, len(words))]
     if len(odd) != 1 or tile_of(odd[0]) == 0 or not len(set(words)) == len(words) > 3:
