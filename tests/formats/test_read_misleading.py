@@ -162,10 +162,11 @@ def test_a_matrix_whose_last_column_is_empty():
         '[{"id": 1, "board": "120345678", "meta": {"goal": "102345678"}}]',
         '{"board": "120345678", "a": {"b": {"target": "102345678"}}}\n' * 40,
         '{"board": "120345678", "goal": {"tiles": "102345678"}}',
+        '{"start": {"tiles": "120345678"}, "goal": {"tiles": "102345678"}}',
         '{"meta": {"goal": "102345678"}, "boards": ["120345678"]}',
         '{"meta": {"goal": "102345678"}, "boards": ["120345678", "312045678"]}',
     ],
-    ids=["record", "lines", "object", "one board", "document"],
+    ids=["record", "lines", "object", "two objects", "one board", "document"],
 )
 def test_a_goal_in_an_inner_object(text):
     with opened(file(text)) as source:
@@ -194,3 +195,11 @@ def test_sides_beside_a_flat_board(text):
 def test_a_lost_leading_zero(text):
     with pytest.raises(ValueError, match=r"leading 0, so write 012345678$"):
         read_boards(file(text))
+
+
+@pytest.mark.parametrize("goal", ['"goal": "102345678"', '"meta": [{"goal": "102345678"}]'])
+def test_a_goal_that_only_a_late_record_has(goal):
+    records = ['{"board": "120345678"}'] * 99 + [f'{{"board": "120345678", {goal}}}']
+    for text in "\n".join(records), f"[{','.join(records)}]":
+        with pytest.raises(ValueError, match="give every record"):
+            read_boards(file(text))

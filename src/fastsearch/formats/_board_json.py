@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -116,6 +117,7 @@ def _is_collection(value: Any) -> bool:
     return any(isinstance(part, dict) or _is_board(part) for part in parts)
 
 
+@lru_cache(maxsize=1024)
 def _names_goal(name: str) -> bool:
     return split_role(name.removesuffix("s"))[0] == "goal"
 
@@ -132,15 +134,24 @@ def _lifted(value: Any, depth: int = 0) -> Any:
     for name, part in value.items():
         inner = _lifted(part, depth + 1) if type(part) is dict else {}
         boards = [key for key in inner if _is_board(inner[key])]
-        if _names_goal(name) and len(boards) == 1:
+        if len(boards) == 1 and split_role(name)[0]:
             lifted[name] = inner[boards[0]]
-            continue
         for key in filter(_describes, inner):
             if side_named(key):
                 lifted.setdefault(key, inner[key])
             elif key in boards and lifted.setdefault(key, inner[key]) != inner[key]:
                 raise ValueError(f"a record has two boards named {show(key)}; keep one")
     return lifted
+
+
+def _holds_goal(value: Any, depth: int = 0) -> bool:
+    if type(value) is list and value and type(value[0]) is dict and depth < MAX_NESTING:
+        return any(_holds_goal(part, depth + 1) for part in value)
+    members = value.items() if type(value) is dict and depth < MAX_NESTING else ()
+    return any(
+        (_names_goal(name) and _is_board(part)) or _holds_goal(part, depth + 1)
+        for name, part in members
+    )
 
 
 def _is_record(value: dict[str, Any]) -> bool:
@@ -161,7 +172,9 @@ def _entries(value: Any, choices: Choices) -> tuple[list[Any], list[str], Any]:
     for _ in range(MAX_NESTING):
         # Inner objects describe the boards beside them. With no such boards, they are records.
         if isinstance(value, dict) and any(
-            _is_collection(part) or (_is_board(part) and not _names_goal(name))
+            _is_collection(part)
+            or split_role(name)[0] == "start"
+            or (_is_board(part) and not _names_goal(name))
             for name, part in value.items()
         ):
             value = _lifted(value)
@@ -219,6 +232,12 @@ class _Keys:
     def columns(self, values: list[Any]) -> tuple[list[Any], list[str], list[str]]:
         """The boards, and the texts of any ids and goals. A value that is no object is a board."""
         values = list(map(_lifted, values)) if self.goal else values
+        is_goalless = self.board and not (self.goal or _names_goal(self.board[0]))
+        if is_goalless and any(type(value) is dict and _holds_goal(value) for value in values):
+            raise ValueError(
+                "a record has a goal that the first records lack, or that lies in a list; "
+                'give every record a "goal" beside its board'
+            )
 
         def column(keys: list[str], is_board: bool = False) -> list[Any]:
             if len(keys) == 1:
