@@ -1,6 +1,6 @@
 # The goals of a route, and the distances that estimate how far they are.
 
-from libc.math cimport M_PI, asin, cos, fabs, sin, sqrt
+from libc.math cimport asin, cos, fabs, sin, sqrt
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastsearch._core.searcher cimport Query
@@ -42,7 +42,7 @@ cdef inline double plane_distance(
 
 cdef inline double arc_between(const double* here, const double* there) noexcept nogil:
     """Half the angle between two points that are (longitude, latitude) in degrees."""
-    cdef double degree = M_PI / 180
+    cdef double degree = 3.141592653589793 / 180  # M_PI is no part of standard C
     cdef double east = sin(fabs(here[0] - there[0]) * degree / 2)
     cdef double north = sin(fabs(here[1] - there[1]) * degree / 2)
     cdef double narrowing = cos(here[1] * degree) * cos(there[1] * degree)
