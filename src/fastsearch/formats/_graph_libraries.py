@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,9 @@ def read_matrix_market(source: Source, choices: GraphChoices) -> Network:
         check_size(source, rows, entries, 1)
         if entries > text.count(b"\n"):
             raise source.error(f"the header gives {entries:,} entries, but there are fewer")
-        matrix = scipy.mmread(io.BytesIO(text))
+        # Old versions lack this argument, and new ones warn without it.
+        kind = {"spmatrix": False} if "spmatrix" in signature(scipy.mmread).parameters else {}
+        matrix = scipy.mmread(io.BytesIO(text), **kind)
     # SciPy adds the other half of a symmetric matrix.
     is_symmetric = symmetry == "symmetric"
     kept = matrix.row >= matrix.col if is_symmetric else slice(None)

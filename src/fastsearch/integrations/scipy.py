@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import __version__ as scipy_version  # type: ignore[import-untyped]
 from scipy.sparse import csgraph as original  # type: ignore[import-untyped]
 from scipy.sparse import issparse
 
@@ -36,6 +37,7 @@ _NO_NODE = -9999
 _WORTH_THREADS = 400_000  # nodes and arcs, over all the searches
 _SHORT_SEARCH = 4000  # nodes
 _DENSE_ZERO = 1e-8  # SciPy reads an entry of a dense matrix as zero up to this
+_DROPS_PADDING = np.lib.NumpyVersion(scipy_version) >= "1.18.0"  # the zeros of a BSR matrix
 
 
 def dijkstra(
@@ -127,6 +129,9 @@ def _arcs_of(graph: Any, directed: bool) -> ArcRows | None:
     if issparse(graph):
         # The same conversions as SciPy's, which decide whether repeated entries add up.
         graph = graph.T if not directed and graph.format == "csc" else graph
+        if graph.format == "bsr" and _DROPS_PADDING:
+            graph = graph.tocsr(copy=True)
+            graph.eliminate_zeros()
         graph = graph.tocsr().astype(np.float64, copy=False)
         offsets, heads, costs = graph.indptr, graph.indices, graph.data
     else:
