@@ -22,7 +22,7 @@ def title(side, width=None):
 
 
 def random_row(side, count):
-    puzzle = fs.Puzzle(side)
+    puzzle = fs.Puzzle((side, side))
     boards = puzzle.random(count, seed=SEED)
     seconds, length = measure(puzzle, boards)
     ratio = length / puzzle.heuristic(boards).mean()
@@ -33,7 +33,7 @@ def random_row(side, count):
 def deepcubea_row(side, count, width):
     """Against the lengths that Agostinelli and others published in 2019."""
     rows = [row for row in public_rows("deepcubea.tsv") if row["side"] == str(side)][:count]
-    seconds, length = measure(fs.Puzzle(side), [row["board"] for row in rows], width=width)
+    seconds, length = measure(fs.Puzzle((side, side)), [row["board"] for row in rows], width=width)
     ratio = length / np.mean([int(row["length"]) for row in rows])
     work = f"{title(side, width)}, {count} of DeepCubeA's boards"
     report_alone(work, seconds, detail=f", for {length:.1f} moves: {ratio:.3f} times its own")

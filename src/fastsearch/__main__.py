@@ -1,5 +1,5 @@
 import sys
 
-from fastsearch.cli import main
+from _fastsearch_command import main
 
 sys.exit(main())

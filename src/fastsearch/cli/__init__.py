@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import gc
 import importlib
 import os
 import sys
@@ -22,8 +21,6 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit code."""
-    if argv is None:
-        gc.freeze()  # or the collector goes through all of NumPy's objects, which slows a short run
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
