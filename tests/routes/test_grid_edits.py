@@ -160,3 +160,9 @@ def test_rows_and_columns_are_never_taken_for_cells(fs, count):
             with pytest.raises(TypeError, match="column_stack"):
                 call(*ends)
     assert grid.solve_batch(list(np.argwhere(np.eye(2))), (0, 0)).cost.tolist() == [0, 2]
+
+
+def test_two_columns_of_a_data_frame_are_not_taken_for_cells(fs):
+    frame = pytest.importorskip("pandas").DataFrame({"row": [0, 1], "column": [2, 3]})
+    with pytest.raises(TypeError, match="column_stack"):
+        fs.Grid(np.ones((4, 4))).with_costs((frame["row"], frame["column"]), 5)

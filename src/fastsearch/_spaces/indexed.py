@@ -76,7 +76,7 @@ class IndexedSpace(Space[RouteSolver]):
         if isinstance(states, set | frozenset):
             raise TypeError(f"{what} must be in an order, which a {type(states).__name__} is not")
         is_pair = type(states) is tuple and len(states) == len(self._numbering.shape) == 2
-        if is_pair and all(isinstance(part, np.ndarray) for part in states):
+        if is_pair and all(getattr(part, "ndim", 0) for part in states):
             raise TypeError(
                 f"the {what} are two arrays, which may be rows and columns or two cells; for those "
                 "of numpy.where pass numpy.column_stack of them, and for two cells a list"
