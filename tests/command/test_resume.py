@@ -253,3 +253,10 @@ def test_a_checkpoint_refuses_another_heuristic(command, out):
 def test_an_unproved_solution_does_not_pass_for_a_proved_one(command):
     Path("out.csv").write_text(f"board,status,cost,moves,optimal\n{LARGE},solved,4,LRRR,false\n")
     assert "not proved" in command("solve", LARGE, "-o", "out.csv", "--resume").err
+
+
+def test_a_solution_past_the_bound_of_the_weight_is_not_kept(command):
+    board = "1 2 3/4 5 6/7 0 8"
+    Path("out.csv").write_text(f"board,status,cost,moves,optimal\n{board},solved,3,LRR,\n")
+    words = "solve", board, "--algorithm", "astar", "--weight", "1.5", "-o", "out.csv", "--resume"
+    assert "cannot resume" in command(*words).err

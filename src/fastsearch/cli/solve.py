@@ -142,7 +142,9 @@ def _solve(session: Session, puzzle: Puzzle, run: Run) -> None:
 def _is_answer(record: Record, puzzle: Puzzle, board: Boards, options: Options) -> bool:
     """Whether an old record has a solution, and a proof if these options would give one."""
     moves = record.get("moves") or ""
-    is_enough = record.get("optimal") or not proves_optimal(options, admissible=True, uniform=True)
+    # A weight promises a bound on the cost, which a replay cannot check.
+    promises = proves_optimal(options._replace(weight=1), admissible=True, uniform=True)
+    is_enough = record.get("optimal") or not promises
     if options.paths and is_enough and 0 < len(moves) <= options.max_cost:
         with suppress(TypeError, ValueError):
             return float(record["cost"]) == len(moves) and puzzle.apply(board, moves) == puzzle.goal
