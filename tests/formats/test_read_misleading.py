@@ -203,3 +203,25 @@ def test_a_goal_that_only_a_late_record_has(goal):
     for text in "\n".join(records), f"[{','.join(records)}]":
         with pytest.raises(ValueError, match="give every record"):
             read_boards(file(text))
+
+
+@pytest.mark.parametrize("goal", ["[0, 1, 2, 3, 4, 5, 6, 7, 7]", '"012345677"'])
+def test_a_faulty_goal_is_not_the_default_goal(goal):
+    record = f'{{"board": "120345678", "goal": {goal}}}'
+    for text in f"[{record}]", f"{record}\n" * 2:
+        with pytest.raises(ValueError, match="the goal has"):
+            read_boards(file(text))
+
+
+def test_a_goal_by_its_name():
+    record = '{"board": "120345678", "goal": "blank-first"}'
+    for text in f"[{record}]", f"{record}\n" * 40:
+        with opened(file(text)) as source:
+            assert {run.goal for run in stream_boards(source, Choices())} == {bytes(range(9))}
+
+
+def test_what_is_said_of_digits_holds():
+    for text in "191\n111\n", "1,9,1\n1,1,1\n":
+        assert read_grid(file(text), digits="marks").solve((0, 0), (0, 2)).cost == 2
+    with pytest.raises(ValueError, match="0 is no cost"):
+        read_grid(file("S.9.G\n.#0#.\n"), walls="#", digits="costs")

@@ -10,6 +10,7 @@ from typing import Any
 
 from fastsearch._model.values import show
 from fastsearch._spaces.boards import MAX_CELLS
+from fastsearch._spaces.goals import GOALS
 from fastsearch.formats._board_columns import (
     check_sides,
     choose_columns,
@@ -29,7 +30,15 @@ from fastsearch.formats._records import (
 )
 from fastsearch.formats._rows import MAX_COLUMNS, SAMPLE_ROWS, is_comment
 from fastsearch.formats._source import Source
-from fastsearch.formats._tiles import WORD, Choices, Item, Record, possible_board, split_role
+from fastsearch.formats._tiles import (
+    WORD,
+    Choices,
+    Item,
+    Record,
+    count_tiles,
+    possible_board,
+    split_role,
+)
 
 MAX_NESTING = 32
 
@@ -228,6 +237,11 @@ class _Keys:
             board, name, goal = choose_columns(votes, names, rows, choices)
             self.board, self.goal = [names[at] for at in board], [names[at] for at in goal]
             self.id = None if name is None else names[name]
+        if not self.goal and "goal" in names and "goal" not in self.board:
+            # Neither a faulty goal nor a named one may give way to the default.
+            texts = [row[names.index("goal")] for row in rows]
+            if any(count_tiles(text) > 3 or text in GOALS for text in texts):
+                self.goal = ["goal"]
 
     def columns(self, values: list[Any]) -> tuple[list[Any], list[str], list[str]]:
         """The boards, and the texts of any ids and goals. A value that is no object is a board."""

@@ -187,12 +187,13 @@ def plan_from(source: Source, choices: GridChoices) -> Plan:
     if _is_map([line for line in first_lines(source) if line.strip()]):
         return _read_map(source, walls)
     lines = without_numbering(source, grid_lines(source, choices), choices.header)
-    if walls is None and (costs := _plain_costs(source, lines)) is not None:
+    are_marks = choices.digits == "marks"
+    if walls is None and not are_marks and (costs := _plain_costs(source, lines)) is not None:
         return Plan(costs)
     rows = split_rows(source, lines, choices.margin)
     if not isinstance(rows[0][1], str):
         if (costs := _table_costs(source, rows, walls, delimiter_in(lines[0][1]))) is not None:
-            return Plan(costs)
+            return Plan(np.isfinite(costs) if are_marks else costs)
         rows = [(number, _as_marks(source, number, cells)) for number, cells in rows]
     return _read_drawing(source, rows, walls, choices.digits)
 
@@ -291,6 +292,8 @@ def _read_drawing(source: Source, rows: Rows, walls: str | None, digits: str | N
     if digits == "marks" or not numbers or (numbers == ["0"] and not digits):
         return Plan(passable, 4, marks)
     if "0" in numbers:
+        if digits:
+            raise source.error("0 is no cost; write the cost of each open cell, such as 1")
         source.notice(_ARE_MARKS)
         return Plan(passable, 4, marks)
     if digits != "costs":

@@ -12,6 +12,7 @@ import numpy as np
 
 from fastsearch._model.engine import Boards, Shape
 from fastsearch._spaces.boards import BLANK_MARKS, MAX_CELLS, fitted, read_board, square_shape
+from fastsearch._spaces.goals import GOALS
 from fastsearch.formats._source import flag
 from fastsearch.formats._values import whole_number
 
@@ -85,13 +86,16 @@ class Record(NamedTuple):
     def read(self, choices: Choices) -> Run:
         """A ValueError says what is wrong."""
         tiles, shape = shaped_board(with_blank(self.board, choices.blank), choices.shape)
+        ids = None if self.id is None else [self.id]
+        if self.goal in GOALS:
+            return Run(shape, tiles, ids, GOALS[self.goal](*shape))
         try:
             goal = self.goal is not None and shaped_board(
                 with_blank(self.goal, choices.blank), shape
             )
         except ValueError as reason:
             raise ValueError(str(reason).replace("board", "goal", 1)) from None
-        return Run(shape, tiles, None if self.id is None else [self.id], goal[0] if goal else None)
+        return Run(shape, tiles, ids, goal[0] if goal else None)
 
     def fault(self, place: str, reason: object) -> Fault:
         message = f"{place}: {reason}".replace("give a shape", f"give {flag('shape')}")
