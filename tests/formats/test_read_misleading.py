@@ -225,3 +225,28 @@ def test_what_is_said_of_digits_holds():
         assert read_grid(file(text), digits="marks").solve((0, 0), (0, 2)).cost == 2
     with pytest.raises(ValueError, match="0 is no cost"):
         read_grid(file("S.9.G\n.#0#.\n"), walls="#", digits="costs")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"board": "120345678", "meta": {"goal": "blank-first"}}',
+        '{"boards": ["120345678", "102345678"], "meta": {"goal": "blank-first"}}',
+    ],
+)
+def test_a_named_goal_in_an_inner_object(text):
+    with opened(file(text)) as source:
+        assert {run.goal for run in stream_boards(source, Choices())} == {bytes(range(9))}
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        '"boards": ["120345678", "102345678"], "goals": {"a": "012345678", "b": "102345678"}',
+        '"boards": ["120345678", "102345678"], "last": {"board": "120345678", "goal": "012345678"}',
+        '"easy": "120345678", "hard": {"board": "102345678", "goal": "012345678"}',
+    ],
+)
+def test_a_goal_whose_boards_are_unclear_is_refused(rest):
+    with pytest.raises(ValueError, match="goal"):
+        read_boards(file(f"{{{rest}}}"))

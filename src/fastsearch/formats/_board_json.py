@@ -120,6 +120,10 @@ def _is_board(value: Any) -> bool:
     )
 
 
+def _is_goal(value: Any) -> bool:
+    return _is_board(value) or (type(value) is str and value in GOALS)
+
+
 def _is_collection(value: Any) -> bool:
     """Whether this is a list of boards or records, and not the tiles or rows of one board."""
     parts = value[:SAMPLE_ROWS] if isinstance(value, list) and not _is_board(value) else ()
@@ -145,10 +149,12 @@ def _lifted(value: Any, depth: int = 0) -> Any:
         boards = [key for key in inner if _is_board(inner[key])]
         if len(boards) == 1 and split_role(name)[0]:
             lifted[name] = inner[boards[0]]
+        if any(map(names_board, boards)) and not split_role(name)[0]:
+            continue  # it is a record itself, and its goal is its own
         for key in filter(_describes, inner):
             if side_named(key):
                 lifted.setdefault(key, inner[key])
-            elif key in boards and lifted.setdefault(key, inner[key]) != inner[key]:
+            elif _is_goal(inner[key]) and lifted.setdefault(key, inner[key]) != inner[key]:
                 raise ValueError(f"a record has two boards named {show(key)}; keep one")
     return lifted
 
@@ -158,7 +164,7 @@ def _holds_goal(value: Any, depth: int = 0) -> bool:
         return any(_holds_goal(part, depth + 1) for part in value)
     members = value.items() if type(value) is dict and depth < MAX_NESTING else ()
     return any(
-        (_names_goal(name) and _is_board(part)) or _holds_goal(part, depth + 1)
+        (_names_goal(name) and _is_goal(part)) or _holds_goal(part, depth + 1)
         for name, part in members
     )
 
@@ -198,6 +204,9 @@ def _entries(value: Any, choices: Choices) -> tuple[list[Any], list[str], Any]:
             raise ValueError(f"{show(lists[:2])} both hold boards; name one with --column")
         inner = value[lists[0]] if lists else next(iter(value.values()))
         if lists:
+            objects = {name: part for name, part in value.items() if type(part) is dict}
+            if goal is None and (any(map(_names_goal, objects)) or _holds_goal(objects)):
+                raise ValueError("the goals beside a list of boards must be one board, or a list")
             sides = {name: text_of(value[name]) for name in value if side_named(name)}
             first = inner[0].values() if isinstance(inner[0], dict) else inner[:1]
             boards = [text_of(part) for part in first if _is_board(part)]
