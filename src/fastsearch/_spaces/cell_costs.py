@@ -39,7 +39,7 @@ def checked_array(costs: ArrayLike) -> NDArray[Any]:
         )
     if array.dtype.kind == "f" and isinstance(costs, list | tuple):
         finite = array[np.isfinite(array)]
-        if finite.max(initial=0) >= 2**53:
+        if finite.max(initial=0) >= EXACT_INTEGERS:
             return np.array(costs, object)  # NumPy may have rounded an integer
     return array
 

@@ -7,12 +7,13 @@ import numpy as np
 from fastsearch import Graph
 from fastsearch._core.networkx.centrality import arc_arrays, closeness_sums
 from fastsearch._core.networkx.search import Search
+from fastsearch._model.values import EXACT_INTEGERS
 
 FEWEST_NODES = 200
 _SAMPLE = 8
 _LEAST_REACHED = 0.25  # of the nodes, since a table has a column for those not reached too
 _BLOCK = 8 << 20  # entries of the table that are held at once
-_EXACT_TOTAL = 2.0**52
+_EXACT_TOTAL = EXACT_INTEGERS / 2
 
 
 def sums_by_table(search: Search, nodes: list[Any]) -> list[tuple[int, float]] | None:
