@@ -132,3 +132,9 @@ import fastsearch.plot
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "(goal)" in done.stdout
     assert "pip install matplotlib" in done.stderr.splitlines()[-1]
+
+
+def test_a_notebook_shows_up_to_sixty_moves_whole(fs):
+    result = fs.solve("867254301", algorithm="astar", weight=3)
+    assert 32 < len(result.moves) <= 60
+    assert f"<code>{result.moves}</code>" in result._repr_html_()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fastsearch._model.engine import Shape
 from fastsearch._results.notation import Walk
 from fastsearch._results.tabular import MAX_ENTRIES, NO_MATHEMATICS, checked_most
-from fastsearch._results.text import ends, solution
+from fastsearch._results.text import ends, route, shortened
 
 MAX_TILES = 700
 """In a picture of a solution, unless more are asked for."""
@@ -64,9 +64,11 @@ def result_html(status: str, facts: list[str], walk: Walk, title: str) -> str:
     parts = [f"<p><b>{status}</b>: {html.escape(', '.join(facts))}</p>"]
     if walk.steps is not None:
         notation, start, steps = walk
-        words = solution(notation.moves(steps), lambda: notation.path(start, steps), MAX_ENTRIES)
-        boards = ""
-        if (shape := notation.board_shape) is not None:
+        moves, boards = notation.moves(steps), ""
+        if (shape := notation.board_shape) is None:
+            words = route(notation.path(start, steps) if moves is None else moves, MAX_ENTRIES)
+        else:
+            words = [shortened(moves or "")]
             boards = _boards_html(frames(walk, boards_that_fit(shape)))
         parts.append(f"<p>{title}<code>{html.escape(' '.join(words))}</code></p>{boards}")
     return f"<div {NO_MATHEMATICS}>{''.join(parts)}</div>"

@@ -1,7 +1,7 @@
 """States and numbers as short text. Nothing in a user's label can act on a terminal."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -84,13 +84,6 @@ def heuristic_name(heuristic: object) -> str:
 def route(path: Sequence[Any], most: int | None) -> list[str]:
     """The labels of a path, less the middle of one that has more than `most`."""
     return ["..." if at is None else word(path[at]) for at in ends(len(path), most)]
-
-
-def solution(moves: Any, path: Callable[[], Any], most: int | None) -> list[str]:
-    """The moves where they have names, and otherwise the states."""
-    if isinstance(moves, str):
-        return [moves if most is None else shortened(moves, 2 * most)]
-    return route(path() if moves is None else moves, most)
 
 
 def ends(count: int, most: int | None) -> Sequence[int | None]:

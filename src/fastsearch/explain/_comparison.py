@@ -11,7 +11,7 @@ from fastsearch._model.options import Heuristic, checked_name, checked_options, 
 from fastsearch._model.values import show
 from fastsearch._results.result import Result
 from fastsearch._results.tabular import Cell, Table, Tabular
-from fastsearch._results.text import heuristic_name, label, number, solution
+from fastsearch._results.text import heuristic_name, label, number, route, shortened
 from fastsearch._runtime.pickling import Stored, public_in
 from fastsearch._spaces.inspection import vocabulary
 from fastsearch._spaces.space import Space
@@ -100,7 +100,10 @@ def _cells(run: Run, max_entries: int | None) -> list[Cell]:
     if not result.solved:
         answer = [[f"{result.status.name}:", *str(result.reason).split()], [], []]
     else:
-        path = solution(result.moves, lambda: result.path, max_entries)
+        if isinstance(moves := result.moves, str):
+            path = [moves if max_entries is None else shortened(moves, 2 * max_entries)]
+        else:
+            path = route((result.path or []) if moves is None else moves, max_entries)
         verdict = {True: "yes", False: "no", None: "unknown"}[run.optimal]
         answer = [path, [number(result.cost)], [verdict]]
     counts = result.expanded, result.generated, result.largest_open
